@@ -1,0 +1,12 @@
+//! A drop-in CUDA driver that runs PTX on the CPU.
+
+pub mod settings;
+
+#[cfg(any(feature = "engine", test))]
+mod machine;
+#[cfg(any(feature = "engine", test))]
+mod memory;
+#[cfg(any(feature = "engine", test))]
+mod ptx;
+#[cfg(any(feature = "engine", test))]
+mod report;

@@ -1,0 +1,100 @@
+//! The dotted words of an opcode such as `cvt.rn.ftz.f32.f64`.
+
+/// A fundamental type of PTX.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[rustfmt::skip]
+pub enum Type {
+    Pred,
+    B8, B16, B32, B64, B128,
+    U8, U16, U32, U64, U16x2,
+    S8, S16, S32, S64, S16x2,
+    F16, F16x2, Bf16, Bf16x2, Tf32, F32, F64,
+    E4m3x2, E5m2x2,
+}
+
+impl Type {
+    #[rustfmt::skip]
+    pub fn named(name: &str) -> Option<Self> {
+        use Type::*;
+        Some(match name {
+            "pred" => Pred,
+            "b8" => B8, "b16" => B16, "b32" => B32, "b64" => B64, "b128" => B128,
+            "u8" => U8, "u16" => U16, "u32" => U32, "u64" => U64, "u16x2" => U16x2,
+            "s8" => S8, "s16" => S16, "s32" => S32, "s64" => S64, "s16x2" => S16x2,
+            "f16" => F16, "f16x2" => F16x2, "bf16" => Bf16, "bf16x2" => Bf16x2,
+            "tf32" => Tf32, "f32" => F32, "f64" => F64,
+            "e4m3x2" => E4m3x2, "e5m2x2" => E5m2x2,
+            _ => return None,
+        })
+    }
+
+    pub fn bits(self) -> u32 {
+        use Type::*;
+        match self {
+            Pred => 1,
+            B8 | U8 | S8 => 8,
+            B16 | U16 | S16 | F16 | Bf16 | E4m3x2 | E5m2x2 => 16,
+            B32 | U32 | S32 | U16x2 | S16x2 | F16x2 | Bf16x2 | Tf32 | F32 => 32,
+            B64 | U64 | S64 | F64 => 64,
+            B128 => 128,
+        }
+    }
+
+    pub fn bytes(self) -> usize {
+        self.bits().div_ceil(8) as usize
+    }
+
+    /// Whether it is one signed integer.
+    pub fn is_signed(self) -> bool {
+        matches!(self, Self::S8 | Self::S16 | Self::S32 | Self::S64)
+    }
+
+    /// Whether it is a floating-point number or a pair of them.
+    pub fn is_float(self) -> bool {
+        use Type::*;
+        matches!(self, F16 | F16x2 | Bf16 | Bf16x2 | Tf32 | F32 | F64 | E4m3x2 | E5m2x2)
+    }
+}
+
+/// The words after an instruction's name.
+///
+/// A decoder takes the words that it understands, in any order, since compilers vary the order.
+/// An instruction with words left over is refused rather than run wrongly.
+#[derive(Clone, Debug)]
+pub struct Modifiers<'a>(Vec<&'a str>);
+
+impl<'a> Modifiers<'a> {
+    /// Splits an opcode into its name and the rest.
+    pub fn split(opcode: &'a str) -> (&'a str, Self) {
+        let mut words = opcode.split('.');
+        (words.next().unwrap_or_default(), Self(words.collect()))
+    }
+
+    /// Takes `word`, and says whether it was there.
+    pub fn take(&mut self, word: &str) -> bool {
+        self.take_with(|candidate| (candidate == word).then_some(())).is_some()
+    }
+
+    /// Takes the first word that is among `choices`.
+    pub fn take_any(&mut self, choices: &[&str]) -> Option<&'a str> {
+        self.take_with(|word| choices.contains(&word).then_some(word))
+    }
+
+    /// Takes the first word that names a type.
+    pub fn take_type(&mut self) -> Option<Type> {
+        self.take_with(Type::named)
+    }
+
+    /// Takes the first word that `read` accepts.
+    pub fn take_with<T>(&mut self, read: impl Fn(&'a str) -> Option<T>) -> Option<T> {
+        let (index, value) =
+            self.0.iter().enumerate().find_map(|(index, word)| Some((index, read(word)?)))?;
+        self.0.remove(index);
+        Some(value)
+    }
+
+    /// Whether every word has been taken.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}

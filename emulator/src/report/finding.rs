@@ -1,0 +1,132 @@
+//! A mistake that a check found, worded like one of rustc's errors.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::settings::Check;
+
+/// Where an instruction came from.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Place {
+    /// A line of CUDA C++.
+    Source { file: Arc<str>, line: u32 },
+    /// A line of the PTX itself, for a module without line information.
+    Ptx { line: u32, text: Arc<str> },
+}
+
+impl Place {
+    pub fn file(&self) -> &str {
+        match self {
+            Self::Source { file, .. } => file,
+            Self::Ptx { .. } => "PTX",
+        }
+    }
+
+    pub fn line(&self) -> u32 {
+        let (Self::Source { line, .. } | Self::Ptx { line, .. }) = self;
+        *line
+    }
+
+    /// The line's text, if its file is under one of `roots`.
+    fn quote(&self, roots: &[PathBuf]) -> Option<String> {
+        match self {
+            Self::Ptx { text, .. } => Some(text.replace('\t', " ")),
+            Self::Source { file, line } => {
+                let path =
+                    roots.iter().map(|root| root.join(&**file)).find(|path| path.is_file())?;
+                let bytes = std::fs::read(path).ok()?;
+                let source = String::from_utf8_lossy(&bytes);
+                let text = source
+                    .trim_start_matches('\u{feff}')
+                    .lines()
+                    .nth(line.checked_sub(1)? as usize)?;
+                Some(text.replace('\t', " ").replace(char::is_control, ""))
+            }
+        }
+    }
+}
+
+/// One mistake.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub check: Check,
+    /// The kernel at fault, if one is.
+    pub kernel: Option<String>,
+    /// What happened. It has no detail that varies between threads, for it identifies the cause.
+    pub title: String,
+    /// Lines to quote, each with what happened there. The first is the finding's own line.
+    pub labels: Vec<(Place, String)>,
+    pub notes: Vec<String>,
+    /// The usual cure.
+    pub help: Option<String>,
+}
+
+impl Finding {
+    pub fn new(check: Check, title: impl Into<String>) -> Self {
+        Self {
+            check,
+            kernel: None,
+            title: title.into(),
+            labels: Vec::new(),
+            notes: Vec::new(),
+            help: None,
+        }
+    }
+
+    pub fn in_kernel(self, name: &str) -> Self {
+        Self { kernel: Some(name.into()), ..self }
+    }
+
+    pub fn label(mut self, place: Place, text: impl Into<String>) -> Self {
+        self.labels.push((place, text.into()));
+        self
+    }
+
+    pub fn note(mut self, text: impl Into<String>) -> Self {
+        self.notes.push(text.into());
+        self
+    }
+
+    pub fn help(self, text: impl Into<String>) -> Self {
+        Self { help: Some(text.into()), ..self }
+    }
+
+    /// Equal for findings that one fix would cure.
+    pub(super) fn cause(&self) -> String {
+        let mut places: Vec<_> = self.labels.iter().map(|(place, _)| place).collect();
+        places.sort();
+        let detail = places.is_empty().then_some(&self.notes);
+        format!("{:?}", (self.check, &self.kernel, &self.title, places, detail))
+    }
+
+    /// The text that the user sees. Sources are quoted if they are found under `roots`.
+    pub fn render(&self, roots: &[PathBuf]) -> String {
+        let digits = self.labels.iter().map(|(place, _)| place.line().to_string().len());
+        let width = digits.max().unwrap_or(1);
+        let margin = " ".repeat(width);
+        let kernel = self.kernel.as_ref().map(|name| format!(" in kernel `{name}`"));
+        let mut lines = vec![format!(
+            "error[{}]: {}{}",
+            self.check.name(),
+            self.title,
+            kernel.unwrap_or_default()
+        )];
+        for (index, (place, label)) in self.labels.iter().enumerate() {
+            let (arrow, mark) = if index == 0 { ("-->", "^") } else { (":::", "-") };
+            lines.push(format!("{margin}{arrow} {}:{}", place.file(), place.line()));
+            if let Some(quote) = place.quote(roots) {
+                let quote = quote.trim();
+                let code = quote.split("//").next().unwrap_or(quote).trim_end();
+                lines.push(format!("{margin} |"));
+                lines.push(format!("{:>width$} | {quote}", place.line()));
+                lines.push(format!("{margin} | {} {label}", mark.repeat(code.chars().count())));
+            } else {
+                lines.push(format!("{margin} | {label}"));
+            }
+            lines.push(format!("{margin} |"));
+        }
+        lines.extend(self.notes.iter().map(|note| format!("{margin} = note: {note}")));
+        lines.extend(self.help.iter().map(|help| format!("{margin} = help: {help}")));
+        lines.join("\n") + "\n"
+    }
+}
