@@ -10,3 +10,5 @@ mod memory;
 mod ptx;
 #[cfg(any(feature = "engine", test))]
 mod report;
+#[cfg(any(feature = "engine", test))]
+mod semantics;
