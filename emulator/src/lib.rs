@@ -3,6 +3,8 @@
 pub mod settings;
 
 #[cfg(any(feature = "engine", test))]
+mod abi;
+#[cfg(any(feature = "engine", test))]
 mod machine;
 #[cfg(any(feature = "engine", test))]
 mod memory;
@@ -10,5 +12,7 @@ mod memory;
 mod ptx;
 #[cfg(any(feature = "engine", test))]
 mod report;
+#[cfg(any(feature = "engine", test))]
+mod runtime;
 #[cfg(any(feature = "engine", test))]
 mod semantics;

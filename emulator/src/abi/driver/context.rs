@@ -1,0 +1,176 @@
+//! Contexts.
+
+use super::{check_flags, lacking};
+use crate::abi::exports;
+use crate::abi::pointer::{In, Out};
+use crate::runtime::device::PRIORITIES;
+use crate::runtime::{Error, Handle, Preferences, Result, started};
+
+const KNOWN_FLAGS: u32 = 0xff;
+/// What `cuCtxGetApiVersion` has said since CUDA 3.2.
+const API_VERSION: u32 = 3020;
+
+/// `CUctxCreateParams`.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct CreateParams {
+    affinities: usize,
+    affinity_count: i32,
+    graphics: usize,
+}
+
+fn create(context: Out<Handle>, flags: u32, device: i32, affinity_count: i32) -> Result<()> {
+    let runtime = started()?;
+    check_flags(flags, KNOWN_FLAGS)?;
+    Error::UnsupportedExecAffinity.unless(affinity_count == 0)?;
+    context.given()?.set(runtime.create_context(runtime.device(device)?, flags))
+}
+
+fn limit(preferences: &mut Preferences, number: u32) -> Result<&mut usize> {
+    preferences.limits.get_mut(number as usize).ok_or(Error::InvalidValue)
+}
+
+/// Changes one of the current context's preferences, if its new value `is_valid`.
+fn prefer(is_valid: bool, change: &dyn Fn(&mut Preferences)) -> Result<()> {
+    started()?.preferences(&|preferences| {
+        Error::InvalidValue.unless(is_valid).map(|()| change(preferences))
+    })
+}
+
+exports! { failing with Error::Unknown;
+    fn cuDevicePrimaryCtxRetain(context: Out<Handle>, device: i32) {
+        let runtime = started()?;
+        context.given()?.set(runtime.retain_primary_context(runtime.device(device)?))
+    }
+
+    fn cuDevicePrimaryCtxRelease_v2(device: i32) {
+        let runtime = started()?;
+        runtime.release_primary_context(runtime.device(device)?)
+    }
+
+    fn cuDevicePrimaryCtxReset_v2(device: i32) {
+        let runtime = started()?;
+        runtime.device(device).map(|device| runtime.reset_primary_context(device))
+    }
+
+    fn cuDevicePrimaryCtxGetState(device: i32, flags: Out<u32>, is_active: Out<i32>) {
+        let runtime = started()?;
+        let state = runtime.primary_context_state(runtime.device(device)?);
+        flags.set(state.0)?;
+        is_active.set(state.1.into())
+    }
+
+    fn cuDevicePrimaryCtxSetFlags_v2(device: i32, flags: u32) {
+        let runtime = started()?;
+        check_flags(flags, KNOWN_FLAGS)?;
+        runtime.device(device).map(|device| runtime.set_primary_context_flags(device, flags))
+    }
+
+    fn cuCtxCreate_v2(context: Out<Handle>, flags: u32, device: i32) {
+        create(context, flags, device, 0)
+    }
+
+    fn cuCtxCreate_v3(context: Out<Handle>, _affinities: usize, count: i32, flags: u32, device: i32) {
+        create(context, flags, device, count)
+    }
+
+    fn cuCtxCreate_v4(context: Out<Handle>, params: In<CreateParams>, flags: u32, device: i32) {
+        match params.get() {
+            Ok(CreateParams { graphics: 1.., .. }) => lacking("a context shared with graphics"),
+            params => create(context, flags, device, params.map_or(0, |p| p.affinity_count)),
+        }
+    }
+
+    fn cuCtxDestroy_v2(context: Handle) {
+        started()?.destroy_context(context)
+    }
+
+    fn cuCtxGetCurrent(context: Out<Handle>) {
+        context.set(started()?.current_context().unwrap_or(0))
+    }
+
+    fn cuCtxSetCurrent(context: Handle) {
+        started()?.set_context(context)
+    }
+
+    fn cuCtxPushCurrent_v2(context: Handle) {
+        Error::InvalidValue.unless(context != 0)?;
+        started()?.push_context(context)
+    }
+
+    fn cuCtxPopCurrent_v2(context: Out<Handle>) {
+        context.set_if_given(started()?.pop_context()?)
+    }
+
+    fn cuCtxGetDevice(device: Out<i32>) {
+        device.set(started()?.context_device(0)? as i32)
+    }
+
+    fn cuCtxGetDevice_v2(device: Out<i32>, context: Handle) {
+        device.set(started()?.context_device(context)? as i32)
+    }
+
+    fn cuCtxGetId(context: Handle, id: Out<u64>) {
+        id.set(started()?.given_or_current(context)? as u64)
+    }
+
+    fn cuCtxGetApiVersion(context: Handle, version: Out<u32>) {
+        started()?.given_or_current(context)?;
+        version.set(API_VERSION)
+    }
+
+    fn cuCtxSynchronize() {
+        started()?.synchronize_context(0)
+    }
+
+    fn cuCtxSynchronize_v2(context: Handle) {
+        started()?.synchronize_context(context)
+    }
+
+    fn cuCtxGetFlags(flags: Out<u32>) {
+        started()?.preferences(&|preferences| flags.set(preferences.flags))
+    }
+
+    fn cuCtxSetFlags(flags: u32) {
+        prefer(flags <= KNOWN_FLAGS, &|preferences| preferences.flags = flags)
+    }
+
+    fn cuCtxGetLimit(value: Out<usize>, number: u32) {
+        started()?.preferences(&|preferences| value.set(*limit(preferences, number)?))
+    }
+
+    fn cuCtxSetLimit(number: u32, value: usize) {
+        started()?.preferences(&|preferences| limit(preferences, number).map(|old| *old = value))
+    }
+
+    fn cuCtxGetCacheConfig(config: Out<u32>) {
+        started()?.preferences(&|preferences| config.set(preferences.cache))
+    }
+
+    fn cuCtxSetCacheConfig(config: u32) {
+        prefer(config <= 3, &|preferences| preferences.cache = config)
+    }
+
+    fn cuCtxGetSharedMemConfig(config: Out<u32>) {
+        started()?.preferences(&|preferences| config.set(preferences.bank_size))
+    }
+
+    fn cuCtxSetSharedMemConfig(config: u32) {
+        prefer(config <= 2, &|preferences| preferences.bank_size = config)
+    }
+
+    fn cuCtxGetStreamPriorityRange(least: Out<i32>, greatest: Out<i32>) {
+        started()?.context_device(0)?;
+        least.set_if_given(PRIORITIES.0)?;
+        greatest.set_if_given(PRIORITIES.1)
+    }
+
+    fn cuCtxEnablePeerAccess(peer: Handle, flags: u32) {
+        check_flags(flags, 0)?;
+        started()?.enable_peer_access(peer)
+    }
+
+    fn cuCtxDisablePeerAccess(peer: Handle) {
+        started()?.disable_peer_access(peer)
+    }
+}

@@ -1,0 +1,221 @@
+//! Copies and memsets.
+
+use super::lacking;
+use crate::abi::exports;
+use crate::abi::pointer::In;
+use crate::runtime::{Error, Extent, Handle, Mode, Result, Side, started};
+
+/// An address that may be the caller's own memory.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+struct Anywhere(u64);
+
+impl Anywhere {
+    fn plus(self, offset: u64) -> Side {
+        // SAFETY: the caller promises that memory which it hands to a copy is valid for the copy.
+        unsafe { Side::anywhere(self.0.wrapping_add(offset)) }
+    }
+
+    fn side(self) -> Side {
+        self.plus(0)
+    }
+}
+
+/// The fields that say which memory one side of a 2-D or 3-D copy is in.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Memory {
+    kind: u32,
+    host: Anywhere,
+    device: Anywhere,
+    array: usize,
+}
+
+impl Memory {
+    /// The box whose corner is at `[x, y, z]` in an array of this pitch and height.
+    fn side(self, [x, y, z]: [usize; 3], pitch: usize, height: usize) -> Result<Side> {
+        let layer_pitch = pitch.saturating_mul(height);
+        let offset = z.saturating_mul(layer_pitch).saturating_add(y.saturating_mul(pitch));
+        let offset = offset.saturating_add(x) as u64;
+        let side = match self.kind {
+            1 => self.host.plus(offset),
+            2 => Side::device(self.device.0.saturating_add(offset)),
+            3 => return lacking("a copy of a CUDA array"),
+            4 => self.device.plus(offset),
+            _ => return Err(Error::InvalidValue),
+        };
+        Ok(side.pitched(pitch, layer_pitch))
+    }
+}
+
+/// One side of `CUDA_MEMCPY2D`.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Plane {
+    x: usize,
+    y: usize,
+    memory: Memory,
+    pitch: usize,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Copy2D {
+    sides: [Plane; 2],
+    width: usize,
+    height: usize,
+}
+
+/// One side of `CUDA_MEMCPY3D` or `CUDA_MEMCPY3D_PEER`.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Volume {
+    corner: [usize; 3],
+    level: usize,
+    memory: Memory,
+    context: Handle,
+    pitch: usize,
+    height: usize,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Copy3D {
+    sides: [Volume; 2],
+    size: [usize; 3],
+}
+
+impl Copy3D {
+    /// The destination, the source and the extent.
+    fn parts(self) -> Result<(Side, Side, Extent)> {
+        let [from, to] = self.sides.map(|it| it.memory.side(it.corner, it.pitch, it.height));
+        let [width, height, depth] = self.size;
+        Ok((to?, from?, Extent { width, height, depth }))
+    }
+}
+
+fn copy(to: Side, from: Side, len: usize, mode: Mode) -> Result<()> {
+    started()?.copy(to, from, Extent::line(len), mode)
+}
+
+fn copy_2d(copy: In<Copy2D>, mode: Mode) -> Result<()> {
+    let Copy2D { sides, width, height } = copy.get()?;
+    let [from, to] = sides.map(|it| it.memory.side([it.x, it.y, 0], it.pitch, 0));
+    started()?.copy(to?, from?, Extent { width, height, depth: 1 }, mode)
+}
+
+fn copy_3d(copy: In<Copy3D>, mode: Mode) -> Result<()> {
+    let (to, from, extent) = copy.get()?.parts()?;
+    started()?.copy(to, from, extent, mode)
+}
+
+/// Sets `width` values in each of `height` rows.
+fn fill(address: u64, [pitch, width, height]: [usize; 3], value: &[u8], mode: Mode) -> Result<()> {
+    let extent = Extent { width: width.saturating_mul(value.len()), height, depth: 1 };
+    started()?.fill(Side::device(address).pitched(pitch, 0), extent, value, mode)
+}
+
+/// Exports the four memsets of one type: in one and two dimensions, blocking and in a stream.
+macro_rules! memsets {
+    ($type:ty: $line:ident $line_async:ident $plane:ident $plane_async:ident) => {
+        exports! { failing with Error::Unknown;
+            fn $line(to: u64, value: $type, count: usize) {
+                fill(to, [0, count, 1], &value.to_ne_bytes(), Mode::Blocking)
+            }
+
+            fn $line_async(to: u64, value: $type, count: usize, stream: Handle) {
+                fill(to, [0, count, 1], &value.to_ne_bytes(), Mode::In(stream))
+            }
+
+            fn $plane(to: u64, pitch: usize, value: $type, width: usize, height: usize) {
+                fill(to, [pitch, width, height], &value.to_ne_bytes(), Mode::Blocking)
+            }
+
+            fn $plane_async(
+                to: u64, pitch: usize, value: $type, width: usize, height: usize, stream: Handle,
+            ) {
+                fill(to, [pitch, width, height], &value.to_ne_bytes(), Mode::In(stream))
+            }
+        }
+    };
+}
+
+memsets!(u8: cuMemsetD8_v2 cuMemsetD8Async cuMemsetD2D8_v2 cuMemsetD2D8Async);
+memsets!(u16: cuMemsetD16_v2 cuMemsetD16Async cuMemsetD2D16_v2 cuMemsetD2D16Async);
+memsets!(u32: cuMemsetD32_v2 cuMemsetD32Async cuMemsetD2D32_v2 cuMemsetD2D32Async);
+
+exports! { failing with Error::Unknown;
+    fn cuMemcpy(to: Anywhere, from: Anywhere, len: usize) {
+        copy(to.side(), from.side(), len, Mode::Blocking)
+    }
+
+    fn cuMemcpyAsync(to: Anywhere, from: Anywhere, len: usize, stream: Handle) {
+        copy(to.side(), from.side(), len, Mode::In(stream))
+    }
+
+    fn cuMemcpyHtoD_v2(to: u64, from: Anywhere, len: usize) {
+        copy(Side::device(to), from.side(), len, Mode::Blocking)
+    }
+
+    fn cuMemcpyHtoDAsync_v2(to: u64, from: Anywhere, len: usize, stream: Handle) {
+        copy(Side::device(to), from.side(), len, Mode::In(stream))
+    }
+
+    fn cuMemcpyDtoH_v2(to: Anywhere, from: u64, len: usize) {
+        copy(to.side(), Side::device(from), len, Mode::Blocking)
+    }
+
+    fn cuMemcpyDtoHAsync_v2(to: Anywhere, from: u64, len: usize, stream: Handle) {
+        copy(to.side(), Side::device(from), len, Mode::In(stream))
+    }
+
+    fn cuMemcpyDtoD_v2(to: u64, from: u64, len: usize) {
+        copy(Side::device(to), Side::device(from), len, Mode::Blocking)
+    }
+
+    fn cuMemcpyDtoDAsync_v2(to: u64, from: u64, len: usize, stream: Handle) {
+        copy(Side::device(to), Side::device(from), len, Mode::In(stream))
+    }
+
+    fn cuMemcpyPeer(to: u64, to_context: Handle, from: u64, from_context: Handle, len: usize) {
+        let (to, from) = (Side::device(to), Side::device(from));
+        started()?.copy_between([to_context, from_context], to, from, Extent::line(len))
+    }
+
+    fn cuMemcpyPeerAsync(
+        to: u64, to_context: Handle, from: u64, from_context: Handle, len: usize, stream: Handle,
+    ) {
+        started()?.given_or_current(to_context)?;
+        started()?.given_or_current(from_context)?;
+        copy(Side::device(to), Side::device(from), len, Mode::In(stream))
+    }
+
+    fn cuMemcpy2D_v2(copy: In<Copy2D>) {
+        copy_2d(copy, Mode::Blocking)
+    }
+
+    fn cuMemcpy2DUnaligned_v2(copy: In<Copy2D>) {
+        copy_2d(copy, Mode::Blocking)
+    }
+
+    fn cuMemcpy2DAsync_v2(copy: In<Copy2D>, stream: Handle) {
+        copy_2d(copy, Mode::In(stream))
+    }
+
+    fn cuMemcpy3D_v2(copy: In<Copy3D>) {
+        copy_3d(copy, Mode::Blocking)
+    }
+
+    fn cuMemcpy3DAsync_v2(copy: In<Copy3D>, stream: Handle) {
+        copy_3d(copy, Mode::In(stream))
+    }
+
+    fn cuMemcpy3DPeer(copy: In<Copy3D>) {
+        let (to, from, extent) = copy.get()?.parts()?;
+        started()?.copy_between(copy.get()?.sides.map(|side| side.context), to, from, extent)
+    }
+
+    fn cuMemcpy3DPeerAsync(copy: In<Copy3D>, stream: Handle) {
+        copy_3d(copy, Mode::In(stream))
+    }
+}

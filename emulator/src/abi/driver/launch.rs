@@ -1,0 +1,186 @@
+//! Launches and occupancy.
+
+use super::{check_flags, lacking};
+use crate::abi::exports;
+use crate::abi::pointer::{In, Out};
+use crate::machine::Kernel;
+use crate::runtime::{Error, Handle, Result, Shape, started};
+
+/// A pointer to each argument.
+type Arguments = In<In<u8>>;
+/// Gives the dynamic shared memory that a block of some size needs.
+type SharedForBlock = Option<extern "C" fn(i32) -> usize>;
+
+/// `CUlaunchConfig`.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Config {
+    grid: [u32; 3],
+    block: [u32; 3],
+    dynamic_shared: u32,
+    stream: Handle,
+    attributes: In<Attribute>,
+    attribute_count: u32,
+}
+
+/// `CUlaunchAttribute`.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Attribute {
+    id: u32,
+    padding: u32,
+    value: [u32; 16],
+}
+
+impl Config {
+    fn shape(self) -> Result<Shape> {
+        let mut shape = plain(self.grid, self.block, self.dynamic_shared);
+        for attribute in self.attributes.slice(self.attribute_count as usize)? {
+            let [x, y, z, ..] = attribute.value;
+            match attribute.id {
+                2 => shape.is_cooperative = x != 0,
+                4 => shape.cluster = Some([x, y, z]).filter(|&cluster| cluster != [0; 3]),
+                7 | 12 | 13 => return lacking("a launch that records an event or makes a node"),
+                // The others are hints about caches and scheduling.
+                0..=16 => {}
+                _ => return Err(Error::InvalidValue),
+            }
+        }
+        Ok(shape)
+    }
+}
+
+fn plain(grid: [u32; 3], block: [u32; 3], dynamic_shared: u32) -> Shape {
+    Shape { grid, block, dynamic_shared: dynamic_shared as usize, ..Shape::default() }
+}
+
+fn launch(
+    function: Handle,
+    shape: &Shape,
+    stream: Handle,
+    arguments: Arguments,
+    extra: Option<Arguments>,
+) -> Result<()> {
+    let runtime = started()?;
+    let function = runtime.function(function)?;
+    let bytes = gather(&function.kernel, arguments, extra.filter(|extra| !extra.is_null()))?;
+    runtime.launch(&function, shape, bytes, stream)
+}
+
+/// Lays the arguments out as the kernel expects them.
+fn gather(kernel: &Kernel, arguments: Arguments, extra: Option<Arguments>) -> Result<Vec<u8>> {
+    let mut bytes = vec![0; kernel.parameters.last().map_or(0, |last| last.end)];
+    if let Some(extra) = extra {
+        Error::InvalidValue.unless(arguments.is_null())?;
+        let packed = packed(extra)?;
+        Error::LaunchOutOfResources.unless(packed.len() <= bytes.len())?;
+        bytes[..packed.len()].copy_from_slice(packed);
+    } else {
+        for (index, parameter) in kernel.parameters.iter().enumerate() {
+            bytes[parameter.clone()].copy_from_slice(arguments.at(index)?.slice(parameter.len())?);
+        }
+    }
+    Ok(bytes)
+}
+
+/// The buffer that `extra` describes, as pairs of a key and a pointer.
+fn packed<'call>(extra: Arguments) -> Result<&'call [u8]> {
+    let (mut buffer, mut size) = (None, 0);
+    for index in (0..).step_by(2) {
+        match extra.at(index)?.address() {
+            0 => break,
+            1 => buffer = Some(extra.at(index + 1)?),
+            2 => size = extra.at(index + 1)?.cast::<usize>().get()?,
+            _ => return Err(Error::InvalidValue),
+        }
+    }
+    buffer.map_or(Ok(&[]), |buffer| buffer.slice(size))
+}
+
+fn positive(number: i32) -> Result<u32> {
+    Error::InvalidValue.unless(number > 0).map(|()| number as u32)
+}
+
+fn resident_blocks(blocks: Out<u32>, function: Handle, threads: i32, shared: usize) -> Result<()> {
+    blocks.set(started()?.function(function)?.resident_blocks(positive(threads)?, shared))
+}
+
+fn best_block(
+    (grid, block): (Out<u32>, Out<u32>),
+    function: Handle,
+    (shared_for, shared): (SharedForBlock, usize),
+    limit: i32,
+) -> Result<()> {
+    let limit = if limit == 0 { u32::MAX } else { positive(limit)? };
+    let shared = |threads| shared_for.map_or(shared, |shared_for| shared_for(threads as i32));
+    let best = started()?.function(function)?.best_block(limit, &shared);
+    block.set(best.0)?;
+    grid.set(best.1)
+}
+
+exports! { failing with Error::Unknown;
+    fn cuLaunchKernel(
+        function: Handle, gx: u32, gy: u32, gz: u32, bx: u32, by: u32, bz: u32, shared: u32,
+        stream: Handle, arguments: Arguments, extra: Arguments,
+    ) {
+        let shape = plain([gx, gy, gz], [bx, by, bz], shared);
+        launch(function, &shape, stream, arguments, Some(extra))
+    }
+
+    fn cuLaunchCooperativeKernel(
+        function: Handle, gx: u32, gy: u32, gz: u32, bx: u32, by: u32, bz: u32, shared: u32,
+        stream: Handle, arguments: Arguments,
+    ) {
+        let shape = Shape { is_cooperative: true, ..plain([gx, gy, gz], [bx, by, bz], shared) };
+        launch(function, &shape, stream, arguments, None)
+    }
+
+    fn cuLaunchKernelEx(config: In<Config>, function: Handle, arguments: Arguments, extra: Arguments) {
+        let config = config.get()?;
+        launch(function, &config.shape()?, config.stream, arguments, Some(extra))
+    }
+
+    fn cuOccupancyMaxActiveBlocksPerMultiprocessor(
+        blocks: Out<u32>, function: Handle, threads: i32, shared: usize,
+    ) {
+        resident_blocks(blocks, function, threads, shared)
+    }
+
+    fn cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+        blocks: Out<u32>, function: Handle, threads: i32, shared: usize, flags: u32,
+    ) {
+        check_flags(flags, 1)?;
+        resident_blocks(blocks, function, threads, shared)
+    }
+
+    fn cuOccupancyMaxPotentialBlockSize(
+        grid: Out<u32>, block: Out<u32>, function: Handle, shared_for: SharedForBlock,
+        shared: usize, limit: i32,
+    ) {
+        best_block((grid, block), function, (shared_for, shared), limit)
+    }
+
+    fn cuOccupancyMaxPotentialBlockSizeWithFlags(
+        grid: Out<u32>, block: Out<u32>, function: Handle, shared_for: SharedForBlock,
+        shared: usize, limit: i32, flags: u32,
+    ) {
+        check_flags(flags, 1)?;
+        best_block((grid, block), function, (shared_for, shared), limit)
+    }
+
+    fn cuOccupancyAvailableDynamicSMemPerBlock(
+        bytes: Out<usize>, function: Handle, blocks: i32, threads: i32,
+    ) {
+        let function = started()?.function(function)?;
+        bytes.set(function.spare_shared(positive(blocks)?, positive(threads)?)?)
+    }
+
+    fn cuOccupancyMaxActiveClusters(clusters: Out<u32>, function: Handle, config: In<Config>) {
+        clusters.set(started()?.function(function)?.resident_clusters(&config.get()?.shape()?)?)
+    }
+
+    fn cuOccupancyMaxPotentialClusterSize(size: Out<u32>, function: Handle, config: In<Config>) {
+        config.get()?;
+        size.set(started()?.function(function)?.max_cluster_size())
+    }
+}

@@ -1,0 +1,135 @@
+//! Allocation, and questions about addresses.
+
+use std::ptr::NonNull;
+
+use super::check_flags;
+use crate::abi::exports;
+use crate::abi::pointer::{In, Out};
+use crate::memory::Kind;
+use crate::runtime::device::PITCH_ALIGNMENT;
+use crate::runtime::{BufferFacts, Error, Result, started};
+
+/// Pinned memory is always mapped for the devices, whether or not this flag asks for it.
+const DEVICE_MAP: u32 = 2;
+
+fn allocate(address: Out<u64>, kind: Kind, size: usize, flags: u32) -> Result<()> {
+    address.given()?.set(started()?.allocate(kind, size, flags)?)
+}
+
+fn host_buffer(address: u64) -> Result<BufferFacts> {
+    let facts = started()?.buffer_facts(address);
+    facts.filter(|facts| facts.allocation.kind.is_host_visible()).ok_or(Error::InvalidValue)
+}
+
+/// Writes the `CUpointer_attribute` of this number. Without a buffer it writes the null value.
+fn describe(value: Out<u8>, number: u32, address: u64, facts: Option<&BufferFacts>) -> Result<()> {
+    let wide = |of: &dyn Fn(&BufferFacts) -> u64| value.cast().set(facts.map_or(0, of));
+    let narrow = |of: &dyn Fn(&Kind) -> u32| {
+        value.cast().set(facts.map_or(0, |facts| of(&facts.allocation.kind)))
+    };
+    match number {
+        1 => wide(&|facts| facts.context as u64),
+        2 => narrow(&|kind| if kind.is_on_device() { 2 } else { 1 }),
+        3 => wide(&|_| address),
+        4 => wide(&|facts| if facts.allocation.kind.is_host_visible() { address } else { 0 }),
+        6 | 8 => narrow(&|kind| (*kind == Kind::Managed).into()), // synchronous copies; managed
+        7 | 20 => wide(&|facts| facts.allocation.number),
+        9 => value.cast().set(facts.map_or(-2, |facts| facts.allocation.device as i32)),
+        10 | 15 => narrow(&|_| 0), // sharing with other processes and with network cards
+        11 | 19 => wide(&|facts| facts.allocation.base),
+        12 | 18 => wide(&|facts| facts.allocation.size as u64),
+        13 => narrow(&|_| 1), // mapped
+        14 => wide(&|_| 0),   // handle types
+        16 => narrow(&|_| 3), // readable and writable
+        17 => wide(&|facts| facts.pool.unwrap_or(0) as u64),
+        _ => Err(Error::InvalidValue),
+    }
+}
+
+exports! { failing with Error::Unknown;
+    fn cuMemGetInfo_v2(free: Out<usize>, total: Out<usize>) {
+        let info = started()?.memory_info()?;
+        free.set_if_given(info.0)?;
+        total.set_if_given(info.1)
+    }
+
+    fn cuMemAlloc_v2(address: Out<u64>, size: usize) {
+        allocate(address, Kind::Device, size, 0)
+    }
+
+    fn cuMemAllocPitch_v2(
+        address: Out<u64>, pitch: Out<usize>, width: usize, height: usize, element_size: u32,
+    ) {
+        Error::InvalidValue.unless(matches!(element_size, 4 | 8 | 16))?;
+        let row = width.checked_next_multiple_of(PITCH_ALIGNMENT).ok_or(Error::OutOfMemory)?;
+        pitch.set(row)?;
+        allocate(address, Kind::Device, row.saturating_mul(height), 0)
+    }
+
+    fn cuMemAllocManaged(address: Out<u64>, size: usize, flags: u32) {
+        Error::InvalidValue.unless(matches!(flags, 1 | 2))?;
+        allocate(address, Kind::Managed, size, flags)
+    }
+
+    fn cuMemFree_v2(address: u64) {
+        started()?.free(address, &[Kind::Device, Kind::Managed])
+    }
+
+    fn cuMemAllocHost_v2(address: Out<u64>, size: usize) {
+        allocate(address, Kind::Pinned, size, 0)
+    }
+
+    fn cuMemHostAlloc(address: Out<u64>, size: usize, flags: u32) {
+        check_flags(flags, 7)?;
+        allocate(address, Kind::Pinned, size, flags)
+    }
+
+    fn cuMemFreeHost(address: u64) {
+        started()?.free(address, &[Kind::Pinned])
+    }
+
+    fn cuMemHostRegister_v2(start: Option<NonNull<u8>>, size: usize, flags: u32) {
+        check_flags(flags, 15)?;
+        let (runtime, start) = (started()?, start.filter(|_| size > 0).ok_or(Error::InvalidValue)?);
+        let known = runtime.buffer_facts(start.as_ptr() as u64);
+        Error::InvalidValue.unless(known.is_none_or(|it| it.allocation.kind == Kind::Registered))?;
+        // SAFETY: the caller promises to keep the memory until it has unregistered it.
+        runtime.register(flags, &|device| unsafe { runtime.memory.register(device, start, size) })
+    }
+
+    fn cuMemHostUnregister(address: u64) {
+        Error::InvalidValue.unless(address != 0)?;
+        started()?.buffer_facts(address).ok_or(Error::NotRegistered)?;
+        started()?.free(address, &[Kind::Registered])
+    }
+
+    fn cuMemHostGetDevicePointer_v2(device_address: Out<u64>, address: u64, flags: u32) {
+        check_flags(flags, 0)?;
+        host_buffer(address)?;
+        device_address.set(address)
+    }
+
+    fn cuMemHostGetFlags(flags: Out<u32>, address: u64) {
+        flags.set(host_buffer(address)?.flags | DEVICE_MAP)
+    }
+
+    fn cuMemGetAddressRange_v2(base: Out<u64>, size: Out<usize>, address: u64) {
+        let allocation = started()?.buffer_facts(address).ok_or(Error::NotFound)?.allocation;
+        base.set_if_given(allocation.base)?;
+        size.set_if_given(allocation.size)
+    }
+
+    fn cuPointerGetAttribute(value: Out<u8>, number: u32, address: u64) {
+        const HOST_POINTER: u32 = 4;
+        let facts = started()?.buffer_facts(address).ok_or(Error::InvalidValue)?;
+        Error::InvalidValue.unless(number != HOST_POINTER || facts.allocation.kind.is_host_visible())?;
+        describe(value, number, address, Some(&facts))
+    }
+
+    fn cuPointerGetAttributes(count: u32, numbers: In<u32>, values: In<Out<u8>>, address: u64) {
+        let facts = started()?.buffer_facts(address);
+        (0..count as usize).try_for_each(|index| {
+            describe(values.at(index)?, numbers.at(index)?, address, facts.as_ref())
+        })
+    }
+}

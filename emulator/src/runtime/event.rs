@@ -1,0 +1,116 @@
+//! Events: points in a stream that others can wait for, and that can be timed.
+
+use std::time::Duration;
+
+use super::capture::Tail;
+use super::context::Health;
+use super::order::Frontier;
+use super::queue::now;
+use super::{Error, Handle, Result, Runtime, State};
+
+pub(super) struct Event {
+    pub context: Handle,
+    is_timed: bool,
+    mark: Mark,
+}
+
+/// What an event's last recording holds.
+#[derive(Clone)]
+enum Mark {
+    Nothing,
+    Work { work: Frontier, recorded: Duration },
+    Captured(Tail),
+}
+
+impl State {
+    /// The work that an event stands for, if it has been recorded, and when that was.
+    fn awaited(&mut self, handle: Handle) -> Result<(Frontier, Option<Duration>, Health)> {
+        let event = self.events.get(handle)?;
+        let health = self.contexts.get(event.context)?.health.clone();
+        match event.mark.clone() {
+            Mark::Nothing => Ok((Frontier::default(), None, health)),
+            Mark::Work { work, recorded } => Ok((work, Some(recorded), health)),
+            Mark::Captured(tail) if self.captures.get(tail.capture).is_ok() => {
+                self.spoil_capture(tail.capture, Error::CapturedEvent)
+            }
+            Mark::Captured(_) => Err(Error::InvalidValue),
+        }
+    }
+}
+
+impl Runtime {
+    pub fn create_event(&self, is_timed: bool) -> Result<Handle> {
+        let mut state = self.state();
+        let (context, _) = state.current()?;
+        Ok(state.events.add(Event { context, is_timed, mark: Mark::Nothing }))
+    }
+
+    pub fn destroy_event(&self, handle: Handle) -> Result<()> {
+        let mut state = self.state();
+        let event = state.events.remove(handle)?;
+        state.context(event.context)?.health.check()
+    }
+
+    pub fn record_event(&self, event: Handle, stream: Handle) -> Result<()> {
+        let mut state = self.state();
+        let stream = state.resolve(stream)?;
+        let context = state.events.get(event)?.context;
+        Error::InvalidHandle.unless(state.streams.get(stream)?.context == context)?;
+        state.events.get(event)?.mark = if let Some(tail) = state.tail(stream)? {
+            Mark::Captured(tail)
+        } else {
+            let work = state.position(stream)?;
+            state.move_to(stream, work.clone())?;
+            Mark::Work { work, recorded: now() }
+        };
+        Ok(())
+    }
+
+    /// Makes all that is later submitted to `stream` wait for `event`.
+    pub fn wait_for_event(&self, stream: Handle, event: Handle) -> Result<()> {
+        let mut state = self.state();
+        let stream = state.resolve(stream)?;
+        match (state.events.get(event)?.mark.clone(), state.tail(stream)?) {
+            (Mark::Nothing, _) => Ok(()),
+            (Mark::Captured(tail), _) => state.join_capture(stream, tail),
+            (Mark::Work { .. }, Some(own)) => {
+                state.spoil_capture(own.capture, Error::CaptureIsolation)
+            }
+            (Mark::Work { work, .. }, None) => {
+                let mut position = state.position(stream)?;
+                position.join(&work);
+                state.move_to(stream, position)
+            }
+        }
+    }
+
+    pub fn synchronize_event(&self, handle: Handle) -> Result<()> {
+        let (work, _, health) = self.state().awaited(handle)?;
+        self.wait(&work);
+        health.check()
+    }
+
+    pub fn query_event(&self, handle: Handle) -> Result<()> {
+        let (work, _, health) = self.state().awaited(handle)?;
+        let readiness = self.poll(&work);
+        health.check().and(readiness)
+    }
+
+    /// The milliseconds from one event to another, which are negative if `end` came first.
+    pub fn elapsed(&self, start: Handle, end: Handle) -> Result<f32> {
+        let mut state = self.state();
+        let context = state.events.get(start)?.context;
+        for handle in [start, end] {
+            let event = state.events.get(handle)?;
+            Error::InvalidHandle.unless(event.is_timed && event.context == context)?;
+        }
+        drop(state);
+        Ok(((self.time(end)?.as_secs_f64() - self.time(start)?.as_secs_f64()) * 1e3) as f32)
+    }
+
+    fn time(&self, event: Handle) -> Result<Duration> {
+        self.query_event(event)?;
+        let (work, recorded, _) = self.state().awaited(event)?;
+        Ok(recorded.ok_or(Error::InvalidHandle)?.max(work.finished().ok_or(Error::NotReady)?))
+    }
+}

@@ -1,0 +1,132 @@
+//! Graphs: captured tasks that can be launched again and again.
+
+use std::sync::Arc;
+
+use super::buffer::Buffer;
+use super::order::{Frontier, Lane};
+use super::task::{Action, StreamName, Task};
+use super::{Error, Handle, Result, Runtime, State};
+
+#[derive(Clone, Default)]
+pub(super) struct Graph {
+    /// In the order of capture, in which no node comes before one that it waits for.
+    pub nodes: Vec<Node>,
+    /// How many streams joined the capture. Branch 0 is the one where it began.
+    pub side_branches: usize,
+}
+
+#[derive(Clone)]
+pub(super) struct Node {
+    pub task: Arc<Task>,
+    pub branch: usize,
+    pub after: Vec<usize>,
+}
+
+impl Graph {
+    /// Whether waiting for the nodes in `last` means waiting for all.
+    pub fn leads_to(&self, last: &[usize]) -> bool {
+        let mut is_awaited = vec![false; self.nodes.len()];
+        let edges = self.nodes.iter().flat_map(|node| &node.after);
+        edges.chain(last).for_each(|&node| is_awaited[node] = true);
+        !is_awaited.contains(&false)
+    }
+}
+
+pub(super) struct Executable {
+    graph: Arc<Graph>,
+    /// Whether a launch first frees the buffers that the last one left.
+    frees_on_launch: bool,
+    /// Where the side branches run, once it has been launched.
+    branches: Vec<(Lane, StreamName)>,
+    /// The last launch, which the next one waits for.
+    work: Frontier,
+}
+
+impl State {
+    fn executable(&mut self, handle: Handle) -> Result<&mut Executable> {
+        self.executables.get(handle).map_err(|_| Error::InvalidValue)
+    }
+
+    /// Makes the buffers that a launch allocates and does not free known to the program.
+    fn adopt_buffers(&mut self, executable: Handle, context: Handle) -> Result<()> {
+        let executable = self.executable(executable)?;
+        let (graph, frees_on_launch) = (executable.graph.clone(), executable.frees_on_launch);
+        for node in &graph.nodes {
+            match &node.task.action {
+                Action::Allocate(owned) => {
+                    let old = self.buffers.insert(owned.base, Buffer::new(owned.clone(), context));
+                    Error::InvalidValue.unless(old.is_none() || frees_on_launch)?;
+                }
+                Action::Free(owned) => drop(self.buffers.remove(&owned.base)),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Runtime {
+    pub fn destroy_graph(&self, handle: Handle) -> Result<()> {
+        self.state().graphs.remove(handle).map(drop).map_err(|_| Error::InvalidValue)
+    }
+
+    pub fn graph_size(&self, handle: Handle) -> Result<usize> {
+        Ok(self.state().graphs.get(handle).map_err(|_| Error::InvalidValue)?.nodes.len())
+    }
+
+    pub fn instantiate_graph(&self, handle: Handle, frees_on_launch: bool) -> Result<Handle> {
+        let mut state = self.state();
+        let graph = Arc::new(state.graphs.get(handle).map_err(|_| Error::InvalidValue)?.clone());
+        let (branches, work) = Default::default();
+        Ok(state.executables.add(Executable { graph, frees_on_launch, branches, work }))
+    }
+
+    pub fn destroy_executable(&self, handle: Handle) -> Result<()> {
+        let mut state = self.state();
+        let executable = state.executables.remove(handle).map_err(|_| Error::InvalidValue)?;
+        for (lane, _) in executable.branches {
+            state.lanes.close(lane, executable.work.clone());
+        }
+        Ok(())
+    }
+
+    /// There is nothing to upload, so this only checks the handles.
+    pub fn upload_graph(&self, handle: Handle, stream: Handle) -> Result<()> {
+        let mut state = self.state();
+        state.executable(handle)?;
+        state.resolve(stream).map(drop)
+    }
+
+    pub fn launch_graph(&self, handle: Handle, stream: Handle) -> Result<()> {
+        let mut guard = self.state();
+        let state = &mut *guard;
+        let graph = state.executable(handle)?.graph.clone();
+        let stream = state.resolve(stream)?;
+        state.refuse_in_capture(stream)?;
+        let (mut start, health) = (state.position(stream)?, state.health(stream)?);
+        start.join(&state.executable(handle)?.work);
+        let origin = state.streams.get(stream)?;
+        let (context, mut branches) = (origin.context, vec![(origin.lane, origin.name)]);
+        state.adopt_buffers(handle, context)?;
+
+        branches.append(&mut state.executable(handle)?.branches);
+        while branches.len() <= graph.side_branches {
+            branches.push((state.lanes.open(&state.seen), state.name_stream(branches[0].1.device)));
+        }
+        let (mut done, mut end) = (Vec::new(), start.clone());
+        for Node { task, branch, after } in &graph.nodes {
+            let mut position = start.clone();
+            after.iter().for_each(|&node| position.join(&done[node]));
+            let node =
+                self.enqueue(state, branches[*branch], &position, task.clone(), health.clone());
+            end.join(&node);
+            done.push(node);
+        }
+        let executable = state.executable(handle)?;
+        (executable.branches, executable.work) = (branches.split_off(1), end.clone());
+        state.move_to(stream, end)?;
+        drop(guard);
+        self.shorten_queue();
+        Ok(())
+    }
+}

@@ -1,0 +1,128 @@
+//! Checks the shape of a launch, and queues it.
+
+use super::device::{MAX_BLOCK, MAX_GRID};
+use super::function::volume;
+use super::task::{Action, Task};
+use super::{Error, Function, Handle, Result, Runtime, State};
+use crate::machine::{Launch, MULTIPROCESSORS};
+use crate::report::tell;
+
+/// How a program asks for a kernel to be launched.
+#[derive(Clone, Copy, Default)]
+pub struct Shape {
+    pub grid: [u32; 3],
+    pub block: [u32; 3],
+    pub dynamic_shared: usize,
+    pub cluster: Option<[u32; 3]>,
+    pub is_cooperative: bool,
+}
+
+/// A status, with the reason that the status alone does not give.
+type Refusal = (Error, String);
+
+impl Function {
+    /// How many clusters of a launch the device holds at once.
+    pub fn resident_clusters(&self, shape: &Shape) -> Result<u32> {
+        let cluster = self.cluster_for(shape).map_err(|(error, _)| error)?;
+        let size = volume(cluster.ok_or(Error::InvalidClusterSize)?);
+        Ok(self.resident_grid(shape) / size as u32)
+    }
+
+    fn resident_grid(&self, shape: &Shape) -> u32 {
+        let threads = volume(shape.block).try_into().unwrap_or(u32::MAX);
+        self.resident_blocks(threads, shape.dynamic_shared) * MULTIPROCESSORS
+    }
+
+    /// Checks a launch, and returns the shape of its clusters.
+    fn admit(&self, shape: &Shape) -> std::result::Result<Option<[u32; 3]>, Refusal> {
+        let &Shape { grid, block, dynamic_shared, .. } = shape;
+        let invalid = |why| Err((Error::InvalidValue, why));
+        for (what, size, limit) in [("grid", grid, MAX_GRID), ("block", block, MAX_BLOCK)] {
+            if (0..3).any(|axis| !(1..=limit[axis]).contains(&size[axis])) {
+                return invalid(format!("a {what} is from [1, 1, 1] to {limit:?}, not {size:?}"));
+            }
+        }
+        let (threads, most) = (volume(block), self.max_threads());
+        if threads > most.into() {
+            return invalid(format!("its blocks can have {most} threads, not {threads}"));
+        }
+        if let Some(required) = self.kernel.required_block.filter(|&required| required != block) {
+            return invalid(format!("it was compiled for blocks of {required:?}, not {block:?}"));
+        }
+        if dynamic_shared > self.max_dynamic_shared {
+            let most = self.max_dynamic_shared;
+            return invalid(format!(
+                "it can have {most} bytes of dynamic shared memory, not {dynamic_shared}; \
+                 its attribute MAX_DYNAMIC_SHARED_SIZE_BYTES sets that limit"
+            ));
+        }
+        let (blocks, resident) = (volume(grid), self.resident_grid(shape));
+        if shape.is_cooperative && blocks > resident.into() {
+            let why = format!("a cooperative grid of it can have {resident} blocks, not {blocks}");
+            return Err((Error::CooperativeTooLarge, why));
+        }
+        self.cluster_for(shape)
+    }
+
+    fn cluster_for(&self, shape: &Shape) -> std::result::Result<Option<[u32; 3]>, Refusal> {
+        let invalid = |why| Err((Error::InvalidClusterSize, why));
+        let (grid, most) = (shape.grid, self.max_cluster_size());
+        match (shape.cluster.or(self.fixed_cluster()), self.fixed_cluster()) {
+            (None, _) if self.kernel.needs_cluster => invalid("it needs a cluster size".into()),
+            (Some(cluster), Some(fixed)) if cluster != fixed => {
+                invalid(format!("its clusters are fixed at {fixed:?}, not {cluster:?}"))
+            }
+            (Some(cluster), _) if !(1..=most.into()).contains(&volume(cluster)) => {
+                invalid(format!("its clusters can have 1 to {most} blocks, not {cluster:?}"))
+            }
+            (Some(cluster), _) if (0..3).any(|axis| grid[axis] % cluster[axis] != 0) => {
+                invalid(format!("clusters of {cluster:?} do not tile a grid of {grid:?}"))
+            }
+            (cluster, _) => Ok(cluster),
+        }
+    }
+}
+
+impl State {
+    /// One bit for each other device that a context's kernels may reach.
+    fn peer_devices(&self, context: Handle, device: usize) -> u32 {
+        let peers = self.contexts.0.get(&context).into_iter().flat_map(|context| &context.peers);
+        let enabled = peers.filter_map(|peer| self.contexts.0.get(peer)).map(|peer| peer.device);
+        let pools = self.pools.0.values().filter(|pool| pool.admits(device));
+        let all = enabled.chain(pools.map(|pool| pool.device));
+        all.filter(|&peer| peer != device).fold(0, |bits, peer| bits | 1 << peer)
+    }
+}
+
+impl Runtime {
+    pub fn launch(
+        &self,
+        function: &Function,
+        shape: &Shape,
+        arguments: Vec<u8>,
+        stream: Handle,
+    ) -> Result<()> {
+        let (name, facts) = (&function.kernel.name, self.stream_facts(stream)?);
+        let admitted = if facts.context == function.context {
+            function.admit(shape)
+        } else {
+            Err((Error::InvalidHandle, "its module and the stream differ in context".into()))
+        };
+        let cluster = admitted.map_err(|(error, why)| {
+            tell(&format!("emulator: cannot launch `{name}`: {why}"));
+            error
+        })?;
+        let launch = Launch {
+            kernel: function.kernel.clone(),
+            grid: shape.grid,
+            block: shape.block,
+            cluster,
+            dynamic_shared_bytes: shape.dynamic_shared,
+            arguments,
+            cooperative: shape.is_cooperative,
+            device: facts.device,
+            peers: self.state().peer_devices(facts.context, facts.device),
+        };
+        self.submit(stream, Task::new(name, Action::Kernel(launch))).map(drop)
+    }
+}

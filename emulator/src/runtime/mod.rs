@@ -1,0 +1,170 @@
+//! The driver without its C interface: contexts, modules, buffers, streams, events and graphs.
+//!
+//! Two locks guard it. [`State`] holds every object and is never held while waiting. The
+//! [`Queue`] holds the work that has not run yet, and may be locked while `State` is.
+
+mod advice;
+mod buffer;
+mod capture;
+mod context;
+mod copy;
+pub mod device;
+mod error;
+mod event;
+mod function;
+mod graph;
+mod handle;
+mod launch;
+mod module;
+mod order;
+mod pageable;
+mod pool;
+mod queue;
+mod race;
+mod stream;
+mod task;
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::thread::{self, ThreadId};
+
+pub use advice::Hint;
+pub use buffer::BufferFacts;
+pub use capture::{CaptureMode, CaptureStatus};
+pub use context::Preferences;
+pub use copy::{Extent, Mode, Side};
+pub use error::{Error, Result};
+pub use function::Function;
+pub use handle::Handle;
+use handle::Table;
+pub use launch::Shape;
+use order::{Frontier, Lanes};
+pub use pool::PoolAttribute;
+use queue::{Purpose, Queue};
+pub use task::Reach;
+
+use crate::memory::Memory;
+use crate::report::{Reporter, tell};
+use crate::settings::{Check, Settings};
+
+static RUNTIME: OnceLock<Result<Runtime>> = OnceLock::new();
+
+/// The process's one driver.
+pub struct Runtime {
+    pub settings: Settings,
+    pub memory: Arc<Memory>,
+    pub reporter: Reporter,
+    state: Mutex<State>,
+    queue: Queue,
+}
+
+/// Every object that a handle or an address names.
+#[derive(Default)]
+struct State {
+    devices: Vec<device::Device>,
+    threads: HashMap<ThreadId, Thread>,
+    contexts: Table<context::Context>,
+    modules: Table<module::Loaded>,
+    functions: Table<Function>,
+    streams: Table<stream::Stream>,
+    events: Table<event::Event>,
+    captures: Table<capture::Capture>,
+    graphs: Table<graph::Graph>,
+    executables: Table<graph::Executable>,
+    pools: Table<pool::Pool>,
+    buffers: BTreeMap<u64, buffer::Buffer>,
+    device_allocations: u64,
+    lanes: Lanes,
+    /// The work that the host has seen finish, which comes before all that it submits later.
+    /// Threads share it, because how they order one another is invisible from here.
+    seen: Frontier,
+}
+
+/// What the driver keeps for each host thread.
+#[derive(Default)]
+struct Thread {
+    contexts: Vec<Handle>,
+    capture_mode: CaptureMode,
+}
+
+/// The driver, which this starts if nothing has yet.
+pub fn runtime() -> Result<&'static Runtime> {
+    RUNTIME.get_or_init(|| {
+        Runtime::new().map_err(|why| {
+            tell(&format!("emulator: {why}"));
+            Error::InvalidValue
+        })
+    });
+    started()
+}
+
+/// The driver, if it has been started.
+pub fn started() -> Result<&'static Runtime> {
+    if queue::in_host_function() {
+        return Err(Error::NotPermitted);
+    }
+    RUNTIME.get().ok_or(Error::NotInitialized)?.as_ref().map_err(|&error| error)
+}
+
+/// Runs the work that nothing waited for, so that its output and findings are not lost.
+extern "C" fn finish_at_exit() {
+    if let Ok(runtime) = started() {
+        runtime.flush();
+    }
+}
+
+impl Runtime {
+    fn new() -> std::result::Result<Self, String> {
+        let settings = Settings::from_env()?;
+        let reporter = Reporter::new(&settings)?;
+        let mut state = State::default();
+        for ordinal in 0..settings.devices {
+            let pool = state.pools.add(pool::Pool::new(ordinal, 0));
+            state.devices.push(device::Device::new(pool));
+        }
+        // SAFETY: the handler takes no arguments and may run at any time.
+        unsafe { libc::atexit(finish_at_exit) };
+        Ok(Self {
+            memory: Arc::new(Memory::new(settings.checks.has(Check::Init))),
+            settings,
+            reporter,
+            state: Mutex::new(state),
+            queue: Queue::default(),
+        })
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Runs the work up to `goal`, and orders it before whatever is submitted afterwards.
+    fn wait(&self, goal: &Frontier) {
+        self.queue.advance(self, Purpose::Wait(goal));
+        self.note_finished(goal);
+    }
+
+    /// Like [`Self::wait`], but gives up if a host function is in the way.
+    fn poll(&self, goal: &Frontier) -> Result<()> {
+        self.queue.advance(self, Purpose::Poll(goal));
+        goal.finished().ok_or(Error::NotReady)?;
+        self.note_finished(goal);
+        Ok(())
+    }
+
+    /// Runs all the work that can run, without ordering anything.
+    fn flush(&self) {
+        self.queue.advance(self, Purpose::Flush);
+    }
+
+    fn note_finished(&self, work: &Frontier) {
+        let mut state = self.state();
+        state.seen.join(work);
+        self.queue.forget(&state.seen);
+    }
+}
+
+impl State {
+    fn thread(&mut self) -> &mut Thread {
+        self.threads.entry(thread::current().id()).or_default()
+    }
+}

@@ -1,0 +1,86 @@
+//! Loading modules, and finding their kernels and variables.
+
+use super::{Error, Function, Handle, Result, Runtime, State};
+use crate::machine::Module;
+use crate::report::tell;
+
+/// How a cubin, a fatbin and the compiler's wrapper around a fatbin begin.
+const BINARY_MAGIC: [&[u8]; 3] = [b"\x7fELF", b"\x50\xed\x55\xba", b"\xb1\x43\x62\x46"];
+
+pub(super) struct Loaded {
+    pub context: Handle,
+    module: Module,
+    functions: Vec<Handle>,
+}
+
+impl State {
+    fn module(&mut self, handle: Handle) -> Result<&mut Loaded> {
+        let loaded = self.modules.get(handle)?;
+        self.contexts.get(loaded.context)?.health.check()?;
+        Ok(loaded)
+    }
+}
+
+impl Runtime {
+    /// Loads PTX text. If it is refused, the reason goes to standard error and to `log`.
+    pub fn load_module(&self, image: &[u8], log: &mut String) -> Result<Handle> {
+        let (context, device) = self.state().current().map(|(id, context)| (id, context.device))?;
+        let module = self.translate(image, device).map_err(|(error, why)| {
+            tell(&format!("emulator: cannot load the module: {why}"));
+            *log = why;
+            error
+        })?;
+        let mut state = self.state();
+        let handle = state.modules.add(Loaded { context, module, functions: Vec::new() });
+        for kernel in state.modules.get(handle)?.module.kernels().to_vec() {
+            let function = state.functions.add(Function::new(kernel, context, handle));
+            state.modules.get(handle)?.functions.push(function);
+        }
+        Ok(handle)
+    }
+
+    fn translate(
+        &self,
+        image: &[u8],
+        device: usize,
+    ) -> std::result::Result<Module, (Error, String)> {
+        if BINARY_MAGIC.iter().any(|magic| image.starts_with(magic)) {
+            let why = "it is machine code (a cubin or fatbin), and the emulator runs only PTX";
+            return Err((Error::NoBinaryForGpu, why.into()));
+        }
+        let text = String::from_utf8_lossy(image);
+        let text = text.trim_start_matches('\u{feff}').trim_end_matches('\0');
+        if !text.contains(".version") {
+            return Err((Error::InvalidImage, "it is not PTX, for it has no `.version`".into()));
+        }
+        Module::load(text, &self.memory, device).map_err(|why| (Error::InvalidPtx, why.to_string()))
+    }
+
+    pub fn unload_module(&self, handle: Handle) -> Result<()> {
+        self.state().modules.get(handle)?;
+        // Queued copies may be bound for its variables.
+        self.flush();
+        let mut state = self.state();
+        let loaded = state.modules.remove(handle)?;
+        loaded.functions.iter().for_each(|function| drop(state.functions.0.remove(function)));
+        state.context(loaded.context)?.health.check()
+    }
+
+    pub fn module_functions(&self, module: Handle) -> Result<Vec<Handle>> {
+        Ok(self.state().module(module)?.functions.clone())
+    }
+
+    pub fn find_function(&self, module: Handle, name: &str) -> Result<Handle> {
+        let mut state = self.state();
+        let loaded = state.module(module)?;
+        let index = loaded.module.kernels().iter().position(|kernel| kernel.name == name);
+        Ok(loaded.functions[index.ok_or(Error::NotFound)?])
+    }
+
+    /// The address and size of a `__device__` or `__constant__` variable.
+    pub fn find_variable(&self, module: Handle, name: &str) -> Result<(u64, usize)> {
+        let mut state = self.state();
+        let variable = state.module(module)?.module.variable(name).ok_or(Error::NotFound)?;
+        Ok((variable.base, variable.size))
+    }
+}

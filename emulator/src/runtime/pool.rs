@@ -1,0 +1,164 @@
+//! Memory pools and stream-ordered allocation. A pool here holds nothing back for reuse, so that
+//! every use after a free is noticed.
+
+use super::buffer::Buffer;
+use super::task::{Action, Task};
+use super::{Error, Handle, Result, Runtime, State};
+use crate::memory::Kind;
+
+pub(super) struct Pool {
+    pub device: usize,
+    /// The most bytes that it may hand out, or 0 for no limit.
+    limit: usize,
+    /// One bit for each other device that may reach its memory.
+    guests: u32,
+    reuse_policies: [u64; 3],
+    release_threshold: u64,
+    used: usize,
+    most_used: usize,
+}
+
+#[derive(Clone, Copy)]
+pub enum PoolAttribute {
+    ReusePolicy(usize),
+    ReleaseThreshold,
+    Used,
+    MostUsed,
+}
+
+impl Pool {
+    pub fn new(device: usize, limit: usize) -> Self {
+        let reuse_policies = [1; 3];
+        Self {
+            device,
+            limit,
+            guests: 0,
+            reuse_policies,
+            release_threshold: 0,
+            used: 0,
+            most_used: 0,
+        }
+    }
+
+    pub fn admits(&self, device: usize) -> bool {
+        device == self.device || self.guests >> device & 1 == 1
+    }
+}
+
+impl State {
+    fn pool(&mut self, handle: Handle) -> Result<&mut Pool> {
+        self.pools.get(handle).map_err(|_| Error::InvalidValue)
+    }
+
+    /// Takes a buffer from the program.
+    pub(super) fn remove_buffer(&mut self, address: u64) {
+        if let Some(Buffer { owned, pool: Some(pool), .. }) = self.buffers.remove(&address)
+            && let Ok(pool) = self.pool(pool)
+        {
+            pool.used -= owned.size;
+        }
+    }
+}
+
+impl Runtime {
+    /// Allocates from `pool`, or else from the current pool of the stream's device.
+    pub fn allocate_in_stream(
+        &self,
+        size: usize,
+        pool: Option<Handle>,
+        stream: Handle,
+    ) -> Result<u64> {
+        let stream = self.stream_facts(stream)?;
+        let mut state = self.state();
+        let handle = pool.unwrap_or(state.devices[stream.device].pool);
+        let is_captured = state.tail(stream.id)?.is_some();
+        let &mut Pool { device, limit, used, .. } = state.pool(handle)?;
+        drop(state);
+        if size == 0 {
+            return Ok(0);
+        }
+        Error::OutOfMemory.unless(limit == 0 || size <= limit.saturating_sub(used))?;
+        let mut buffer = Buffer::new(self.obtain(Kind::Device, device, size)?, stream.context);
+        if is_captured {
+            self.submit(stream.id, Task::new("allocate", Action::Allocate(buffer.owned.clone())))?;
+        } else {
+            let mut state = self.state();
+            let pool = state.pool(handle)?;
+            pool.used += size;
+            pool.most_used = pool.most_used.max(pool.used);
+            buffer.pool = Some(handle);
+        }
+        Ok(self.keep(buffer))
+    }
+
+    pub fn create_pool(&self, device: usize, limit: usize) -> Handle {
+        self.state().pools.add(Pool::new(device, limit))
+    }
+
+    /// Destroys a pool. Its buffers live on until they are freed.
+    pub fn destroy_pool(&self, handle: Handle) -> Result<()> {
+        let mut state = self.state();
+        let device = state.pool(handle)?.device;
+        let device = &mut state.devices[device];
+        Error::InvalidValue.unless(handle != device.default_pool)?;
+        if device.pool == handle {
+            device.pool = device.default_pool;
+        }
+        state.pools.remove(handle).map(drop)
+    }
+
+    pub fn default_pool(&self, device: usize) -> Handle {
+        self.state().devices[device].default_pool
+    }
+
+    pub fn current_pool(&self, device: usize) -> Handle {
+        self.state().devices[device].pool
+    }
+
+    pub fn set_current_pool(&self, device: usize, handle: Handle) -> Result<()> {
+        let mut state = self.state();
+        Error::InvalidValue.unless(state.pool(handle)?.device == device)?;
+        state.devices[device].pool = handle;
+        Ok(())
+    }
+
+    pub fn pool_attribute(&self, handle: Handle, attribute: PoolAttribute) -> Result<u64> {
+        let mut state = self.state();
+        let pool = state.pool(handle)?;
+        Ok(match attribute {
+            PoolAttribute::ReusePolicy(index) => pool.reuse_policies[index],
+            PoolAttribute::ReleaseThreshold => pool.release_threshold,
+            PoolAttribute::Used => pool.used as u64,
+            PoolAttribute::MostUsed => pool.most_used as u64,
+        })
+    }
+
+    pub fn set_pool_attribute(
+        &self,
+        handle: Handle,
+        attribute: PoolAttribute,
+        value: u64,
+    ) -> Result<()> {
+        let mut state = self.state();
+        let pool = state.pool(handle)?;
+        match attribute {
+            PoolAttribute::ReusePolicy(index) => pool.reuse_policies[index] = value,
+            PoolAttribute::ReleaseThreshold => pool.release_threshold = value,
+            PoolAttribute::MostUsed if value == 0 => pool.most_used = pool.used,
+            _ => return Err(Error::InvalidValue),
+        }
+        Ok(())
+    }
+
+    pub fn pool_admits(&self, handle: Handle, device: usize) -> Result<bool> {
+        Ok(self.state().pool(handle)?.admits(device))
+    }
+
+    pub fn set_pool_access(&self, handle: Handle, device: usize, admitted: bool) -> Result<()> {
+        let mut state = self.state();
+        let pool = state.pool(handle)?;
+        Error::InvalidDevice.unless(admitted || device != pool.device)?;
+        pool.guests = pool.guests & !(1 << device) | u32::from(admitted) << device;
+        Ok(())
+    }
+}

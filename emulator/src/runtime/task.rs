@@ -1,0 +1,185 @@
+//! What a stream can be asked to do, and how each kind of task is carried out.
+
+use std::fmt::{self, Display};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::buffer::Owned;
+use super::context::Health;
+use super::order::{Frontier, Ticket};
+use super::queue::now;
+use super::race::verb;
+use super::{Error, Result, Runtime};
+use crate::machine::{Fault, Launch};
+use crate::memory::{Access, Footprint, Span};
+use crate::report::Finding;
+use crate::settings::{Check, Injection};
+
+/// A copy, a memset or a library call.
+pub type Call = dyn Fn(&mut Reach) -> std::result::Result<(), Fault> + Send + Sync;
+
+/// Work that can be queued, once or (from a graph) many times.
+pub struct Task {
+    pub name: String,
+    pub action: Action,
+}
+
+pub enum Action {
+    Kernel(Launch),
+    Call(Box<Call>),
+    /// The program's own code, which is told whether its context has faulted.
+    Host(Box<dyn Fn(Result<()>) + Send + Sync>),
+    /// Starts the life of a graph's buffer.
+    Allocate(Arc<Owned>),
+    /// Ends the life of a buffer, whose memory goes when this is dropped.
+    Free(Arc<Owned>),
+}
+
+impl Task {
+    pub fn new(name: &str, action: Action) -> Arc<Self> {
+        Arc::new(Self { name: name.into(), action })
+    }
+}
+
+/// A stream as reports name it. Each device counts its own; 0 is the default stream.
+#[derive(Clone, Copy)]
+pub struct StreamName {
+    pub device: usize,
+    pub number: u64,
+}
+
+impl Display for StreamName {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.number {
+            0 => write!(f, "the default stream")?,
+            number => write!(f, "stream {number}")?,
+        }
+        if self.device > 0 { write!(f, " of device {}", self.device) } else { Ok(()) }
+    }
+}
+
+/// One submission of a task.
+pub struct Operation {
+    pub task: Arc<Task>,
+    pub ticket: Arc<Ticket>,
+    pub after: Frontier,
+    pub stream: StreamName,
+    pub health: Health,
+    pub submitted: Duration,
+}
+
+impl Operation {
+    pub fn follows(&self, other: &Ticket) -> bool {
+        self.ticket.follows(other)
+    }
+
+    /// Carries it out, and returns when it ends on a timeline where each operation starts as soon
+    /// as it may. There streams overlap, although here they take turns.
+    pub fn run(&self, runtime: &Runtime, footprint: Option<&mut Footprint>) -> Duration {
+        let clock = if matches!(self.task.action, Action::Host(_)) { now } else { processor_time };
+        let before = clock();
+        let result = panic::catch_unwind(AssertUnwindSafe(|| self.act(runtime, footprint)));
+        if let Err(error) = result.unwrap_or(Err(Error::Unknown)) {
+            self.health.spoil(error);
+        }
+        self.submitted.max(self.after.finished().unwrap_or_default()) + (clock() - before)
+    }
+
+    fn act(&self, runtime: &Runtime, footprint: Option<&mut Footprint>) -> Result<()> {
+        match (&self.task.action, self.health.check()) {
+            (Action::Host(function), status) => function(status),
+            (_, Err(_)) => {}
+            (Action::Kernel(launch), _) => {
+                let outcome = launch.run(&runtime.memory, &runtime.settings, footprint);
+                outcome.findings.iter().for_each(|finding| runtime.reporter.finding(finding));
+                if let Some(mut record) = outcome.record {
+                    record.insert("device".into(), self.stream.device.into());
+                    record.insert("stream".into(), self.stream.number.into());
+                    runtime.reporter.record(&Value::Object(record));
+                }
+                outcome.fault.map_or(Ok(()), Err)?;
+            }
+            (Action::Call(call), _) => {
+                call(&mut Reach { runtime, name: &self.task.name, footprint })?;
+            }
+            (Action::Allocate(buffer), _) => {
+                buffer.written.iter().for_each(|written| written.set(0..buffer.size, false));
+            }
+            (Action::Free(buffer), _) => {
+                if let Some(footprint) = footprint {
+                    footprint.add((Access::Write, None), Some(buffer.base..buffer.end()));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The time that this thread has spent computing, which other programs do not disturb.
+fn processor_time() -> Duration {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: `time` is valid for the write.
+    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+}
+
+/// A running call's way to global memory. It notes what is touched, and reports bad addresses.
+pub struct Reach<'a> {
+    runtime: &'a Runtime,
+    name: &'a str,
+    footprint: Option<&'a mut Footprint>,
+}
+
+impl Reach<'_> {
+    pub fn read(&mut self, address: u64, bytes: &mut [u8]) -> std::result::Result<(), Fault> {
+        if !bytes.is_empty() {
+            self.span(address, bytes.len(), Access::Read)?.read(bytes);
+        }
+        Ok(())
+    }
+
+    /// Stores results, unless the settings say to drop them.
+    pub fn write(&mut self, address: u64, bytes: &[u8]) -> std::result::Result<(), Fault> {
+        if !bytes.is_empty() {
+            let span = self.span(address, bytes.len(), Access::Write)?;
+            if self.runtime.settings.injection != Some(Injection::DropStores) {
+                span.write(bytes);
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks bounds alone, without touching anything.
+    pub fn check(&self, address: u64, len: usize) -> std::result::Result<(), Fault> {
+        if len == 0 { Ok(()) } else { self.find(address, len, "reaches").map(drop) }
+    }
+
+    pub(super) fn span(
+        &mut self,
+        address: u64,
+        len: usize,
+        access: Access,
+    ) -> std::result::Result<Span, Fault> {
+        let span = self.find(address, len, verb(access))?;
+        if let Some(footprint) = &mut self.footprint {
+            footprint.add((access, None), Some(span.addresses()));
+        }
+        Ok(span)
+    }
+
+    fn find(&self, address: u64, len: usize, verb: &str) -> std::result::Result<Span, Fault> {
+        self.runtime.memory.span(address, len).map_err(|stray| {
+            let title = format!("{} {verb} outside device memory", self.name);
+            let help = "check the pointer and the sizes, and free a buffer only after its last use";
+            self.report(&Finding::new(Check::Memory, title).note(stray.to_string()).help(help));
+            Fault::IllegalAddress
+        })
+    }
+
+    pub(super) fn report(&self, finding: &Finding) {
+        self.runtime.reporter.finding(finding);
+    }
+}
