@@ -53,15 +53,17 @@ pub fn decode(name: &str, ty: Type, words: &mut Modifiers) -> Option<Formula> {
         }),
         ("bfe", U32 | U64 | S32 | S64) => {
             Formula::new(ty, &[ty, U32, U32], move |[a, b, c, ..]| {
-                let (start, length) = (u32::from(b as u8).min(64), u32::from(c as u8).min(64));
+                let (start, length) = (field_bound(int, b), field_bound(int, c));
                 extend(int, (int.value(a) >> start) as u64, length)
             })
         }
-        ("bfi", B32 | B64) => Formula::new(ty, &[ty, ty, U32, U32], |[field, base, c, d, _]| {
-            let (start, length) = (u32::from(c as u8), u32::from(d as u8));
-            let place = mask(length).unbounded_shl(start);
-            base & !place | field.unbounded_shl(start) & place
-        }),
+        ("bfi", B32 | B64) => {
+            Formula::new(ty, &[ty, ty, U32, U32], move |[field, base, c, d, _]| {
+                let (start, length) = (field_bound(int, c), field_bound(int, d));
+                let place = mask(length).unbounded_shl(start);
+                base & !place | field.unbounded_shl(start) & place
+            })
+        }
         ("bmsk", B32) => {
             let clamp = take_clamp(words)?;
             Formula::new(ty, &[U32; 2], move |[start, length, ..]| {
@@ -82,6 +84,11 @@ pub fn decode(name: &str, ty: Type, words: &mut Modifiers) -> Option<Formula> {
 /// Brings a count of bits within a 32-bit word, by clamping or else by wrapping.
 pub fn limit(count: u64, clamp: bool) -> u32 {
     (if clamp { count.min(32) } else { count % 32 }) as u32
+}
+
+/// The start or length of a bit field. The 32-bit instructions read only its lowest byte.
+fn field_bound(int: Integer, operand: u64) -> u32 {
+    (if int.bits == 32 { operand % 256 } else { operand }).min(64) as u32
 }
 
 /// The lowest `length` bits of `register`, with the sign or zeros above them.

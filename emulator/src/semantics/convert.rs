@@ -77,6 +77,7 @@ struct Conversion {
     to_whole: Option<fn(f64) -> f64>,
     rounding: Rounding,
     /// Whether subnormal single-precision numbers become zero, as operands and as results.
+    /// Hardware ignores `ftz` on the way to f16.
     flush: bool,
     finite: bool,
     clamp: Clamp,
@@ -87,9 +88,30 @@ impl Conversion {
         let Self { to, from, .. } = self;
         let value = from.value(from.flush_if(self.flush && from == Format::F32, bits));
         let value = self.to_whole.map_or(value, |round| round(value));
-        let rounded = to.round(Exact::of(value), self.rounding);
-        let result = self.clamp.apply(to, to.flush_if(self.flush && to == Format::F32, rounded));
+        let rounded = if value.is_nan() {
+            self.nan(bits)
+        } else {
+            to.round_flushing_if(self.flush && to == Format::F32, Exact::of(value), self.rounding)
+        };
+        let result = self.clamp.apply(to, rounded);
         if self.finite { to.finite(result) } else { result }
+    }
+
+    /// What becomes of a NaN depends on which unit of the hardware does the conversion.
+    fn nan(self, bits: u64) -> u64 {
+        let only_moves = !self.flush && self.to_whole.is_none();
+        match (self.to, self.from) {
+            (Format::F64, Format::F32) if self.flush => {
+                self.to.nan_from(self.from, self.from.nan())
+            }
+            (Format::F32, Format::F32) | (Format::F64, Format::F64) if only_moves => bits,
+            (Format::F32, Format::BF16) if only_moves => bits << 16,
+            (Format::F64, _) | (_, Format::F64) => self.to.nan_from(self.from, bits),
+            (Format::TF32, _) if self.rounding == Rounding::NearestAway => {
+                (bits >> 13) - u64::from(self.finite && self.to.is_nan(bits >> 13))
+            }
+            _ => self.to.nan(),
+        }
     }
 }
 
@@ -104,7 +126,7 @@ fn float_to_float(to: Type, from: Type, words: &mut Modifiers) -> Option<Formula
         from: from_format,
         to_whole: if to == from { take_integer_rounding(words) } else { None },
         rounding: rounding.unwrap_or(Rounding::NearestEven),
-        flush: (to == F32 || from == F32) && words.take("ftz"),
+        flush: (to == F32 || from == F32) && words.take("ftz") && to != F16,
         finite: words.take("satfinite"),
         clamp: take_from(words, &clamps).unwrap_or(Clamp::None),
     };

@@ -1,9 +1,12 @@
 //! Floating-point arithmetic in half, single and double precision.
 
 use super::softfloat::{Exact, Format, Rounding};
-use super::{Formula, approximate, element, require};
+use super::{Formula, Inputs, approximate, element, require};
 use crate::ptx::Modifiers;
 use crate::ptx::Type::{self, *};
+
+/// The NaN that tensor copies put beyond a tensor's edge. As a factor, it makes `fma.oob` give zero.
+const OUT_OF_BOUNDS: u64 = 0x7FF7;
 
 pub fn decode(name: &str, ty: Type, words: &mut Modifiers) -> Option<Formula> {
     let scalar = element(ty);
@@ -16,7 +19,7 @@ pub fn decode(name: &str, ty: Type, words: &mut Modifiers) -> Option<Formula> {
         match name {
             "abs" | "neg" | "copysign" => sign_operation(name, scalar, format)?,
             "min" | "max" => extremum(name == "max", scalar, format, words)?,
-            _ => rounded(name, scalar, format, words)?,
+            _ => rounded(name, scalar, flush, words)?,
         }
     };
     let clamp = match name {
@@ -66,8 +69,12 @@ fn flushed_and_clamped(plain: Formula, format: Format, flush: bool, clamp: Clamp
 fn sign_operation(name: &str, ty: Type, format: Format) -> Option<Formula> {
     let sign = format.sign_bit();
     Some(match name {
-        "abs" => Formula::new(ty, &[ty], move |[a, ..]| a & !sign),
-        "neg" => Formula::new(ty, &[ty], move |[a, ..]| a ^ sign),
+        "abs" | "neg" => {
+            let (cleared, flipped) = if name == "abs" { (sign, 0) } else { (0, sign) };
+            Formula::new(ty, &[ty], move |[a, ..]| {
+                if format.is_nan(a) { format.propagate(a) } else { a & !cleared ^ flipped }
+            })
+        }
         _ if ty.bits() == 16 => return None,
         _ => Formula::new(ty, &[ty; 2], move |[a, b, ..]| a & sign | b & !sign),
     })
@@ -80,10 +87,9 @@ fn extremum(greatest: bool, ty: Type, format: Format, words: &mut Modifiers) -> 
     Some(Formula::new(ty, &[ty; 2], move |[a, b, ..]| {
         let either_nan = format.is_nan(a) || format.is_nan(b);
         let chosen = pick(greatest, format, a & !sign, b & !sign);
-        if format.is_nan(chosen) || keeps_nan && either_nan {
-            format.nan()
-        } else {
-            chosen | (a ^ b) & sign
+        match format.is_nan(chosen) || keeps_nan && either_nan {
+            true => format.propagate(chosen),
+            false => chosen | (a ^ b) & sign,
         }
     }))
 }
@@ -91,7 +97,7 @@ fn extremum(greatest: bool, ty: Type, format: Format, words: &mut Modifiers) -> 
 /// The greater or lesser of two numbers. -0 is less than +0, and a number is preferred to NaN.
 pub fn pick(greatest: bool, format: Format, a: u64, b: u64) -> u64 {
     match (format.is_nan(a), format.is_nan(b)) {
-        (true, true) => format.nan(),
+        (true, true) => format.propagate(b),
         (true, false) => b,
         (false, true) => a,
         _ if format.value(a).total_cmp(&format.value(b)).is_gt() == greatest => a,
@@ -141,7 +147,8 @@ impl Operation {
     }
 }
 
-fn rounded(name: &str, ty: Type, format: Format, words: &mut Modifiers) -> Option<Formula> {
+fn rounded(name: &str, ty: Type, flush: bool, words: &mut Modifiers) -> Option<Formula> {
+    let format = Format::of(ty)?;
     let half = ty.bits() == 16;
     let (operation, operands) = match name {
         "add" => (Operation::Add, 2),
@@ -158,20 +165,26 @@ fn rounded(name: &str, ty: Type, format: Format, words: &mut Modifiers) -> Optio
     let default = matches!(name, "add" | "sub" | "mul").then_some(Rounding::NearestEven);
     let rounding = Rounding::take(words).or(default)?;
     require(!half || rounding == Rounding::NearestEven)?;
+    let in_software = move |[a, b, c, ..]: Inputs| {
+        let exact = operation.exact([a, b, c].map(|bits| format.value(bits)), rounding);
+        format.round_flushing_if(flush, exact, rounding)
+    };
     let sources = &vec![ty; operands];
     Some(match (ty, rounding) {
-        (F32, Rounding::NearestEven) => Formula::new(ty, sources, move |[a, b, c, ..]| {
+        (F32, Rounding::NearestEven) => Formula::new(ty, sources, move |inputs @ [a, b, c, ..]| {
             let result = on_host!(operation, [a, b, c].map(|bits| f32::from_bits(bits as u32)));
-            if result.is_nan() { format.nan() } else { result.to_bits().into() }
+            let host_may_differ = result.is_nan() || result.abs() == f32::MIN_POSITIVE;
+            if host_may_differ { in_software(inputs) } else { result.to_bits().into() }
         }),
         (F64, Rounding::NearestEven) => Formula::new(ty, sources, move |[a, b, c, ..]| {
             on_host!(operation, [a, b, c].map(f64::from_bits)).to_bits()
         }),
-        _ => Formula::new(ty, sources, move |[a, b, c, ..]| {
-            format.round(
-                operation.exact([a, b, c].map(|bits| format.value(bits)), rounding),
-                rounding,
-            )
-        }),
+        _ if half && operands == 3 && words.take("oob") => {
+            Formula::new(ty, sources, move |inputs @ [a, b, ..]| {
+                let outside = |factor| factor & !format.sign_bit() == OUT_OF_BOUNDS;
+                if outside(a) || outside(b) { 0 } else { in_software(inputs) }
+            })
+        }
+        _ => Formula::new(ty, sources, in_software),
     })
 }

@@ -11,6 +11,8 @@ mod convert;
 mod float;
 mod integer;
 mod softfloat;
+#[cfg(test)]
+mod tests;
 mod video;
 
 pub use atomic::{Atomic, atomic};

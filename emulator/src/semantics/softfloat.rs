@@ -180,13 +180,18 @@ impl Format {
         (self.bias() as u64) << self.fraction_bits
     }
 
-    /// The NaN that hardware makes.
+    /// The NaN that hardware makes in every format but that of doubles.
     pub fn nan(self) -> u64 {
-        if self == Self::F64 { 0xFFF8 << 48 } else { self.sign_bit() - 1 }
+        self.sign_bit() - 1
     }
 
     pub fn is_nan(self, bits: u64) -> bool {
         bits & !self.sign_bit() > self.infinity()
+    }
+
+    /// What arithmetic makes of a NaN operand: only doubles keep their payload.
+    pub fn propagate(self, nan: u64) -> u64 {
+        if self == Self::F64 { self.nan_from(self, nan) } else { self.nan() }
     }
 
     /// Replaces an infinity by the greatest finite number of its sign.
@@ -235,6 +240,23 @@ impl Format {
             Exact::Finite(x) => (x.negative, self.round_magnitude(x, rounding)),
         };
         if negative { magnitude | self.sign_bit() } else { magnitude }
+    }
+
+    /// Rounds, and gives zero for a result that would be tiny even with an unlimited exponent.
+    ///
+    /// So a number just short of the least normal one may be flushed though it rounds up to that.
+    pub fn round_flushing_if(self, flush: bool, exact: Exact, rounding: Rounding) -> u64 {
+        let bits = self.round(exact, rounding);
+        let (true, Exact::Finite(x)) = (flush, exact) else { return bits };
+        let doubled = self.round_magnitude(Finite { exponent: x.exponent + 1, ..x }, rounding);
+        if doubled >> self.fraction_bits < 2 { bits & self.sign_bit() } else { bits }
+    }
+
+    /// Carries the sign and the leading payload of a NaN over from another format, and quiets it.
+    pub fn nan_from(self, from: Self, bits: u64) -> u64 {
+        let payload = bits << (64 - from.fraction_bits) | 1 << 63;
+        let sign = if bits & from.sign_bit() != 0 { self.sign_bit() } else { 0 };
+        sign | self.infinity() | payload >> (64 - self.fraction_bits)
     }
 
     fn round_magnitude(self, x: Finite, rounding: Rounding) -> u64 {

@@ -1,4 +1,7 @@
 //! The video instructions, which compute on selected bytes and halves of 32-bit registers.
+//!
+//! An H100 has none of the scalar ones, and the sequences that stand in for them depart from the
+//! ISA when they overflow 32 bits, saturate a merged byte or merge into `h1`. These follow the ISA.
 
 use super::bits::limit;
 use super::compare::Relation;
