@@ -1,5 +1,6 @@
 //! A drop-in CUDA driver that runs PTX on the CPU.
 
+pub mod install;
 pub mod settings;
 
 #[cfg(any(feature = "engine", test))]

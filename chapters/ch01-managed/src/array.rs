@@ -1,0 +1,19 @@
+//! The array that both programs work on.
+
+use anyhow::Result;
+use common::{Lab, Sizes, skip};
+use cudarc::driver::sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY;
+
+pub const BLOCK: (usize, usize) = (32, 8);
+
+/// One more than a block each way, so that most threads are spare.
+pub const RAGGED: (usize, usize) = (33, 9);
+
+/// The array's width and height, on a device that can manage it. `--size` sets the width.
+pub fn extent(lab: &Lab) -> Result<(usize, usize)> {
+    if lab.context().attribute(CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY)? == 0 {
+        return skip("this GPU has no managed memory; run with --device emulator");
+    }
+    let nx = lab.size(Sizes { gpu: 1024, emulator: 256, max: 1 << 14 })?;
+    Ok((nx, nx.div_ceil(2)))
+}

@@ -1,0 +1,91 @@
+//! cudarc's launch builder, with the arguments compared to the kernel's parameters.
+
+use std::any::type_name;
+use std::marker::PhantomData;
+
+use anyhow::{Context, Result};
+use cudarc::driver::{DeviceRepr, DeviceSlice, LaunchArgs, LaunchConfig, PushKernelArg};
+
+use super::signature::{Signature, Type};
+
+/// A launch being put together. [`Kernel::on`](crate::Kernel::on) begins one.
+#[must_use = "nothing runs until `launch` is called"]
+pub struct Launch<'a> {
+    builder: LaunchArgs<'a>,
+    signature: &'a Signature,
+    arguments: Vec<Type>,
+}
+
+impl<'a> Launch<'a> {
+    pub(super) fn new(builder: LaunchArgs<'a>, signature: &'a Signature) -> Self {
+        Self { builder, signature, arguments: Vec::new() }
+    }
+
+    /// Adds the next argument: `&value`, `&buffer`, or `&mut buffer` if the kernel writes to it.
+    pub fn arg<A: Argument<How>, How>(mut self, argument: A) -> Self
+    where
+        LaunchArgs<'a>: PushKernelArg<A>,
+    {
+        self.builder.arg(argument);
+        self.arguments.push(A::passed_as());
+        self
+    }
+
+    /// Queues the kernel, unless the arguments differ from its parameters in number, size or kind.
+    ///
+    /// # Safety
+    ///
+    /// With this shape and these arguments, the kernel must stay inside its buffers, treat their
+    /// elements as the right type, and write only to those passed as `&mut`.
+    pub unsafe fn launch(mut self, config: LaunchConfig) -> Result<()> {
+        self.signature.accept(&self.arguments)?;
+        // SAFETY: the arguments fit the parameters, and the caller answers for the kernel.
+        unsafe { self.builder.launch(config) }.map(drop).with_context(|| self.refusal(config))
+    }
+
+    /// Like [`launch`](Self::launch), with all blocks resident at once so that the grid can sync.
+    ///
+    /// # Safety
+    ///
+    /// As for [`launch`](Self::launch).
+    pub unsafe fn launch_cooperative(mut self, config: LaunchConfig) -> Result<()> {
+        self.signature.accept(&self.arguments)?;
+        // SAFETY: the arguments fit the parameters, and the caller answers for the kernel.
+        let queued = unsafe { self.builder.launch_cooperative(config) };
+        queued.map(drop).with_context(|| self.refusal(config))
+    }
+
+    fn refusal(&self, LaunchConfig { grid_dim, block_dim, .. }: LaunchConfig) -> String {
+        let kernel = &self.signature.kernel;
+        format!("cannot launch `{kernel}` with grid {grid_dim:?} and block {block_dim:?}")
+    }
+}
+
+/// A reference to a plain value or to a device buffer.
+///
+/// `How` is inferred. It only keeps the implementations for values and buffers from overlapping.
+pub trait Argument<How> {
+    #[doc(hidden)]
+    fn passed_as() -> Type;
+}
+
+pub struct ByValue;
+pub struct ByPointer<T>(PhantomData<T>);
+
+impl<T: DeviceRepr> Argument<ByValue> for &T {
+    fn passed_as() -> Type {
+        Type::of_rust(type_name::<T>(), size_of::<T>())
+    }
+}
+
+impl<T, Buffer: DeviceSlice<T>> Argument<ByPointer<T>> for &Buffer {
+    fn passed_as() -> Type {
+        Type::Pointer
+    }
+}
+
+impl<T, Buffer: DeviceSlice<T>> Argument<ByPointer<T>> for &mut Buffer {
+    fn passed_as() -> Type {
+        Type::Pointer
+    }
+}

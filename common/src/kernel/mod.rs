@@ -1,0 +1,100 @@
+//! Loading kernels, and launching them with their arguments checked.
+
+mod launch;
+mod shape;
+mod signature;
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use cudarc::driver::sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
+use cudarc::driver::{CudaContext, CudaFunction, CudaModule, CudaStream, LaunchConfig};
+use cudarc::nvrtc::Ptx;
+use kernels::Source;
+pub use launch::{Argument, Launch};
+pub use shape::{Dims, cover, shape};
+use signature::Signature;
+
+use crate::skip;
+
+/// A kernel file, loaded on one device. It dereferences to cudarc's module.
+#[derive(Clone)]
+pub struct Module {
+    module: Arc<CudaModule>,
+    context: Arc<CudaContext>,
+    source: Source,
+}
+
+impl Module {
+    /// Loads `source`. If the device is too old for it, the error skips the program.
+    pub fn load(context: &Arc<CudaContext>, source: Source) -> Result<Self> {
+        let (path, ptx) = (source.path(), source.ptx()?);
+        let (major, minor) = context.compute_capability()?;
+        if let Some(target) = signature::target(ptx).filter(|&target| target > 10 * major + minor) {
+            return skip(format_args!(
+                "{path} needs compute capability {}.{} and this GPU has {major}.{minor}; \
+                 run it with --device emulator",
+                target / 10,
+                target % 10
+            ));
+        }
+        let module = context.load_module(Ptx::from_src(ptx));
+        let module = module.with_context(|| format!("cannot load the PTX of {path}"))?;
+        Ok(Self { module, context: context.clone(), source })
+    }
+
+    /// The `extern "C" __global__` function of this name.
+    pub fn kernel(&self, name: &str) -> Result<Kernel> {
+        let signature = Signature::read(self.source, name)?;
+        Ok(Kernel { function: self.load_function(name)?, context: self.context.clone(), signature })
+    }
+}
+
+impl Deref for Module {
+    type Target = Arc<CudaModule>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.module
+    }
+}
+
+/// A kernel that knows its parameters. It dereferences to cudarc's function.
+#[derive(Clone)]
+pub struct Kernel {
+    function: CudaFunction,
+    context: Arc<CudaContext>,
+    signature: Signature,
+}
+
+impl Kernel {
+    /// The kernel's name.
+    pub fn name(&self) -> &str {
+        &self.signature.kernel
+    }
+
+    /// Begins a launch on `stream`. Add each [`Launch::arg`], then [`Launch::launch`].
+    pub fn on<'a>(&'a self, stream: &'a CudaStream) -> Launch<'a> {
+        Launch::new(stream.launch_builder(&self.function), &self.signature)
+    }
+
+    /// As many blocks as the device can hold at once, in a row along x. That is the shape for a
+    /// grid-stride loop, and the largest for a cooperative launch.
+    pub fn resident_grid(&self, block: impl Dims, shared_bytes: usize) -> Result<LaunchConfig> {
+        let config = LaunchConfig { shared_mem_bytes: shared_bytes.try_into()?, ..shape(1, block) };
+        let (x, y, z) = config.block_dim;
+        let threads = x.saturating_mul(y).saturating_mul(z);
+        let blocks =
+            self.occupancy_max_active_blocks_per_multiprocessor(threads, shared_bytes, None)?;
+        let multiprocessors = self.context.attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?;
+        Ok(LaunchConfig { grid_dim: (blocks * u32::try_from(multiprocessors)?, 1, 1), ..config })
+    }
+}
+
+impl Deref for Kernel {
+    type Target = CudaFunction;
+
+    fn deref(&self) -> &Self::Target {
+        &self.function
+    }
+}

@@ -1,0 +1,60 @@
+//! The checks from which a program's verdict comes. After one fails, the program carries on.
+
+use std::borrow::Borrow;
+use std::fmt::{Debug, Display};
+
+use super::compare::difference;
+use crate::{Lab, Real, Tolerance};
+
+impl Lab {
+    /// Checks that `claim`, such as "the lock ends free", holds.
+    pub fn check(&mut self, claim: impl Display, holds: bool) {
+        self.record((!holds).then(|| format!("expected that {claim}, but it is not so")));
+    }
+
+    /// Checks that a value is exactly as expected.
+    pub fn check_eq<T: PartialEq + Debug>(&mut self, what: impl Display, got: T, expected: T) {
+        self.record(
+            (got != expected).then(|| format!("{what}: expected {expected:?} but got {got:?}")),
+        );
+    }
+
+    /// Checks that a number is close to the expected one.
+    pub fn check_close<T: Real>(
+        &mut self,
+        what: impl Display,
+        got: T,
+        expected: T,
+        tolerance: Tolerance,
+    ) {
+        let failure = || format!("{what}: expected {expected:?} {tolerance} but got {got:?}");
+        self.record((!tolerance.allows(got, expected)).then(failure));
+    }
+
+    /// Checks every element, and the length, against a slice or an iterator.
+    pub fn check_all<T: PartialEq + Debug>(
+        &mut self,
+        what: impl Display,
+        got: &[T],
+        expected: impl IntoIterator<Item: Borrow<T>>,
+    ) {
+        self.record(difference(got, expected, T::eq).map(|how| format!("{what}: {how}")));
+    }
+
+    /// Like [`check_all`](Self::check_all), for numbers that need only be close.
+    pub fn check_all_close<T: Real>(
+        &mut self,
+        what: impl Display,
+        got: &[T],
+        expected: impl IntoIterator<Item: Borrow<T>>,
+        tolerance: Tolerance,
+    ) {
+        let how = difference(got, expected, |&got, &expected| tolerance.allows(got, expected));
+        self.record(how.map(|how| format!("{what}, {tolerance}: {how}")));
+    }
+
+    fn record(&mut self, failure: Option<String>) {
+        self.checks_made += 1;
+        self.failures.extend(failure);
+    }
+}

@@ -1,0 +1,148 @@
+//! What a running program has to hand.
+
+mod checks;
+mod compare;
+mod options;
+mod timing;
+
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use anyhow::Result;
+pub use compare::Tolerance;
+use cudarc::driver::{CudaContext, CudaStream};
+use emulator::settings::Settings;
+use kernels::Source;
+pub use options::Sizes;
+use serde_json::{Map, Value};
+pub use timing::Timing;
+
+use crate::report::Report;
+use crate::runner::Options;
+use crate::runner::platform::Journal;
+use crate::{Check, Counters, Finding, Kernel, Module, skip};
+
+/// A program's device, the user's options, and the record of its checks.
+pub struct Lab {
+    context: Arc<CudaContext>,
+    modules: RefCell<HashMap<&'static str, Module>>,
+    options: Options,
+    /// The options that the program has asked about.
+    consulted: RefCell<HashSet<String>>,
+    /// `None` on a GPU.
+    emulation: Option<Emulation>,
+    pub(crate) checks_made: usize,
+    pub(crate) failures: Vec<String>,
+    pub(crate) metrics: Map<String, Value>,
+}
+
+/// How the emulator was set up, and what it has said so far.
+pub(crate) struct Emulation {
+    pub settings: Settings,
+    pub journal: RefCell<Journal>,
+    pub report: RefCell<Report>,
+}
+
+impl Lab {
+    pub(crate) fn new(options: Options, emulation: Option<Emulation>) -> Result<Self> {
+        Ok(Self {
+            context: CudaContext::new(0)?,
+            modules: RefCell::default(),
+            options,
+            consulted: RefCell::default(),
+            emulation,
+            checks_made: 0,
+            failures: Vec::new(),
+            metrics: Map::new(),
+        })
+    }
+
+    /// The context of device 0.
+    pub fn context(&self) -> Arc<CudaContext> {
+        self.context.clone()
+    }
+
+    /// The default stream of device 0.
+    pub fn stream(&self) -> Arc<CudaStream> {
+        self.context.default_stream()
+    }
+
+    /// A kernel file, loaded on device 0 the first time that it is asked for.
+    pub fn module(&self, source: Source) -> Result<Module> {
+        let mut modules = self.modules.borrow_mut();
+        if !modules.contains_key(source.path()) {
+            modules.insert(source.path(), Module::load(&self.context, source)?);
+        }
+        Ok(modules[source.path()].clone())
+    }
+
+    /// The kernel `name` of [`module(source)`](Self::module).
+    pub fn kernel(&self, source: Source, name: &str) -> Result<Kernel> {
+        self.module(source)?.kernel(name)
+    }
+
+    /// Whether the device is the emulator.
+    pub fn is_emulated(&self) -> bool {
+        self.emulation.is_some()
+    }
+
+    /// Skips the program unless cudarc can load the library `name`, such as `"cufft"`.
+    /// Call this first: cudarc panics when a library is missing.
+    pub fn require_library(&self, name: &str) -> Result<()> {
+        // SAFETY: these are the files that cudarc is about to load itself.
+        let load = |file| unsafe { libloading::Library::new(file) }.ok();
+        let Some(library) = cudarc::get_lib_name_candidates(name).into_iter().find_map(load) else {
+            return skip(format_args!(
+                "lib{name}.so was not found; install it from NVIDIA and add its folder to \
+                 LD_LIBRARY_PATH, or run with --device emulator"
+            ));
+        };
+        // It stays loaded, so that cudarc need not load it a second time.
+        std::mem::forget(library);
+        Ok(())
+    }
+
+    /// Records a figure under `metrics` in the output of `--json`. `None` records nothing.
+    pub fn metric(&mut self, name: &str, value: impl Into<Value>) {
+        let value = value.into();
+        if !value.is_null() {
+            self.metrics.insert(name.into(), value);
+        }
+    }
+
+    /// Whether mistakes of this kind are being looked for, which they never are on a GPU.
+    pub fn detects(&self, check: Check) -> bool {
+        self.emulation.as_ref().is_some_and(|emulation| emulation.settings.checks.has(check))
+    }
+
+    /// Every mistake that the emulator has found in work that the program has waited for.
+    pub fn findings(&self) -> Result<Vec<Finding>> {
+        Ok(self.read_report(|report| report.findings.clone())?.unwrap_or_default())
+    }
+
+    /// Waits for device 0, and gives the counters of the latest launch. A GPU has none.
+    pub fn counters(&self) -> Result<Option<Counters>> {
+        self.context.synchronize()?;
+        let latest = |report: &Report| report.launches.last().map(|launch| launch.total);
+        Ok(self.read_report(latest)?.flatten())
+    }
+
+    /// Waits for device 0, and gives the counters of each launch of `kernel` so far.
+    pub fn counters_of(&self, kernel: &str) -> Result<Vec<Counters>> {
+        self.context.synchronize()?;
+        let counters = self.read_report(|report| {
+            let launches = report.launches.iter().filter(|launch| launch.kernel == kernel);
+            launches.map(|launch| launch.total).collect()
+        });
+        Ok(counters?.unwrap_or_default())
+    }
+
+    /// Looks at the emulator's report, brought up to date. A GPU has none.
+    pub(crate) fn read_report<T>(&self, read: impl FnOnce(&Report) -> T) -> Result<Option<T>> {
+        let Some(emulation) = &self.emulation else { return Ok(None) };
+        let mut report = emulation.report.borrow_mut();
+        report.extend(emulation.journal.borrow_mut().new_records()?);
+        Ok(Some(read(&report)))
+    }
+}

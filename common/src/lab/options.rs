@@ -1,0 +1,93 @@
+//! The command line, as a program sees it.
+
+use std::fmt::{Debug, Display};
+use std::fs;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use anyhow::Result;
+
+use crate::{Lab, Precision, refuse};
+
+/// A program's default sizes, and the largest that it accepts.
+#[derive(Clone, Copy, Debug)]
+pub struct Sizes {
+    /// The default on a GPU: the book's size.
+    pub gpu: usize,
+    /// The default on the emulator: small enough to finish in a moment.
+    pub emulator: usize,
+    /// The largest `--size`.
+    pub max: usize,
+}
+
+impl Lab {
+    /// The value of `--size`, which is at least 1, or the default for this device.
+    pub fn size(&self, sizes: Sizes) -> Result<usize> {
+        match self.given::<usize>("size") {
+            Some(size) if size > sizes.max => {
+                refuse(format_args!("--size {size} is too large: the limit here is {}", sizes.max))
+            }
+            size => Ok(size.unwrap_or(self.by_device(sizes.gpu, sizes.emulator))),
+        }
+    }
+
+    /// One value on a GPU and another on the emulator, for counts other than the size.
+    pub fn by_device<T>(&self, gpu: T, emulator: T) -> T {
+        if self.is_emulated() { emulator } else { gpu }
+    }
+
+    /// The value of `--precision`, if it was given.
+    pub fn precision(&self) -> Option<Precision> {
+        self.given("precision")
+    }
+
+    /// Where to write the file `name`, if `--out` was given. The folder is made if need be.
+    pub fn out_file(&self, name: &str) -> Result<Option<PathBuf>> {
+        let Some(folder) = self.given::<PathBuf>("out") else { return Ok(None) };
+        match fs::create_dir_all(&folder) {
+            Ok(()) => Ok(Some(folder.join(name))),
+            Err(why) => refuse(format_args!("cannot use --out {}: {why}", folder.display())),
+        }
+    }
+
+    /// The value of an option declared by [`Program::option`](crate::Program::option), or
+    /// `default`. A value that is not `allowed` is refused.
+    pub fn option<T>(&self, name: &str, default: T, allowed: RangeInclusive<T>) -> Result<T>
+    where
+        T: FromStr<Err: Display> + PartialOrd + Debug,
+    {
+        match self.parsed_option(name)? {
+            Some(value) if !allowed.contains(&value) => {
+                let (low, high) = allowed.into_inner();
+                refuse(format_args!("--{name} must be from {low:?} to {high:?}, not {value:?}"))
+            }
+            value => Ok(value.unwrap_or(default)),
+        }
+    }
+
+    /// Like [`option`](Self::option), for a value that has no range or no default.
+    pub fn parsed_option<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>> {
+        let Some(text) = self.given::<String>(name) else { return Ok(None) };
+        match text.parse() {
+            Ok(value) => Ok(Some(value)),
+            Err(why) => refuse(format_args!("invalid value '{text}' for --{name}: {why}")),
+        }
+    }
+
+    /// Whether a flag declared by [`Program::flag`](crate::Program::flag) was given.
+    pub fn flag(&self, name: &str) -> bool {
+        self.given(name).unwrap_or(false)
+    }
+
+    fn given<T: Clone + Send + Sync + 'static>(&self, name: &str) -> Option<T> {
+        self.consulted.borrow_mut().insert(name.into());
+        self.options.value(name)
+    }
+
+    /// The options that the user gave and the program never asked about.
+    pub(crate) fn ignored_options(&self) -> Vec<&str> {
+        let consulted = self.consulted.borrow();
+        self.options.given_to_programs().filter(|name| !consulted.contains(*name)).collect()
+    }
+}

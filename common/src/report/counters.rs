@@ -1,0 +1,102 @@
+//! What the emulator counts during a launch.
+
+use std::ops::AddAssign;
+
+use serde_json::Value;
+
+/// Declares each counter once, as a field that is read from the record's key of the same name.
+macro_rules! counters {
+    ($($(#[$doc:meta])* $name:ident,)*) => {
+        /// What a launch did. A *request* is one warp's load or store.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub struct Counters {
+            $($(#[$doc])* pub $name: u64,)*
+        }
+
+        impl Counters {
+            pub(super) fn read(record: &Value) -> Self {
+                Self { $($name: super::number(&record[stringify!($name)]),)* }
+            }
+        }
+
+        impl AddAssign for Counters {
+            fn add_assign(&mut self, other: Self) {
+                $(self.$name += other.$name;)*
+            }
+        }
+    };
+}
+
+counters! {
+    /// PTX instructions, counted once for each warp.
+    warp_instructions,
+    /// PTX instructions, counted once for each active thread.
+    thread_instructions,
+    /// Branches at which a warp's threads went different ways.
+    divergent_branches,
+    /// Loads from global memory.
+    global_load_requests,
+    /// The 32-byte sectors that those loads touched.
+    global_load_sectors,
+    /// Stores to global memory.
+    global_store_requests,
+    /// The 32-byte sectors that those stores touched.
+    global_store_sectors,
+    /// The fewest sectors that could hold the data of all global requests.
+    global_ideal_sectors,
+    /// Loads from shared memory.
+    shared_load_requests,
+    /// The passes through the banks that those loads took.
+    shared_load_wavefronts,
+    /// Stores to shared memory.
+    shared_store_requests,
+    /// The passes through the banks that those stores took.
+    shared_store_wavefronts,
+    /// The passes that all shared requests would take without bank conflicts.
+    shared_ideal_wavefronts,
+}
+
+/// Each ratio is `None` if there was nothing to count.
+impl Counters {
+    /// Sectors per global load: 4 for 32 neighbouring `f32`s, and 32 for scattered ones.
+    pub fn sectors_per_load(&self) -> Option<f64> {
+        ratio(self.global_load_sectors, self.global_load_requests)
+    }
+
+    /// Sectors per global store.
+    pub fn sectors_per_store(&self) -> Option<f64> {
+        ratio(self.global_store_sectors, self.global_store_requests)
+    }
+
+    /// Wavefronts per shared load: for `f32`s, 1 without conflicts and 32 if all hit one bank.
+    pub fn wavefronts_per_load(&self) -> Option<f64> {
+        ratio(self.shared_load_wavefronts, self.shared_load_requests)
+    }
+
+    /// Wavefronts per shared store.
+    pub fn wavefronts_per_store(&self) -> Option<f64> {
+        ratio(self.shared_store_wavefronts, self.shared_store_requests)
+    }
+
+    /// How many of a warp's 32 threads take part in the average instruction.
+    pub fn active_lanes(&self) -> Option<f64> {
+        ratio(self.thread_instructions, self.warp_instructions)
+    }
+
+    /// The sectors that perfect coalescing would save.
+    pub fn excess_sectors(&self) -> u64 {
+        let sectors = self.global_load_sectors + self.global_store_sectors;
+        sectors.saturating_sub(self.global_ideal_sectors)
+    }
+
+    /// The wavefronts that bank conflicts added.
+    pub fn bank_conflicts(&self) -> u64 {
+        let wavefronts = self.shared_load_wavefronts + self.shared_store_wavefronts;
+        wavefronts.saturating_sub(self.shared_ideal_wavefronts)
+    }
+}
+
+fn ratio(amount: u64, count: u64) -> Option<f64> {
+    (count > 0).then(|| amount as f64 / count as f64)
+}

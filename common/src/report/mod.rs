@@ -1,0 +1,115 @@
+//! Reading the emulator's report: findings, counters and stream operations.
+
+mod counters;
+mod profile;
+mod timeline;
+
+pub use counters::Counters;
+use serde_json::Value;
+
+use crate::Check;
+
+/// A mistake that the emulator found. It has already been printed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Finding {
+    /// Which check found it.
+    pub check: Check,
+    /// The kernel at fault, if one is.
+    pub kernel: Option<String>,
+    /// The source line, if there is one.
+    pub line: Option<u64>,
+    /// The whole text that was printed.
+    pub message: String,
+}
+
+/// One launch of a kernel.
+pub(crate) struct Launch {
+    pub kernel: String,
+    pub total: Counters,
+    grid: Vec<u64>,
+    block: Vec<u64>,
+    /// Each source line's share of the total, by file and line number.
+    lines: Vec<((String, u64), Counters)>,
+}
+
+/// A launch, copy or other piece of work on a stream.
+struct Operation {
+    id: u64,
+    /// The device's number and the stream's.
+    stream: (u64, u64),
+    name: String,
+    /// The operations that it directly waits for.
+    after: Vec<u64>,
+}
+
+/// The records of a run, sorted by kind.
+#[derive(Default)]
+pub struct Report {
+    /// What the checks found.
+    pub findings: Vec<Finding>,
+    pub(crate) launches: Vec<Launch>,
+    operations: Vec<Operation>,
+}
+
+impl Report {
+    /// The text of `--profile`: counters for each kernel, then the timeline of streams.
+    pub fn profile(&self) -> String {
+        let parts = [profile::render(&self.launches), timeline::render(&self.operations)];
+        parts.join("\n\n").trim_end().into()
+    }
+}
+
+impl Extend<Value> for Report {
+    fn extend<Records: IntoIterator<Item = Value>>(&mut self, records: Records) {
+        for record in records {
+            match record["type"].as_str() {
+                Some("finding") => self.findings.extend(finding(&record)),
+                Some("launch") => self.launches.push(launch(&record)),
+                Some("operation") => self.operations.push(operation(&record)),
+                _ => {}
+            }
+        }
+    }
+}
+
+fn finding(record: &Value) -> Option<Finding> {
+    Some(Finding {
+        check: record["check"].as_str()?.parse().ok()?,
+        kernel: record["kernel"].as_str().map(String::from),
+        line: record["line"].as_u64(),
+        message: text(&record["message"]),
+    })
+}
+
+fn launch(record: &Value) -> Launch {
+    let line = |line: &Value| ((text(&line["file"]), number(&line["line"])), Counters::read(line));
+    Launch {
+        kernel: text(&record["kernel"]),
+        total: Counters::read(record),
+        grid: list(&record["grid"], number),
+        block: list(&record["block"], number),
+        lines: list(&record["lines"], line),
+    }
+}
+
+fn operation(record: &Value) -> Operation {
+    Operation {
+        id: number(&record["id"]),
+        stream: (number(&record["device"]), number(&record["stream"])),
+        name: text(&record["name"]),
+        after: list(&record["after"], number),
+    }
+}
+
+fn text(value: &Value) -> String {
+    value.as_str().unwrap_or_default().into()
+}
+
+fn number(value: &Value) -> u64 {
+    value.as_u64().unwrap_or_default()
+}
+
+fn list<T>(value: &Value, item: impl Fn(&Value) -> T) -> Vec<T> {
+    value.as_array().into_iter().flatten().map(item).collect()
+}

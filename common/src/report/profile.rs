@@ -1,0 +1,132 @@
+//! The counters of `--profile`: a row for each kernel, then the lines that cost the most.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::{Counters, Launch};
+use crate::{Table, cell};
+
+/// How many lines are shown for each kind of waste in a kernel.
+const WORST_LINES: usize = 2;
+
+type Measure = fn(&Counters) -> u64;
+
+const WASTES: [(&str, Measure); 3] = [
+    ("excess sectors", Counters::excess_sectors),
+    ("bank conflicts", Counters::bank_conflicts),
+    ("divergent branches", |counters| counters.divergent_branches),
+];
+
+pub fn render(launches: &[Launch]) -> String {
+    if launches.is_empty() {
+        return "No launch was counted.".into();
+    }
+    let mut kernels: Vec<Vec<&Launch>> = Vec::new();
+    for launch in launches {
+        match kernels.iter_mut().find(|kernel| kernel[0].kernel == launch.kernel) {
+            Some(kernel) => kernel.push(launch),
+            None => kernels.push(vec![launch]),
+        }
+    }
+
+    let mut table = Table::new([
+        "kernel",
+        "launches",
+        "grid, block",
+        "sectors/load",
+        "sectors/store",
+        "bank conflicts",
+        "divergent branches",
+        "active lanes",
+    ]);
+    for kernel in &kernels {
+        table.row(summary(kernel));
+    }
+    let worst: String = kernels.iter().map(|kernel| worst_lines(kernel)).collect();
+    format!("{table}{worst}")
+}
+
+/// The table's row for all launches of one kernel.
+fn summary(launches: &[&Launch]) -> [String; 8] {
+    let mut total = Counters::default();
+    launches.iter().for_each(|launch| total += launch.total);
+    let first = launches[0];
+    let same_shape = |other: &&Launch| other.grid == first.grid && other.block == first.block;
+    let shape = match launches.iter().all(same_shape) {
+        true => format!("{}, {}", extent(&first.grid), extent(&first.block)),
+        false => "various".into(),
+    };
+    let uses_shared = total.shared_load_requests + total.shared_store_requests > 0;
+    [
+        first.kernel.clone(),
+        launches.len().to_string(),
+        shape,
+        cell(total.sectors_per_load(), 1),
+        cell(total.sectors_per_store(), 1),
+        cell(uses_shared.then(|| total.bank_conflicts() as f64), 0),
+        total.divergent_branches.to_string(),
+        cell(total.active_lanes(), 1),
+    ]
+}
+
+/// Writes `[32, 8, 1]` as `32x8`.
+fn extent(xyz: &[u64]) -> String {
+    let last = xyz.iter().rposition(|&n| n != 1).unwrap_or(0);
+    xyz.iter().take(last + 1).map(u64::to_string).collect::<Vec<_>>().join("x")
+}
+
+fn worst_lines(launches: &[&Launch]) -> String {
+    let mut lines = BTreeMap::<_, Counters>::new();
+    for (place, counters) in launches.iter().flat_map(|launch| &launch.lines) {
+        *lines.entry(place).or_default() += *counters;
+    }
+    let mut text = String::new();
+    for (waste, measure) in WASTES {
+        let mut costly: Vec<_> = lines.iter().filter(|(_, line)| measure(line) > 0).collect();
+        costly.sort_by_key(|(_, line)| Reverse(measure(line)));
+        for ((file, number), line) in costly.into_iter().take(WORST_LINES) {
+            text += &format!("\n  {file}:{number}: {waste}: {}", measure(line));
+            text.extend(quote(file, *number).map(|code| format!("\n      {code}")));
+        }
+    }
+    if text.is_empty() { text } else { format!("\n\nWorst lines of {}:{text}", launches[0].kernel) }
+}
+
+fn quote(file: &str, line: u64) -> Option<String> {
+    let roots = crate::runner::source_roots().into_iter().chain([".".into()]);
+    let mut paths = roots.map(|root| root.join(file)).filter(|path| path.is_file());
+    let source = kernels::tree::read(&paths.next()?).ok()?;
+    let code = source.lines().nth(line.checked_sub(1)? as usize)?;
+    Some(code.trim().replace(char::is_control, " "))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::report::Report;
+
+    #[test]
+    fn launches_are_summed_by_kernel_and_waste_is_traced_to_its_line() {
+        let launch = json!({
+            "type": "launch", "kernel": "flip", "grid": [4, 2, 1], "block": [32, 1, 1],
+            "warp_instructions": 10, "thread_instructions": 240,
+            "global_load_requests": 8, "global_load_sectors": 256,
+            "lines": [
+                {"file": "a.cu", "line": 3, "global_load_sectors": 32, "global_ideal_sectors": 32},
+                {"file": "a.cu", "line": 7, "global_load_sectors": 224, "global_ideal_sectors": 28},
+            ],
+        });
+        let mut report = Report::default();
+        report.extend([launch.clone(), launch]);
+        assert_eq!(
+            report.profile(),
+            "\
+kernel  launches  grid, block  sectors/load  divergent branches  active lanes
+flip           2  4x2, 32              32.0                   0          24.0
+
+Worst lines of flip:
+  a.cu:7: excess sectors: 392"
+        );
+    }
+}

@@ -1,0 +1,77 @@
+//! Everything in the runner that depends on Linux.
+
+use std::fs::{File, OpenOptions};
+use std::io::{self, BufRead, BufReader, Seek, Write};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::{Path, PathBuf};
+use std::process::{self, Command, ExitStatus};
+
+use serde_json::Value;
+
+/// A file of JSON lines through which the emulator, a program and the runner talk.
+///
+/// It lives in memory, so nothing is left behind however they end.
+pub struct Journal {
+    path: PathBuf,
+    reader: BufReader<File>,
+}
+
+impl Journal {
+    /// An empty journal, which lasts as long as this process does, even across `exec`.
+    pub fn create() -> io::Result<Self> {
+        // SAFETY: the name is a C string.
+        match unsafe { libc::memfd_create(c"workbook-journal".as_ptr(), 0) } {
+            -1 => Err(io::Error::last_os_error()),
+            descriptor => Self::open(format!("/proc/{}/fd/{descriptor}", process::id()).into()),
+        }
+    }
+
+    pub(crate) fn open(path: PathBuf) -> io::Result<Self> {
+        Ok(Self { reader: BufReader::new(File::open(&path)?), path })
+    }
+
+    /// The name by which other processes open it.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn append(&self, record: &Value) -> io::Result<()> {
+        OpenOptions::new()
+            .append(true)
+            .open(&self.path)?
+            .write_all(format!("{record}\n").as_bytes())
+    }
+
+    /// The records that have arrived since the last call.
+    pub fn new_records(&mut self) -> io::Result<Vec<Value>> {
+        let (mut records, mut line) = (Vec::new(), Vec::new());
+        while self.reader.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") {
+            records.push(serde_json::from_slice(&line)?);
+            line.clear();
+        }
+        // Another process may be halfway through a line.
+        self.reader.seek(io::SeekFrom::Current(-(line.len() as i64)))?;
+        Ok(records)
+    }
+}
+
+/// Makes `lesson | head` end as other Unix tools do, where Rust would panic in `println!`.
+pub fn end_quietly_on_closed_pipe() {
+    // SAFETY: restoring a signal's default action runs no code of ours.
+    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
+}
+
+pub(crate) fn ended_on_closed_pipe(status: ExitStatus) -> bool {
+    status.signal() == Some(libc::SIGPIPE)
+}
+
+/// Replaces this process with `command`, so that a debugger follows. It returns only on failure.
+pub(crate) fn become_command(command: &mut Command) -> io::Error {
+    command.exec()
+}
+
+/// Writes out what kernels have printed, which the driver leaves in C's buffer.
+pub(crate) fn flush_device_output() {
+    // SAFETY: a null stream means all of them.
+    unsafe { libc::fflush(std::ptr::null_mut()) };
+}

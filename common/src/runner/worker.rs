@@ -1,0 +1,145 @@
+//! Runs one program in this process, and judges it.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::OnceLock;
+
+use anyhow::{Result, anyhow};
+use cudarc::driver::CudaContext;
+use emulator::settings::DEVICES;
+use serde_json::{Map, Value};
+
+use super::outcome::{FAILED, Verdict};
+use super::{Options, platform};
+use crate::lab::Emulation;
+use crate::report::Report;
+use crate::{Check, Lab, Program, skip};
+
+/// How many failed checks are spelled out.
+const MOST_FAILURES: usize = 8;
+
+/// Runs `program` and prints its verdict, which is returned along with its metrics.
+pub fn run(
+    program: &Program,
+    options: &Options,
+    emulation: Option<Emulation>,
+) -> (Verdict, Map<String, Value>) {
+    let (verdict, metrics) = match Lab::new(options.clone(), emulation) {
+        Ok(mut lab) => {
+            let ended = without_panics(|| run_to_the_end(program, &mut lab));
+            platform::flush_device_output();
+            let reviewed = review(program, options, &mut lab, ended.is_ok());
+            (judge(ended.and(reviewed), lab.checks_made, &lab.failures), lab.metrics)
+        }
+        Err(error) => (Verdict::of_error(&error.context("cannot open the device")), Map::new()),
+    };
+    verdict.print();
+    (verdict, metrics)
+}
+
+fn run_to_the_end(program: &Program, lab: &mut Lab) -> Result<()> {
+    let (needed, found) = (*program.devices.start(), CudaContext::device_count()? as usize);
+    if found < needed {
+        return skip(format_args!("{needed} devices are needed; set {DEVICES} to that or more"));
+    }
+    (program.body)(lab)?;
+    // Work that the program left queued may yet fault.
+    let may_fault = [Check::Memory, Check::Sync].iter().any(|c| program.expected.contains(c));
+    match lab.context().synchronize() {
+        Err(fault) if !may_fault => Err(fault.into()),
+        _ => Ok(()),
+    }
+}
+
+/// Turns the first panic into an error. cudarc's library handles panic when dropped after a fault.
+fn without_panics(body: impl FnOnce() -> Result<()>) -> Result<()> {
+    static FIRST: OnceLock<String> = OnceLock::new();
+    // Someone who asks for a backtrace gets the usual report as well.
+    let usual = panic::take_hook();
+    let wants_backtrace = std::env::var_os("RUST_BACKTRACE").is_some_and(|value| value != "0");
+    panic::set_hook(Box::new(move |info| {
+        let place = info.location().map(|place| format!(" at {place}")).unwrap_or_default();
+        FIRST.get_or_init(|| format!("{place}: {}", info.payload_as_str().unwrap_or("a panic")));
+        if wants_backtrace {
+            usual(info);
+        }
+    }));
+    panic::catch_unwind(AssertUnwindSafe(body))
+        .unwrap_or_else(|_| Err(anyhow!("the program stopped{}", FIRST.get().map_or("", |s| s))))
+}
+
+/// Holds the emulator's findings against the program, and prints what the options call for.
+fn review(program: &Program, options: &Options, lab: &mut Lab, finished: bool) -> Result<()> {
+    let findings = lab.findings()?;
+    for finding in findings.iter().filter(|finding| !program.expected.contains(&finding.check)) {
+        let title = finding.message.lines().next().unwrap_or_default();
+        lab.failures.push(format!("the emulator found a mistake: {title}"));
+    }
+    if finished {
+        for &check in &program.expected {
+            if lab.detects(check) {
+                let claim = format!("the emulator's {} check finds the mistake", check.name());
+                lab.check(claim, findings.iter().any(|finding| finding.check == check));
+            }
+        }
+        for name in lab.ignored_options() {
+            eprintln!("note: --{name} has no effect on {}", program.name);
+        }
+    }
+    if options.is_set("profile") {
+        let profile = lab.read_report(Report::profile)?;
+        println!("\n{}\n", profile.unwrap_or_else(|| profiler_advice(program, options)));
+    }
+    Ok(())
+}
+
+fn profiler_advice(program: &Program, options: &Options) -> String {
+    let quote = |word: String| {
+        let plain = word.chars().all(|c| c.is_alphanumeric() || "/._-=".contains(c));
+        if plain { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    };
+    let exe = std::env::current_exe().unwrap_or_default().display().to_string();
+    let words = [exe, program.name.into()].into_iter().chain(options.arguments_for_programs());
+    let command = words.map(quote).collect::<Vec<_>>().join(" ");
+    format!(
+        "On a GPU, counters come from Nsight Compute and the timeline from Nsight Systems:\n  \
+         ncu --section MemoryWorkloadAnalysis_Tables --section SourceCounters {command}\n  \
+         nsys profile --stats=true {command}"
+    )
+}
+
+fn judge(ended: Result<()>, checks_made: usize, failures: &[String]) -> Verdict {
+    let mut reasons: Vec<_> = failures.iter().take(MOST_FAILURES).cloned().collect();
+    if failures.len() > MOST_FAILURES {
+        reasons.push(format!("and {} more checks failed", failures.len() - MOST_FAILURES));
+    }
+    match ended.map_err(|error| Verdict::of_error(&error)) {
+        Err(verdict) if reasons.is_empty() => return verdict,
+        Err(Verdict::Failed(reason, _)) => reasons.push(reason),
+        Ok(()) if checks_made == 0 => reasons.push("the program made no check".into()),
+        _ => {}
+    }
+    if reasons.is_empty() { Verdict::Passed } else { Verdict::Failed(reasons.join("\n"), FAILED) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::refuse;
+
+    #[test]
+    fn only_a_program_that_checked_something_passes() {
+        assert_eq!(judge(Ok(()), 1, &[]), Verdict::Passed);
+        assert_eq!(judge(Ok(()), 0, &[]), Verdict::Failed("the program made no check".into(), 1));
+    }
+
+    #[test]
+    fn a_skip_does_not_hide_a_failed_check() {
+        assert_eq!(judge(skip("no MPI"), 0, &[]), Verdict::Skipped("no MPI".into()));
+        assert_eq!(judge(skip("no MPI"), 1, &["sum".into()]), Verdict::Failed("sum".into(), 1));
+    }
+
+    #[test]
+    fn a_refusal_is_bad_usage() {
+        assert_eq!(judge(refuse("too big"), 0, &[]), Verdict::Failed("too big".into(), 2));
+    }
+}

@@ -1,0 +1,30 @@
+//! Ways for a program to end early that are not its own fault.
+
+use std::fmt::{self, Display};
+
+#[derive(Debug)]
+pub(crate) enum Stop {
+    /// Something optional is missing.
+    Skip(String),
+    /// The user asked for something impossible.
+    Usage(String),
+}
+
+impl Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (Self::Skip(why) | Self::Usage(why)) = self;
+        f.write_str(why)
+    }
+}
+
+impl std::error::Error for Stop {}
+
+/// Return this to end with `Program Skipped`. Say what is missing and how to get it.
+pub fn skip<T>(why: impl Display) -> anyhow::Result<T> {
+    Err(Stop::Skip(why.to_string()).into())
+}
+
+/// Return this to turn down the user's options, with exit status 2. Say what would be accepted.
+pub fn refuse<T>(why: impl Display) -> anyhow::Result<T> {
+    Err(Stop::Usage(why.to_string()).into())
+}

@@ -1,0 +1,73 @@
+//! Builds the engine as a shared library, for `install` to embed.
+//!
+//! The library is this same crate with the feature `engine`, built by a nested cargo. That build
+//! is always optimised and has one folder for all profiles, so it happens once.
+
+use std::env;
+use std::error::Error;
+use std::fs;
+use std::hash::{DefaultHasher, Hasher};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// The path of a library to embed in place of building one.
+const PREBUILT: &str = "WORKBOOK_EMULATOR_LIBRARY";
+
+fn main() {
+    if let Err(why) = embed() {
+        println!("cargo::error={why}");
+    }
+}
+
+fn embed() -> Result<(), Box<dyn Error>> {
+    let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
+    let library = if cfg!(feature = "engine") {
+        println!("cargo::rerun-if-changed=build.rs");
+        Vec::new()
+    } else {
+        println!("cargo::rerun-if-env-changed={PREBUILT}");
+        let path = match env::var_os(PREBUILT).filter(|path| !path.is_empty()) {
+            Some(path) => {
+                println!("cargo::rerun-if-changed={}", path.display());
+                path.into()
+            }
+            None => build_engine(&out)?,
+        };
+        fs::read(&path).map_err(|why| format!("cannot read {}: {why}", path.display()))?
+    };
+
+    let mut hasher = DefaultHasher::new();
+    hasher.write(&library);
+    println!("cargo::rustc-env=LIBRARY_HASH={:016x}", hasher.finish());
+    Ok(fs::write(out.join("library.so"), library)?)
+}
+
+fn build_engine(out: &Path) -> Result<PathBuf, Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=src");
+    println!("cargo::rerun-if-changed=Cargo.toml");
+
+    // `out` is TARGET/PROFILE/build/CRATE/out. The outer cargo holds the lock on TARGET/PROFILE.
+    let folder = out.ancestors().nth(4).unwrap_or(out).join("emulator");
+    let target = env::var("TARGET")?;
+    let status = Command::new(env::var_os("CARGO").ok_or("CARGO is not set")?)
+        .args(["rustc", "--lib", "--release", "--features=engine", "--crate-type=cdylib"])
+        .args(["--target", &target])
+        .env("CARGO_TARGET_DIR", &folder)
+        .env("CARGO_BUILD_BUILD_DIR", &folder)
+        .env("CARGO_INCREMENTAL", "0")
+        .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "3")
+        .env("CARGO_PROFILE_RELEASE_DEBUG", "false")
+        .env("CARGO_PROFILE_RELEASE_STRIP", "debuginfo")
+        .env("CARGO_PROFILE_RELEASE_PANIC", "unwind")
+        .env("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "16")
+        // Clippy and the outer build's flags would each make cargo start afresh.
+        .env_remove("RUSTC_WORKSPACE_WRAPPER")
+        .env("CARGO_ENCODED_RUSTFLAGS", "")
+        .status()?;
+    if !status.success() {
+        return Err("the emulator's engine did not build; \
+            `cargo check -p workbook-emulator --features engine` shows why"
+            .into());
+    }
+    Ok(folder.join(target).join("release/libworkbook_emulator.so"))
+}

@@ -1,0 +1,46 @@
+//! Turns each chapter's folder into a module, and each `.cu` file in it into a constant.
+
+use std::error::Error;
+use std::fmt::Write;
+use std::path::PathBuf;
+use std::{env, fs};
+
+#[path = "src/tree.rs"]
+mod tree;
+
+fn main() {
+    if let Err(why) = generate() {
+        println!("cargo::error={why}");
+    }
+}
+
+fn generate() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=.");
+    let folder = |name| env::var_os(name).map(PathBuf::from).ok_or("cargo did not run this");
+    let units = tree::units(&folder("CARGO_MANIFEST_DIR")?)?;
+
+    let mut code = String::new();
+    for chapter in units.chunk_by(|a, b| a.chapter == b.chapter) {
+        let name = &chapter[0].chapter;
+        writeln!(code, "/// The kernels in `kernels/{name}`.\npub mod {} {{", identifier(name))?;
+        for unit in chapter {
+            let (path, name) = (unit.path(), identifier(&unit.name).to_uppercase());
+            let cuda = tree::read(&unit.cuda)?;
+            // Stale PTX is left out. That is an error only for a program that asks for it.
+            let ptx = match unit.is_fresh() {
+                true => format!("Some(include_str!({:?}))", unit.ptx),
+                false => "None".into(),
+            };
+            writeln!(code, "/// `{path}`\npub const {name}: crate::Source =")?;
+            writeln!(code, "crate::Source {{ path: {path:?}, cuda: {cuda:?}, ptx: {ptx} }};")?;
+        }
+        writeln!(code, "}}")?;
+    }
+    Ok(fs::write(folder("OUT_DIR")?.join("chapters.rs"), code)?)
+}
+
+/// The nearest Rust name to a file's name.
+fn identifier(name: &str) -> String {
+    let prefix = if name.starts_with(|c: char| c.is_ascii_alphabetic()) { "" } else { "_" };
+    prefix.to_owned() + &name.replace(|c: char| !c.is_alphanumeric(), "_")
+}

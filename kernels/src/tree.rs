@@ -1,0 +1,164 @@
+//! The kernel files on disk, and whether their PTX is current.
+//!
+//! The build script and `cargo xtask ptx` share this module, so they always agree.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+/// The version of NVRTC that makes all PTX.
+pub const NVRTC_VERSION: &str = "12.4.127";
+/// The version of libcu++ and CUB that kernels include.
+pub const CCCL_VERSION: &str = "12.6.77";
+
+/// A line that starts like this gives its file more compiler options.
+const DIRECTIVE: &str = "// nvrtc:";
+
+/// One `.cu` file in a chapter's folder.
+pub struct Unit {
+    /// Such as `ch04`.
+    pub chapter: String,
+    /// The file's name without `.cu`.
+    pub name: String,
+    /// Where the source is.
+    pub cuda: PathBuf,
+    /// Where the PTX belongs.
+    pub ptx: PathBuf,
+    /// The first line of PTX that is current: a fingerprint of everything that goes into it.
+    pub stamp: String,
+}
+
+impl Unit {
+    /// The path from the repository's root.
+    pub fn path(&self) -> String {
+        format!("kernels/{}/{}.cu", self.chapter, self.name)
+    }
+
+    /// Whether the PTX was made from the source as it is now.
+    pub fn is_fresh(&self) -> bool {
+        read(&self.ptx).is_ok_and(|ptx| ptx.lines().next() == Some(&self.stamp))
+    }
+}
+
+/// Every kernel file under the crate's folder, in order.
+pub fn units(root: &Path) -> io::Result<Vec<Unit>> {
+    let name_of = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let mut units = Vec::new();
+    for cuda in files(root, "cu")? {
+        let (chapter, name) = (name_of(cuda.parent().unwrap_or(root)), name_of(&cuda));
+        let ptx = root.join(format!("ptx/{chapter}/{name}.ptx"));
+        let stamp =
+            format!("// Made by `cargo xtask ptx` from sources {:016x}", hash(root, &cuda)?);
+        units.push(Unit { chapter, name, cuda, ptx, stamp });
+    }
+    Ok(units)
+}
+
+/// The files `root/*/*.extension`, in order, without the hidden ones that editors leave.
+pub fn files(root: &Path, extension: &str) -> io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for folder in fs::read_dir(root)? {
+        let folder = folder?.path();
+        if folder.is_dir() {
+            for file in fs::read_dir(folder)? {
+                let file = file?;
+                let hidden = file.file_name().to_string_lossy().starts_with('.');
+                if !hidden && file.path().extension().is_some_and(|found| found == extension) {
+                    files.push(file.path());
+                }
+            }
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
+/// Reads text as the compiler should see it: without a byte order mark, and with plain newlines.
+pub fn read(path: &Path) -> io::Result<String> {
+    let named = |why: io::Error| io::Error::new(why.kind(), format!("{}: {why}", path.display()));
+    let bytes = fs::read(path).map_err(named)?;
+    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+}
+
+/// The compiler options for a source: those of its `// nvrtc:` lines, and the defaults.
+pub fn options(source: &str) -> Vec<&str> {
+    let directives = source.lines().filter_map(|line| line.strip_prefix(DIRECTIVE));
+    let mut options: Vec<_> = directives.flat_map(str::split_whitespace).collect();
+    let sets_target =
+        |option: &&str| option.starts_with("-arch") || option.starts_with("--gpu-arch");
+    if !options.iter().any(sets_target) {
+        options.push("-arch=compute_75");
+    }
+    options.extend(["-std=c++17", "-lineinfo"]);
+    options
+}
+
+/// Hashes the compiler's version, the options, the source and every header of ours that it reaches.
+fn hash(root: &Path, cuda: &Path) -> io::Result<u64> {
+    let mut text = [NVRTC_VERSION, CCCL_VERSION, &options(&read(cuda)?).join(" ")].join(" ");
+    let mut reached = vec![cuda.canonicalize()?];
+    let mut next = 0;
+    while let Some(file) = reached.get(next).cloned() {
+        let source = read(&file)?;
+        for name in source.lines().filter_map(included) {
+            let places = [file.with_file_name(name), root.join("include").join(name)];
+            let header = places.iter().find_map(|place| place.canonicalize().ok());
+            reached.extend(header.filter(|header| !reached.contains(header)));
+        }
+        text.extend(["\0", &source]);
+        next += 1;
+    }
+    // FNV-1a, because std's hasher may change between releases and stamps are committed.
+    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    Ok(text.bytes().fold(0xcbf2_9ce4_8422_2325, step))
+}
+
+/// The file that a line includes, if it is an `#include`.
+fn included(line: &str) -> Option<&str> {
+    let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?;
+    rest.split(['"', '<', '>']).nth(1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The stamp of a kernel that reaches `inner.cuh` through another header.
+    fn stamp(source: &str, inner: &str) -> String {
+        let root = tempfile::tempdir().unwrap();
+        for (path, text) in [
+            ("ch01/a.cu", source),
+            ("ch01/outer.cuh", "# include <inner.cuh>\n#include \"outer.cuh\"\n"),
+            ("include/inner.cuh", inner),
+        ] {
+            let path = root.path().join(path);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        units(root.path()).unwrap().remove(0).stamp
+    }
+
+    #[test]
+    fn a_stamp_follows_the_source_and_the_headers_that_it_reaches() {
+        let source = "#include \"outer.cuh\"\n";
+        assert_ne!(stamp(source, "int a;"), stamp(source, "int b;"));
+        assert_ne!(stamp("int a;", ""), stamp("int b;", ""));
+        assert_eq!(stamp("int a;", "int b;"), stamp("int a;", "int c;"));
+    }
+
+    #[test]
+    fn a_stamp_ignores_line_endings_and_byte_order_marks() {
+        assert_eq!(
+            stamp("#include \"outer.cuh\"\n", "int a;\n"),
+            stamp("\u{feff}#include \"outer.cuh\"\r\n", "\u{feff}int a;\r\n")
+        );
+    }
+
+    #[test]
+    fn a_file_may_choose_its_target() {
+        assert!(options("").contains(&"-arch=compute_75"));
+        assert_eq!(
+            options("// nvrtc: -arch=compute_90 -fmad=false\n"),
+            ["-arch=compute_90", "-fmad=false", "-std=c++17", "-lineinfo"]
+        );
+    }
+}

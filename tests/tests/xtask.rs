@@ -1,0 +1,72 @@
+//! The xtask's commands, as a user runs them.
+
+use std::ffi::OsString;
+use std::fs;
+use std::process::Command;
+
+use serde_json::Value;
+use tests::{binary, run};
+
+fn xtask(arguments: &str) -> Command {
+    let mut command = binary("xtask");
+    command.args(arguments.split_whitespace());
+    command
+}
+
+fn path_of(lesson: &str) -> OsString {
+    binary(lesson).get_program().into()
+}
+
+#[test]
+fn the_committed_ptx_is_current() {
+    run(&mut xtask("ptx --check")).assert(0, "is current");
+}
+
+#[test]
+fn run_all_sums_up() {
+    run(&mut xtask("run-all -p ch04-shfl --device emulator")).assert(0, "3 passed, 0 failed");
+    run(xtask("run-all -p ch01-errors --device emulator").env("WORKBOOK_INJECT", "drop-stores"))
+        .assert(1, "1 passed, 2 failed, 0 skipped");
+    assert_eq!(run(&mut xtask("run-all -p ch04-shfl --device emulator --json")).json().len(), 3);
+}
+
+#[test]
+fn run_all_stops_at_a_bad_option() {
+    run(&mut xtask("run-all -p ch04-shfl --size 0")).assert(2, "a size is a whole number");
+    run(&mut xtask("run-all -p ch99-magic")).assert(1, "there is no lesson `ch99-magic`");
+}
+
+#[test]
+fn emulate_passes_on_the_exit_status() {
+    run(xtask("emulate -- sh -c").arg("echo $WORKBOOK_CHECK; exit 7")).assert(7, "memory\n");
+    run(&mut xtask("emulate -- no-such-program")).assert(2, "cannot run `no-such-program`");
+    run(&mut xtask("emulate --check rase -- true")).assert(2, "there is no check `rase`");
+}
+
+#[test]
+fn emulate_fails_on_a_finding_unless_its_check_is_off() {
+    let faulty = |options| run(xtask(options).arg(path_of("ch01-errors")).arg("async-error"));
+    faulty("emulate --").assert(1, "The emulator found 1 mistake.");
+    faulty("emulate --check none --").assert(0, "Program Passed");
+}
+
+#[test]
+fn emulate_shows_several_devices() {
+    let mut command = xtask("emulate --devices 3 --");
+    run(command.arg(path_of("ch01-device-query")).arg("pci-bus-id")).assert(0, "device 2:");
+}
+
+#[test]
+fn emulate_reports_and_profiles_each_launch() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = xtask("emulate --profile --report launches.jsonl --");
+    run(command.arg(path_of("ch04-shfl")).arg("shfl").current_dir(&folder))
+        .assert(0, "sectors/load");
+
+    let report = fs::read_to_string(folder.path().join("launches.jsonl")).unwrap();
+    let records = report.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let launches: Vec<_> = records.filter(|record| record["type"] == "launch").collect();
+    assert_eq!(launches.len(), 2, "{report}");
+    assert_eq!(launches[0]["kernel"], "butterfly_sum");
+    assert_eq!(launches[0]["global_store_sectors"], 6 * 4);
+}

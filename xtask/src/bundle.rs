@@ -1,0 +1,80 @@
+//! `cargo xtask bundle`: packs the lessons for a GPU node that has no Rust.
+//!
+//! The bundle's `run-all` is the xtask itself under another name.
+
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+use std::{env, fs, process};
+
+use anyhow::{Context, Result};
+use clap::{ArgMatches, Command, arg};
+use kernels::tree;
+use xtask::lessons::{self, Lesson, Profile};
+use xtask::{execute, root};
+
+/// The commands that work without cargo. Each is a link to the xtask.
+pub const COMMANDS: [&str; 2] = ["run-all", "emulate"];
+
+const FOLDER: &str = "bundle";
+
+pub fn command() -> Command {
+    Command::new("bundle")
+        .about("Pack release builds of the lessons into target/bundle.tar.xz")
+        .arg(arg!([LESSON] ... "Pack only these lessons"))
+}
+
+pub fn run(options: &ArgMatches) -> Result<u8> {
+    let wanted: Vec<String> = options.get_many("LESSON").unwrap_or_default().cloned().collect();
+    let mut packages = lessons::names_in(&root().join("chapters"), &wanted)?;
+    packages.push("xtask".into());
+    let binaries = lessons::build_binaries(&packages, Profile::Release)?;
+
+    let target = root().join("target");
+    let folder = target.join(FOLDER);
+    if folder.exists() {
+        fs::remove_dir_all(&folder)?;
+    }
+    fs::create_dir_all(&folder)?;
+    for (name, binary) in packages.iter().zip(binaries) {
+        execute(process::Command::new("strip").arg("-o").arg(folder.join(name)).arg(binary))?;
+    }
+    COMMANDS.iter().try_for_each(|name| symlink("xtask", folder.join(name)))?;
+    fs::copy(root().join("LICENSE"), folder.join("LICENSE"))?;
+    copy_kernel_sources(&folder)?;
+
+    let archive = target.join("bundle.tar.xz");
+    let mut tar = process::Command::new("tar");
+    // Every binary holds the emulator. A window that spans several of them stores it only once.
+    tar.env("XZ_OPT", "--lzma2=preset=3,dict=32MiB").args(["--sort=name", "-cJf"]);
+    execute(tar.arg(&archive).arg("-C").arg(&target).arg(FOLDER)).context("tar needs xz")?;
+
+    let megabytes = fs::metadata(&archive)?.len() as f64 / 1e6;
+    println!(
+        "Wrote {} ({megabytes:.1} MB). Unpack it and run {FOLDER}/run-all.",
+        archive.display()
+    );
+    Ok(0)
+}
+
+/// Findings and profilers quote these.
+fn copy_kernel_sources(folder: &Path) -> Result<()> {
+    let kernels = root().join("kernels");
+    for source in [tree::files(&kernels, "cu")?, tree::files(&kernels, "cuh")?].concat() {
+        let copy = folder.join(source.strip_prefix(root())?);
+        copy.parent().map(fs::create_dir_all).transpose()?;
+        fs::copy(source, copy)?;
+    }
+    Ok(())
+}
+
+/// The unpacked bundle that this xtask is running from, if it is.
+pub fn folder() -> Option<PathBuf> {
+    let folder = env::current_exe().ok()?.parent()?.to_owned();
+    folder.join(COMMANDS[0]).exists().then_some(folder)
+}
+
+/// The `wanted` lessons of an unpacked bundle, or all of them.
+pub fn lessons(folder: &Path, wanted: &[String]) -> Result<Vec<Lesson>> {
+    let names = lessons::names_in(folder, wanted)?.into_iter();
+    Ok(names.map(|name| Lesson { executable: folder.join(&name), name }).collect())
+}

@@ -1,0 +1,114 @@
+//! Finding, building and listing the lessons. No list of them is kept anywhere.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::{env, fs};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::Value;
+
+use crate::root;
+
+/// A lesson that has been built.
+#[derive(Clone, Debug)]
+pub struct Lesson {
+    /// The package's name, such as `ch04-shfl`.
+    pub name: String,
+    /// Its binary.
+    pub executable: PathBuf,
+}
+
+/// What a lesson's `--list` says about one of its programs.
+#[derive(Clone, Debug)]
+pub struct Listed {
+    /// The name that the command line uses.
+    pub name: String,
+    /// Whether it must fail when the device's writes are dropped.
+    pub checks_device_output: bool,
+}
+
+/// How to build.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Profile {
+    /// As `cargo run` does.
+    Dev,
+    /// As `cargo run --release` does.
+    Release,
+}
+
+impl Lesson {
+    /// A command that starts the lesson.
+    pub fn command(&self) -> Command {
+        Command::new(&self.executable)
+    }
+
+    /// Asks the lesson for its programs.
+    pub fn programs(&self) -> Result<Vec<Listed>> {
+        let output = self.command().args(["--list", "--json"]).stderr(Stdio::inherit()).output()?;
+        ensure!(output.status.success(), "{} could not list its programs", self.name);
+        let listed = |record: &Value| {
+            Some(Listed {
+                name: record["program"].as_str()?.into(),
+                checks_device_output: record["checks_device_output"].as_bool()?,
+            })
+        };
+        let programs: Option<_> = json_lines(&output)?.iter().map(listed).collect();
+        programs.with_context(|| format!("{} gave a list that cannot be read", self.name))
+    }
+}
+
+/// The lessons among the entries of `folder`: all of them, or only those that are `wanted`.
+pub fn names_in(folder: &Path, wanted: &[String]) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in
+        fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?
+    {
+        let name = entry?.file_name().to_string_lossy().into_owned();
+        let number = name.strip_prefix("ch").and_then(|rest| rest.split_once('-'));
+        if number.is_some_and(|(number, _)| number.parse::<u8>().is_ok()) && !name.contains('.') {
+            names.push(name);
+        }
+    }
+    names.sort();
+    if let Some(unknown) = wanted.iter().find(|name| !names.contains(name)) {
+        bail!("there is no lesson `{unknown}`; the lessons are {}", names.join(", "));
+    }
+    names.retain(|name| wanted.is_empty() || wanted.contains(name));
+    ensure!(!names.is_empty(), "there are no lessons in {}", folder.display());
+    Ok(names)
+}
+
+/// Builds the `wanted` lessons, or all of them if none is named.
+pub fn build(wanted: &[String], profile: Profile) -> Result<Vec<Lesson>> {
+    let names = names_in(&root().join("chapters"), wanted)?;
+    let executables = build_binaries(&names, profile)?;
+    let lessons = names.into_iter().zip(executables);
+    Ok(lessons.map(|(name, executable)| Lesson { name, executable }).collect())
+}
+
+/// Builds each package, and gives the path of its binary of the same name.
+pub fn build_binaries(packages: &[String], profile: Profile) -> Result<Vec<PathBuf>> {
+    let output = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
+        .args(["build", "--message-format=json-render-diagnostics"])
+        .args((profile == Profile::Release).then_some("--release"))
+        .args(packages.iter().flat_map(|package| ["--package", package]))
+        .current_dir(root())
+        .stderr(Stdio::inherit())
+        .output()
+        .context("cannot run cargo")?;
+    ensure!(output.status.success(), "the build failed");
+
+    let messages = json_lines(&output)?;
+    let binary = |package: &String| {
+        let mut about = messages.iter().filter(|message| message["target"]["name"] == **package);
+        let path = about.find_map(|message| message["executable"].as_str());
+        path.map(PathBuf::from).with_context(|| format!("{package} has no binary of that name"))
+    };
+    packages.iter().map(binary).collect()
+}
+
+/// The JSON values that a command printed.
+pub fn json_lines(output: &Output) -> Result<Vec<Value>> {
+    let values = serde_json::Deserializer::from_slice(&output.stdout).into_iter();
+    values.collect::<Result<_, _>>().context("the output is not JSON")
+}

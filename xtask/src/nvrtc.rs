@@ -1,0 +1,149 @@
+//! NVIDIA's run-time compiler, which turns CUDA C++ into PTX and needs no GPU.
+
+use std::ffi::{CStr, CString};
+use std::fs;
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+use std::process::{self, Stdio};
+
+use anyhow::{Context, Result};
+use clap::{ArgMatches, Command, arg, value_parser};
+use cudarc::nvrtc::result as nvrtc;
+use kernels::tree::{self, CCCL_VERSION, NVRTC_VERSION};
+use xtask::{execute, root};
+
+const LIBRARIES: &str = "nvidia/cuda_nvrtc/lib";
+const HEADERS: [&str; 3] =
+    ["nvidia/cuda_runtime/include", "nvidia/cuda_cccl/include", "nvidia/cuda_nvcc/include"];
+const WHEELS: [(&str, &str); 4] = [
+    ("nvidia-cuda-nvrtc-cu12", NVRTC_VERSION),
+    ("nvidia-cuda-runtime-cu12", NVRTC_VERSION),
+    ("nvidia-cuda-cccl-cu12", CCCL_VERSION),
+    ("nvidia-cuda-nvcc-cu12", "12.4.131"),
+];
+
+/// Where the wheels are, from the workspace's root. Headers are named relative to that root too,
+/// so that the same source gives the same bytes in any checkout.
+fn toolkit() -> PathBuf {
+    format!("target/nvrtc-{NVRTC_VERSION}-cccl-{CCCL_VERSION}").into()
+}
+
+/// The pinned compiler, installed.
+pub struct Nvrtc {
+    libraries: PathBuf,
+}
+
+impl Nvrtc {
+    /// Fetches NVIDIA's wheels, unless that has been done.
+    pub fn install() -> Result<Self> {
+        let folder = root().join(toolkit());
+        if !folder.exists() {
+            eprintln!("Installing NVIDIA's NVRTC and headers in {}, once.", toolkit().display());
+            let draft = folder.with_added_extension(process::id().to_string());
+            execute(
+                process::Command::new("python3")
+                    .args(["-m", "pip", "install", "--quiet", "--no-deps", "--no-compile"])
+                    .args(["--only-binary=:all:", "--disable-pip-version-check", "--target"])
+                    .arg(&draft)
+                    .args(WHEELS.map(|(name, version)| format!("{name}=={version}")))
+                    .env("PIP_ROOT_USER_ACTION", "ignore"),
+            )
+            .context("compiling a kernel needs Python 3 with pip, to fetch NVRTC")?;
+            // cudarc tries this name first, and must not find another toolkit's library under it.
+            symlink("libnvrtc.so.12", draft.join(LIBRARIES).join("libnvrtc.so"))?;
+            if fs::rename(&draft, &folder).is_err() {
+                // Another process has installed it meanwhile.
+                fs::remove_dir_all(draft)?;
+            }
+        }
+        Ok(Self { libraries: folder.join(LIBRARIES) })
+    }
+
+    /// Compiles a file, named from the workspace's root. If the source has errors, they go to
+    /// standard error and there is no PTX.
+    ///
+    /// Each file gets a fresh process, because NVRTC numbers its labels on from the last file.
+    pub fn compile(&self, source: &Path) -> Result<Option<String>> {
+        let output = process::Command::new(std::env::current_exe()?)
+            .args(["nvrtc", "--"])
+            .arg(source)
+            .current_dir(root())
+            .env("LD_LIBRARY_PATH", &self.libraries)
+            .stderr(Stdio::inherit())
+            .output()?;
+        Ok(output.status.success().then(|| String::from_utf8(output.stdout)).transpose()?)
+    }
+}
+
+/// The other end of [`Nvrtc::compile`].
+pub fn command() -> Command {
+    Command::new("nvrtc").hide(true).arg(arg!(<FILE>).value_parser(value_parser!(PathBuf)))
+}
+
+pub fn run(options: &ArgMatches) -> Result<u8> {
+    // SAFETY: loading NVRTC runs only its own initialisers.
+    let present = unsafe { cudarc::nvrtc::sys::is_culib_present() };
+    anyhow::ensure!(present, "NVRTC does not load; delete {} and try again", toolkit().display());
+
+    let path: &PathBuf = options.get_one("FILE").expect("clap requires a file");
+    let source = tree::read(path)?;
+    let folders = ["kernels/include".into()].into_iter().chain(HEADERS.map(|h| toolkit().join(h)));
+    let mut flags: Vec<_> =
+        folders.map(|folder: PathBuf| format!("-I{}", folder.display())).collect();
+    flags.extend(tree::options(&source).into_iter().map(String::from));
+
+    let name = CString::new(path.as_os_str().as_encoded_bytes())?;
+    let text = CString::new(source).with_context(|| format!("{} is not UTF-8", path.display()))?;
+    let program = nvrtc::create_program(&text, Some(&name))?;
+    // SAFETY: `program` is live, as are its text and name. Both results end with a zero byte.
+    let ptx = unsafe {
+        let compiled = nvrtc::compile_program(program, &flags);
+        eprint!("{}", CStr::from_ptr(nvrtc::get_program_log(program)?.as_ptr()).to_string_lossy());
+        if compiled.is_err() {
+            return Ok(1);
+        }
+        CStr::from_ptr(nvrtc::get_ptx(program)?.as_ptr()).to_string_lossy().into_owned()
+    };
+
+    let here = std::env::current_dir()?;
+    for line in ptx.trim_end().lines() {
+        println!("{}", relative_file_directive(line, &here).as_deref().unwrap_or(line));
+    }
+    Ok(0)
+}
+
+/// Rewrites a `.file` directive, in which NVRTC has made the path absolute.
+fn relative_file_directive(line: &str, root: &Path) -> Option<String> {
+    let (head, rest) = line.split_once('"').filter(|_| line.trim_start().starts_with(".file"))?;
+    let path = PathBuf::from(unescape(rest.rsplit_once('"')?.0));
+    let path = path.strip_prefix(root).unwrap_or(&path);
+    Some(format!("{head}\"{}\"", path.strip_prefix(toolkit()).unwrap_or(path).display()))
+}
+
+/// Undoes C's escapes. Bytes beyond ASCII come as three octal digits.
+fn unescape(mut text: &str) -> String {
+    let mut bytes = Vec::new();
+    while let Some((plain, rest)) = text.split_once('\\') {
+        bytes.extend(plain.bytes());
+        let octal = rest.get(..3).and_then(|digits| u8::from_str_radix(digits, 8).ok());
+        bytes.extend(octal.or(rest.bytes().next()));
+        text = rest.get(if octal.is_some() { 3 } else { 1 }..).unwrap_or_default();
+    }
+    bytes.extend(text.bytes());
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn file_directives_lose_the_checkouts_path() {
+        let rewrite = |line: &str| relative_file_directive(line, Path::new("/home/José \"J\""));
+        let ours = r#".file 1 "/home/Jos\303\251 \"J\"/kernels/ch04/shfl.cu""#;
+        assert_eq!(rewrite(ours).unwrap(), r#".file 1 "kernels/ch04/shfl.cu""#);
+        let theirs = format!(r#".file 2 "/home/José \"J\"/{}/nvidia/a.h""#, toolkit().display());
+        assert_eq!(rewrite(&theirs).unwrap(), r#".file 2 "nvidia/a.h""#);
+        assert_eq!(rewrite(r#".pragma "nounroll";"#), None);
+    }
+}

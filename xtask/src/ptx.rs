@@ -1,0 +1,58 @@
+//! `cargo xtask ptx`: brings the committed PTX up to date with the kernels' sources.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use clap::{ArgMatches, Command, arg};
+use kernels::tree;
+use xtask::root;
+
+use crate::nvrtc::Nvrtc;
+
+pub fn command() -> Command {
+    Command::new("ptx")
+        .about("Compile the kernels that have changed")
+        .arg(arg!(--check "Only report stale PTX, which needs no compiler"))
+}
+
+pub fn run(options: &ArgMatches) -> Result<u8> {
+    let folder = root().join("kernels");
+    let units = tree::units(&folder)?;
+    let stale: Vec<_> = units.iter().filter(|unit| !unit.is_fresh()).collect();
+    let mut orphans = tree::files(&folder.join("ptx"), "ptx").unwrap_or_default();
+    orphans.retain(|ptx| units.iter().all(|unit| unit.ptx != *ptx));
+
+    if options.get_flag("check") {
+        stale.iter().for_each(|unit| eprintln!("{} has changed", unit.path()));
+        orphans.iter().for_each(|ptx| eprintln!("{} has no source", ptx.display()));
+        ensure!(stale.is_empty() && orphans.is_empty(), "the PTX is stale; run `cargo xtask ptx`");
+    } else {
+        orphans.iter().try_for_each(fs::remove_file)?;
+        compile(&stale)?;
+    }
+    println!("The PTX of all {} kernel files is current.", units.len());
+    Ok(0)
+}
+
+/// Compiles every unit that it can, so that one run shows all errors.
+fn compile(units: &[&tree::Unit]) -> Result<()> {
+    if units.is_empty() {
+        return Ok(());
+    }
+    let nvrtc = Nvrtc::install()?;
+    let mut broken = Vec::new();
+    for unit in units {
+        let path = unit.path();
+        println!("Compiling {path}");
+        match nvrtc.compile(Path::new(&path))? {
+            Some(ptx) => {
+                unit.ptx.parent().map(fs::create_dir_all).transpose()?;
+                fs::write(&unit.ptx, format!("{}\n{ptx}", unit.stamp))?;
+            }
+            None => broken.push(path),
+        }
+    }
+    ensure!(broken.is_empty(), "could not compile {}", broken.join(", "));
+    Ok(())
+}
