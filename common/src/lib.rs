@@ -5,6 +5,7 @@
 //! cudarc's own.
 //!
 //! ```no_run
+//! # use workbook_common as common;
 //! use common::{Lab, Program, cover};
 //!
 //! fn main() -> std::process::ExitCode {

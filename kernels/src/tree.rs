@@ -92,20 +92,30 @@ pub fn options(source: &str) -> Vec<&str> {
     options
 }
 
-/// Hashes the compiler's version, the options, the source and every header of ours that it reaches.
+/// The path and text of a source, and of every header of ours that it reaches.
+pub fn inputs(root: &Path, cuda: &Path) -> io::Result<Vec<(PathBuf, String)>> {
+    let mut inputs = vec![(cuda.canonicalize()?, read(cuda)?)];
+    let mut next = 0;
+    while let Some((file, text)) = inputs.get(next).cloned() {
+        for name in text.lines().filter_map(included) {
+            let places = [file.with_file_name(name), root.join("include").join(name)];
+            if let Some(header) = places.iter().find_map(|place| place.canonicalize().ok())
+                && inputs.iter().all(|(known, _)| *known != header)
+            {
+                let text = read(&header)?;
+                inputs.push((header, text));
+            }
+        }
+        next += 1;
+    }
+    Ok(inputs)
+}
+
+/// Hashes the compiler's version, its options and its inputs.
 fn hash(root: &Path, cuda: &Path) -> io::Result<u64> {
     let mut text = [NVRTC_VERSION, CCCL_VERSION, &options(&read(cuda)?).join(" ")].join(" ");
-    let mut reached = vec![cuda.canonicalize()?];
-    let mut next = 0;
-    while let Some(file) = reached.get(next).cloned() {
-        let source = read(&file)?;
-        for name in source.lines().filter_map(included) {
-            let places = [file.with_file_name(name), root.join("include").join(name)];
-            let header = places.iter().find_map(|place| place.canonicalize().ok());
-            reached.extend(header.filter(|header| !reached.contains(header)));
-        }
-        text.extend(["\0", &source]);
-        next += 1;
+    for (_, input) in inputs(root, cuda)? {
+        text.extend(["\0", &input]);
     }
     // FNV-1a, because std's hasher may change between releases and stamps are committed.
     let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use clap::{ArgMatches, Command, arg};
 use kernels::tree;
 use xtask::lessons::{self, Lesson, Profile};
-use xtask::{execute, root};
+use xtask::{execute, root, write_file};
 
 /// The commands that work without cargo. Each is a link to the xtask.
 pub const COMMANDS: [&str; 2] = ["run-all", "emulate"];
@@ -60,9 +60,7 @@ pub fn run(options: &ArgMatches) -> Result<u8> {
 fn copy_kernel_sources(folder: &Path) -> Result<()> {
     let kernels = root().join("kernels");
     for source in [tree::files(&kernels, "cu")?, tree::files(&kernels, "cuh")?].concat() {
-        let copy = folder.join(source.strip_prefix(root())?);
-        copy.parent().map(fs::create_dir_all).transpose()?;
-        fs::copy(source, copy)?;
+        write_file(&folder.join(source.strip_prefix(root())?), &tree::read(&source)?)?;
     }
     Ok(())
 }

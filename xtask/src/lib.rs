@@ -2,6 +2,7 @@
 
 pub mod lessons;
 
+use std::fs;
 use std::path::Path;
 use std::process::Command;
 
@@ -18,4 +19,11 @@ pub fn execute(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| format!("cannot run `{name}`"))?;
     ensure!(status.success(), "`{name}` failed ({status})");
     Ok(())
+}
+
+/// Writes a file, and the folders above it.
+pub fn write_file(path: &Path, text: &str) -> Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    let written = fs::create_dir_all(folder).and_then(|()| fs::write(path, text));
+    written.with_context(|| format!("cannot write {}", path.display()))
 }

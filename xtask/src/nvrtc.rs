@@ -10,7 +10,8 @@ use anyhow::{Context, Result};
 use clap::{ArgMatches, Command, arg, value_parser};
 use cudarc::nvrtc::result as nvrtc;
 use kernels::tree::{self, CCCL_VERSION, NVRTC_VERSION};
-use xtask::{execute, root};
+use tempfile::TempDir;
+use xtask::{execute, root, write_file};
 
 const LIBRARIES: &str = "nvidia/cuda_nvrtc/lib";
 const HEADERS: [&str; 3] =
@@ -64,15 +65,29 @@ impl Nvrtc {
     ///
     /// Each file gets a fresh process, because NVRTC numbers its labels on from the last file.
     pub fn compile(&self, source: &Path) -> Result<Option<String>> {
+        let stage = stage(source)?;
         let output = process::Command::new(std::env::current_exe()?)
             .args(["nvrtc", "--"])
             .arg(source)
-            .current_dir(root())
+            .current_dir(&stage)
             .env("LD_LIBRARY_PATH", &self.libraries)
             .stderr(Stdio::inherit())
             .output()?;
         Ok(output.status.success().then(|| String::from_utf8(output.stdout)).transpose()?)
     }
+}
+
+/// A folder laid out like the workspace, with clean copies of only the files that the fingerprint
+/// covers. NVRTC reads headers itself, and would choke on a byte order mark.
+fn stage(source: &Path) -> Result<TempDir> {
+    let (stage, root) = (TempDir::new()?, root().canonicalize()?);
+    fs::create_dir(stage.path().join("target"))?;
+    symlink(root.join(toolkit()), stage.path().join(toolkit()))?;
+    for (path, text) in tree::inputs(&root.join("kernels"), &root.join(source))? {
+        let outside = || format!("{} is outside the workspace", path.display());
+        write_file(&stage.path().join(path.strip_prefix(&root).with_context(outside)?), &text)?;
+    }
+    Ok(stage)
 }
 
 /// The other end of [`Nvrtc::compile`].
@@ -86,7 +101,7 @@ pub fn run(options: &ArgMatches) -> Result<u8> {
     anyhow::ensure!(present, "NVRTC does not load; delete {} and try again", toolkit().display());
 
     let path: &PathBuf = options.get_one("FILE").expect("clap requires a file");
-    let source = tree::read(path)?;
+    let source = fs::read_to_string(path)?;
     let folders = ["kernels/include".into()].into_iter().chain(HEADERS.map(|h| toolkit().join(h)));
     let mut flags: Vec<_> =
         folders.map(|folder: PathBuf| format!("-I{}", folder.display())).collect();

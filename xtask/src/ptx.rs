@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use clap::{ArgMatches, Command, arg};
 use kernels::tree;
-use xtask::root;
+use xtask::{root, write_file};
 
 use crate::nvrtc::Nvrtc;
 
@@ -46,10 +46,7 @@ fn compile(units: &[&tree::Unit]) -> Result<()> {
         let path = unit.path();
         println!("Compiling {path}");
         match nvrtc.compile(Path::new(&path))? {
-            Some(ptx) => {
-                unit.ptx.parent().map(fs::create_dir_all).transpose()?;
-                fs::write(&unit.ptx, format!("{}\n{ptx}", unit.stamp))?;
-            }
+            Some(ptx) => write_file(&unit.ptx, &format!("{}\n{ptx}", unit.stamp))?,
             None => broken.push(path),
         }
     }

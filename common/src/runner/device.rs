@@ -10,7 +10,8 @@ use cudarc::driver::sys::CUdevice_attribute::{
     CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
 };
 use cudarc::driver::{DriverError, result, sys};
-use emulator::{install, settings};
+use emulator::install;
+use emulator::settings::{self, Settings};
 
 /// The oldest driver that can load the workbook's PTX, as 1000 × major + 10 × minor.
 const OLDEST_DRIVER: i32 = 12_040;
@@ -40,7 +41,7 @@ impl Backend {
 /// How many GPUs there are, or why none is usable.
 pub fn count_gpus() -> Result<usize, String> {
     if install::is_attached() {
-        return Err("this process was started on the emulator".into());
+        return Err("the emulator is first on the loader path".into());
     }
     // cudarc panics on a missing library or symbol, so both are looked for before any call.
     // SAFETY: loading the driver runs only its own initialisers.
@@ -100,7 +101,8 @@ fn ask_driver() -> Result<Result<usize, String>, DriverError> {
 
 /// Makes `command` run on the emulator, and report to `reports` as well as to the user's files.
 pub fn emulate(command: &mut Command, reports: &[&Path]) -> io::Result<()> {
-    let reports = paths(settings::REPORT).into_iter().chain(reports.iter().map(PathBuf::from));
+    let inherited = Settings::from_env().map_err(io::Error::other)?.reports;
+    let reports = inherited.into_iter().chain(reports.iter().map(PathBuf::from));
     command.env(settings::REPORT, join(reports)?);
     // The roots only help findings to quote their lines, so one that cannot be listed is no error.
     if let Ok(roots) = join(source_roots()) {
@@ -113,12 +115,8 @@ pub fn emulate(command: &mut Command, reports: &[&Path]) -> io::Result<()> {
 pub fn source_roots() -> Vec<PathBuf> {
     let repository = Path::new(kernels::FOLDER).parent().map(PathBuf::from);
     let bundle = env::current_exe().ok().and_then(|exe| exe.parent().map(PathBuf::from));
-    paths(settings::SOURCES).into_iter().chain(bundle).chain(repository).collect()
-}
-
-fn paths(variable: &str) -> Vec<PathBuf> {
-    let list = env::var_os(variable).unwrap_or_default();
-    env::split_paths(&list).filter(|path| !path.as_os_str().is_empty()).collect()
+    let chosen = Settings::from_env().unwrap_or_default().sources;
+    chosen.into_iter().chain(bundle).chain(repository).collect()
 }
 
 fn join(paths: impl IntoIterator<Item = PathBuf>) -> io::Result<OsString> {
