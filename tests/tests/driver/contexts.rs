@@ -1,0 +1,156 @@
+//! Starting up, devices, contexts and faults.
+
+use std::ffi::CStr;
+use std::ptr::null_mut;
+
+use cudarc::driver::CudaContext;
+use cudarc::driver::sys::*;
+use emulator::settings::{CHECK, DEVICES, INJECT};
+
+use crate::rig::*;
+
+#[test]
+fn calls_need_a_started_driver_and_a_context() {
+    anywhere(0, || {
+        expect!(NOT_INITIALIZED, cuDeviceGetCount(&mut 0));
+        expect!(INVALID_VALUE, cuInit(1));
+        ok!(cuInit(0));
+        expect!(INVALID_VALUE, cuDeviceGetCount(null_mut()));
+        expect!(INVALID_DEVICE, cuDeviceGet(&mut 0, 99));
+        expect!(INVALID_DEVICE, cuDevicePrimaryCtxRetain(&mut null_mut(), -1));
+        expect!(INVALID_CONTEXT, cuDevicePrimaryCtxRelease_v2(0));
+        expect!(INVALID_CONTEXT, cuMemAlloc_v2(&mut 0, 4));
+        expect!(INVALID_CONTEXT, cuStreamCreate(&mut null_mut(), 0));
+        expect!(INVALID_CONTEXT, cuCtxSynchronize());
+        expect!(INVALID_CONTEXT, cuCtxPopCurrent_v2(&mut null_mut()));
+        assert!(get!(cuCtxGetCurrent()).is_null());
+    });
+}
+
+#[test]
+fn contexts_stack_up_and_the_primary_one_is_counted() {
+    anywhere(0, || {
+        let primary = open(0);
+        let created = get!(cuCtxCreate_v2(0, 0));
+        assert_eq!(get!(cuCtxGetCurrent()), created);
+        expect!(PEER_ACCESS_UNSUPPORTED, cuCtxEnablePeerAccess(primary, 0));
+        expect!(PEER_ACCESS_NOT_ENABLED, cuCtxDisablePeerAccess(primary));
+        ok!(cuCtxDestroy_v2(created));
+        assert_eq!(get!(cuCtxGetCurrent()), primary);
+        expect!(INVALID_CONTEXT, cuCtxDestroy_v2(primary));
+        expect!(INVALID_VALUE, cuCtxDestroy_v2(null_mut()));
+        expect!(INVALID_VALUE, cuCtxPushCurrent_v2(null_mut()));
+
+        ok!(cuCtxSetLimit(CUlimit::CU_LIMIT_MALLOC_HEAP_SIZE, 16 << 20));
+        assert_eq!(get!(cuCtxGetLimit(CUlimit::CU_LIMIT_MALLOC_HEAP_SIZE)), 16 << 20);
+        assert_eq!(get!(cuCtxGetLimit(CUlimit::CU_LIMIT_STACK_SIZE)), 1024);
+
+        ok!(cuDevicePrimaryCtxRelease_v2(0));
+        expect!(CONTEXT_IS_DESTROYED, cuMemAlloc_v2(&mut 0, 4));
+        assert_eq!(open(0), primary);
+        ok!(cuDevicePrimaryCtxReset_v2(0));
+        expect!(CONTEXT_IS_DESTROYED, cuMemAlloc_v2(&mut 0, 4));
+    });
+}
+
+#[test]
+fn a_fault_surfaces_later_and_stays() {
+    anywhere(1, || {
+        let context = open(0);
+        let (fill, data, event) = (kernel(c"fill"), buffer(0), get!(cuEventCreate(0)));
+        let [stream] = streams(NON_BLOCKING);
+        launch(fill, DEFAULT, &[0, 1]);
+        expect!(ILLEGAL_ADDRESS, cuCtxSynchronize());
+        expect!(ILLEGAL_ADDRESS, cuStreamSynchronize(stream));
+        expect!(ILLEGAL_ADDRESS, cuMemAlloc_v2(&mut 0, 4));
+        expect!(ILLEGAL_ADDRESS, cuMemFree_v2(data));
+        expect!(ILLEGAL_ADDRESS, cuEventQuery(event));
+        expect!(ILLEGAL_ADDRESS, cuEventDestroy_v2(event));
+        expect!(ILLEGAL_ADDRESS, cuStreamDestroy_v2(stream));
+        ok!(cuCtxSetCurrent(context));
+        ok!(cuDevicePrimaryCtxRelease_v2(0));
+    });
+}
+
+#[test]
+fn statuses_have_names_and_calls_can_be_looked_up() {
+    anywhere(0, || {
+        open(0);
+        let (mut name, mut call) = (std::ptr::null(), null_mut());
+        ok!(cuGetErrorName(CUresult::CUDA_ERROR_NOT_READY, &mut name));
+        // SAFETY: the driver's names are static C strings.
+        assert_eq!(unsafe { CStr::from_ptr(name) }, c"CUDA_ERROR_NOT_READY");
+        ok!(cuGetProcAddress_v2(c"cuMemAlloc".as_ptr(), &mut call, 12040, 0, null_mut()));
+        // SAFETY: that is the type of `cuMemAlloc_v2`.
+        let allocate: extern "C" fn(&mut u64, usize) -> CUresult =
+            unsafe { std::mem::transmute(call) };
+        ok!(allocate(&mut 0, 4));
+        ok!(cuGetProcAddress_v2(c"cuNothing".as_ptr(), &mut call, 12040, 0, null_mut()));
+        assert!(call.is_null());
+    });
+}
+
+#[test]
+fn a_missing_call_is_named_once_and_stale_handles_are_refused() {
+    let said = emulated(&[], || {
+        open(0);
+        expect!(NOT_SUPPORTED, cuTexObjectDestroy(1));
+        expect!(NOT_SUPPORTED, cuTexObjectDestroy(1));
+        let ([stream], event) = (streams(BLOCKING), get!(cuEventCreate(0)));
+        ok!(cuStreamDestroy_v2(stream));
+        expect!(INVALID_HANDLE, cuStreamSynchronize(stream));
+        expect!(INVALID_HANDLE, cuStreamSynchronize(event.cast()));
+        expect!(INVALID_CONTEXT, cuCtxSetCurrent(event.cast()));
+    });
+    assert_eq!(said.stderr, "emulator: cuTexObjectDestroy is not supported\n");
+}
+
+#[test]
+fn a_bad_setting_stops_the_driver_from_starting() {
+    let said = emulated(&[(CHECK, "rase")], || expect!(INVALID_VALUE, cuInit(0)));
+    assert!(said.stderr.starts_with("emulator: WORKBOOK_CHECK: there is no check `rase`"));
+}
+
+#[test]
+fn the_chosen_allocation_fails() {
+    emulated(&[(INJECT, "alloc:2")], || {
+        open(0);
+        ok!(cuMemAlloc_v2(&mut 0, 4));
+        ok!(cuMemAllocHost_v2(&mut null_mut(), 4));
+        expect!(OUT_OF_MEMORY, cuMemAllocAsync(&mut 0, 4, DEFAULT));
+        ok!(cuMemAlloc_v2(&mut 0, 4));
+    });
+}
+
+#[test]
+fn devices_are_distinct_and_copy_between_them() {
+    let said = emulated(&[(DEVICES, "2")], || {
+        let [first, second] = [0, 1].map(|ordinal| CudaContext::new(ordinal).unwrap());
+        assert!(first.name().unwrap().contains("Emulated"));
+        assert_ne!(first.uuid().unwrap().bytes, second.uuid().unwrap().bytes);
+        let mut id = [0; 16];
+        ok!(cuDeviceGetPCIBusId(id.as_mut_ptr(), 16, 1));
+        assert_eq!(get!(cuDeviceGetByPCIBusId(id.as_ptr())), 1);
+
+        let original = first.default_stream().clone_htod(&[1, 2, 3]).unwrap();
+        let copy = second.default_stream().clone_dtod(&original).unwrap();
+        assert_eq!(second.default_stream().clone_dtoh(&copy).unwrap(), [1, 2, 3]);
+    });
+    assert_eq!(said.stderr, "");
+}
+
+#[test]
+fn a_kernel_reaches_a_peer_only_while_access_is_on() {
+    emulated(&[(DEVICES, "2")], || {
+        let (peer, remote) = (open(1), buffer(5));
+        open(0);
+        let (add, local) = (kernel(c"add"), buffer(1));
+        ok!(cuCtxEnablePeerAccess(peer, 0));
+        expect!(PEER_ACCESS_ALREADY_ENABLED, cuCtxEnablePeerAccess(peer, 0));
+        launch(add, DEFAULT, &[local, remote]);
+        assert_eq!(download(local), [6; N]);
+        ok!(cuCtxDisablePeerAccess(peer));
+        launch(add, DEFAULT, &[local, remote]);
+        expect!(ILLEGAL_ADDRESS, cuCtxSynchronize());
+    });
+}

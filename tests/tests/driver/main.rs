@@ -1,0 +1,14 @@
+//! The emulator's driver, as a program sees it through cudarc.
+//!
+//! Each test runs again in a process of its own, on the emulator. With `WORKBOOK_DEVICE=gpu`, those
+//! that hold on any device run on the GPU instead, which shows that they expect the right things.
+
+#[macro_use]
+mod rig;
+
+mod contexts;
+mod findings;
+mod graphs;
+mod kernels;
+mod memory;
+mod streams;

@@ -1,0 +1,181 @@
+//! Child processes, and short ways to make raw calls.
+
+use std::cell::RefCell;
+use std::ffi::{CStr, CString, c_void};
+use std::process::Command;
+use std::{env, ptr, thread};
+
+use cudarc::driver::sys::*;
+
+const CHILD: &str = "WORKBOOK_TEST_CHILD";
+/// The elements in a buffer, and the threads in a launch.
+pub const N: usize = 32;
+pub const BYTES: usize = N * size_of::<i32>();
+pub const DEFAULT: CUstream = ptr::null_mut();
+pub const BLOCKING: u32 = 0;
+pub const NON_BLOCKING: u32 = 1;
+
+thread_local!(pub static SURPRISES: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) });
+
+/// Makes a raw call, and notes a status other than the one given. The test fails at its end.
+macro_rules! expect {
+    ($status:ident, $call:expr) => {{
+        #[allow(unused_unsafe)]
+        // SAFETY: tests pass pointers that are valid or that the driver is documented to refuse.
+        let status = format!("{:?}", unsafe { $call });
+        if !status.ends_with(concat!("_", stringify!($status))) {
+            let surprise = format!("{}:{}: {status}: {}", file!(), line!(), stringify!($call));
+            $crate::rig::SURPRISES.with_borrow_mut(|all| all.push(surprise));
+        }
+    }};
+}
+
+/// Makes a raw call that must succeed.
+macro_rules! ok {
+    ($call:expr) => {
+        expect!(SUCCESS, $call)
+    };
+}
+
+/// Makes a raw call that must succeed, and gives what it stores through its first argument.
+macro_rules! get {
+    ($function:ident($($argument:expr),*)) => {{
+        let mut result = std::mem::MaybeUninit::zeroed();
+        ok!($function(result.as_mut_ptr(), $($argument),*));
+        // SAFETY: the driver's results are plain data, and the call has stored one.
+        unsafe { result.assume_init() }
+    }};
+}
+
+/// What a child process wrote.
+pub struct Said {
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// Runs a test that any device passes. On the emulator, `findings` is how many it draws.
+pub fn anywhere(findings: usize, test: fn()) {
+    let on_gpu = env::var("WORKBOOK_DEVICE").is_ok_and(|device| device == "gpu");
+    let said = in_child(!on_gpu, &[], test);
+    assert!(on_gpu || said.stderr.matches("error[").count() == findings, "{}", said.stderr);
+}
+
+/// Runs a test on the emulator, under every check and with these settings.
+pub fn emulated(settings: &[(&str, &str)], test: fn()) -> Said {
+    in_child(true, settings, test)
+}
+
+fn in_child(is_emulated: bool, settings: &[(&str, &str)], test: fn()) -> Said {
+    if env::var_os(CHILD).is_some() {
+        let result = std::panic::catch_unwind(test);
+        SURPRISES.with_borrow(|all| all.iter().for_each(|surprise| eprintln!("{surprise}")));
+        std::process::exit((result.is_err() || !SURPRISES.with_borrow(Vec::is_empty)).into());
+    }
+    let mut child = Command::new(env::current_exe().unwrap());
+    child.args([thread::current().name().unwrap(), "--exact", "--nocapture"]);
+    child.env(CHILD, "1").env(emulator::settings::CHECK, "all").envs(settings.iter().copied());
+    if is_emulated {
+        emulator::install::attach(&mut child).unwrap();
+    }
+    let output = child.output().unwrap();
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    assert!(output.status.success(), "{}\n{stderr}", output.status);
+    Said { stdout, stderr }
+}
+
+/// Makes a device's primary context current.
+pub fn open(device: i32) -> CUcontext {
+    ok!(cuInit(0));
+    let context = get!(cuDevicePrimaryCtxRetain(device));
+    ok!(cuCtxSetCurrent(context));
+    context
+}
+
+pub fn ptx() -> &'static str {
+    kernels::tests::DRIVER.ptx().unwrap()
+}
+
+pub fn module() -> CUmodule {
+    let text = CString::new(ptx()).unwrap();
+    get!(cuModuleLoadData(text.as_ptr().cast()))
+}
+
+pub fn kernel(name: &CStr) -> CUfunction {
+    get!(cuModuleGetFunction(module(), name.as_ptr()))
+}
+
+/// Pointers to arguments. Narrower parameters take a value's low bytes.
+pub fn pointers(arguments: &[u64]) -> Vec<*mut c_void> {
+    arguments.iter().map(|argument| ptr::from_ref(argument).cast_mut().cast()).collect()
+}
+
+pub fn launch_shaped(
+    kernel: CUfunction,
+    ([gx, gy, gz], [bx, by, bz], shared): ([u32; 3], [u32; 3], u32),
+    stream: CUstream,
+    arguments: &[u64],
+) -> CUresult {
+    let (mut arguments, extra) = (pointers(arguments), ptr::null_mut());
+    // SAFETY: each test passes its kernel's arguments.
+    unsafe {
+        cuLaunchKernel(kernel, gx, gy, gz, bx, by, bz, shared, stream, arguments.as_mut_ptr(), extra)
+    }
+}
+
+/// Launches one block of [`N`] threads.
+pub fn launch(kernel: CUfunction, stream: CUstream, arguments: &[u64]) {
+    ok!(launch_shaped(kernel, ([1; 3], [N as u32, 1, 1], 0), stream, arguments));
+}
+
+/// A device buffer full of `value`.
+pub fn buffer(value: i32) -> CUdeviceptr {
+    let buffer = get!(cuMemAlloc_v2(BYTES));
+    ok!(cuMemsetD32_v2(buffer, value as u32, N));
+    ok!(cuCtxSynchronize());
+    buffer
+}
+
+pub fn download(buffer: CUdeviceptr) -> [i32; N] {
+    let mut host = [0; N];
+    ok!(cuMemcpyDtoH_v2(host.as_mut_ptr().cast(), buffer, BYTES));
+    host
+}
+
+/// Reads pinned or managed memory without the driver's knowledge.
+pub fn peek(address: u64) -> [i32; N] {
+    // SAFETY: tests pass such a buffer of `BYTES` bytes.
+    unsafe { (address as *const [i32; N]).read_volatile() }
+}
+
+pub fn streams<const COUNT: usize>(flags: u32) -> [CUstream; COUNT] {
+    [(); COUNT].map(|()| get!(cuStreamCreate(flags)))
+}
+
+/// Makes `second` wait for what is in `first` now.
+pub fn chain(first: CUstream, second: CUstream) {
+    let event = get!(cuEventCreate(0));
+    ok!(cuEventRecord(event, first));
+    ok!(cuStreamWaitEvent(second, event, 0));
+}
+
+/// A copy of `[width, height]` bytes between any two `(address, pitch)`.
+pub fn plane(to: (u64, usize), from: (u64, usize), [width, height]: [usize; 2]) -> CUDA_MEMCPY2D {
+    CUDA_MEMCPY2D {
+        srcXInBytes: 0,
+        srcY: 0,
+        srcMemoryType: CUmemorytype::CU_MEMORYTYPE_UNIFIED,
+        srcHost: ptr::null(),
+        srcDevice: from.0,
+        srcArray: ptr::null_mut(),
+        srcPitch: from.1,
+        dstXInBytes: 0,
+        dstY: 0,
+        dstMemoryType: CUmemorytype::CU_MEMORYTYPE_UNIFIED,
+        dstHost: ptr::null_mut(),
+        dstDevice: to.0,
+        dstArray: ptr::null_mut(),
+        dstPitch: to.1,
+        WidthInBytes: width,
+        Height: height,
+    }
+}
