@@ -12,15 +12,21 @@ use std::sync::{Mutex, PoisonError};
 use crate::report::tell;
 
 /// Exports functions whose bodies give a `Result`. Success is status 0, and a panic gives the
-/// status named first, since it must not unwind into the caller.
+/// status named first, since it must not unwind into the caller. `fn a | b(..)` has two names.
 macro_rules! exports {
-    (failing with $status:expr; $(fn $name:ident($($arg:ident: $type:ty),* $(,)?) $body:block)*) => {
+    (
+        failing with $status:expr;
+        $(fn $name:ident $(| $alias:ident)* ($($parameters:tt)*) $body:block)*
+    ) => {
+        $($crate::abi::exports!(@each $status, $name $($alias)*, ($($parameters)*), $body);)*
+    };
+    (@each $status:expr, $($name:ident)+, $parameters:tt, $body:block) => {
         $(
             #[unsafe(no_mangle)]
-            unsafe extern "C" fn $name($($arg: $type),*) -> i32 {
+            unsafe extern "C" fn $name $parameters -> i32 {
                 $crate::abi::guard($status, &|| $body)
             }
-        )*
+        )+
     };
 }
 use exports;

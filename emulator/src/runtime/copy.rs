@@ -1,81 +1,15 @@
 //! Copies and memsets of one, two or three dimensions.
 
-use super::device::MAX_PITCH;
-use super::pageable::Pageable;
 use super::queue::Purpose;
 use super::task::{Action, Reach, Task};
-use super::{Error, Handle, Result, Runtime};
+use super::{BufferFacts, Error, Extent, Handle, Result, Runtime, Side};
 use crate::machine::Fault;
-use crate::memory::{Access, Kind, Span, Stray};
+use crate::memory::{Access, Span};
 use crate::report::Finding;
 use crate::settings::Check;
 
 /// Pageable sources up to this size are set aside, so that their copy can stay in the queue.
 const STAGED: usize = 64 << 10;
-/// Where a process's own memory can lie.
-const HOST_ADDRESSES: std::ops::Range<u64> = 1 << 12..1 << 47;
-
-/// The box of bytes to copy or set.
-#[derive(Clone, Copy)]
-pub struct Extent {
-    pub width: usize,
-    pub height: usize,
-    pub depth: usize,
-}
-
-impl Extent {
-    pub fn line(width: usize) -> Self {
-        Self { width, height: 1, depth: 1 }
-    }
-
-    fn is_empty(self) -> bool {
-        self.width == 0 || self.height == 0 || self.depth == 0
-    }
-
-    fn rows(self) -> impl Iterator<Item = (usize, usize)> {
-        (0..self.depth).flat_map(move |z| (0..self.height).map(move |y| (y, z)))
-    }
-}
-
-/// Where such a box lies.
-#[derive(Clone, Copy)]
-pub struct Side {
-    address: u64,
-    /// Set if the address may be the program's ordinary memory.
-    pageable: Option<Pageable>,
-    pitch: usize,
-    layer_pitch: usize,
-}
-
-impl Side {
-    /// In memory that the driver knows.
-    pub fn device(address: u64) -> Self {
-        Self { address, pageable: None, pitch: 0, layer_pitch: 0 }
-    }
-
-    /// In any memory.
-    ///
-    /// # Safety
-    /// Unless the driver knows the address, it must be as [`Pageable::new`] requires.
-    pub unsafe fn anywhere(address: u64) -> Self {
-        // SAFETY: passed on to the caller; known addresses are never used as pageable.
-        Self { pageable: Some(unsafe { Pageable::new(address) }), ..Self::device(address) }
-    }
-
-    /// With these distances in bytes between rows and between layers.
-    pub fn pitched(self, pitch: usize, layer_pitch: usize) -> Self {
-        Self { pitch, layer_pitch, ..self }
-    }
-
-    fn offset(&self, (y, z): (usize, usize)) -> usize {
-        y.saturating_mul(self.pitch).saturating_add(z.saturating_mul(self.layer_pitch))
-    }
-
-    /// The bytes from the box's first to its last.
-    fn len(&self, extent: Extent) -> usize {
-        self.offset((extent.height - 1, extent.depth - 1)).saturating_add(extent.width)
-    }
-}
 
 /// How a copy or memset was asked for.
 #[derive(Clone, Copy)]
@@ -147,6 +81,7 @@ impl Runtime {
         let staged = from.pageable.filter(|_| can_stage);
         let staged = staged.map(|host| host.bytes(0, from.len(extent)).to_vec());
         let must_hurry = source.is_none() && staged.is_none();
+        let partners = self.partners(stream, [&source, &target])?;
 
         let transfer = Transfer { to, from, extent, staged };
         let download = source.filter(|_| enters_host);
@@ -156,12 +91,33 @@ impl Runtime {
             Ok(())
         };
         let health = self.state().health(stream)?;
-        match self.submit(stream, Task::new(&name, Action::Call(Box::new(call))))? {
+        match self.submit_across(
+            stream,
+            &partners,
+            Task::new(&name, Action::Call(Box::new(call))),
+        )? {
             Some(done) if must_finish => self.wait(&done),
             Some(done) if must_hurry => self.queue.advance(self, Purpose::Hurry(&done)),
             _ => return Ok(()),
         }
         health.check()
+    }
+
+    /// In the default stream, a copy between two devices takes its turn on both. This gives the
+    /// default streams of the contexts that own its ends, if it is such a copy.
+    fn partners(&self, stream: Handle, ends: [&Option<Span>; 2]) -> Result<Vec<Handle>> {
+        let [Some(one), Some(other)] = ends else { return Ok(Vec::new()) };
+        if one.allocation.device == other.allocation.device
+            || ends.into_iter().any(is_host_visible)
+            || !self.state().streams.get(stream)?.is_default()
+        {
+            return Ok(Vec::new());
+        }
+        let owners = [one, other].map(|end| self.buffer_facts(end.allocation.base));
+        let mut state = self.state();
+        let default_stream =
+            |owner: BufferFacts| Some(state.context(owner.context).ok()?.default_stream);
+        Ok(owners.into_iter().flatten().filter_map(default_stream).collect())
     }
 
     /// A copy that the work of both contexts, and of the current one, waits for and precedes.
@@ -189,11 +145,9 @@ impl Runtime {
         let target = self.locate(&mut to, extent, "the destination of a memset")?;
         let size = value.len();
         if !(to.address as usize | to.offset((extent.height.min(2) - 1, 0))).is_multiple_of(size) {
-            let finding = Finding::new(Check::Memory, "the destination of a memset is misaligned")
-                .note(format!(
-                    "values of {size} bytes need an address and a pitch that {size} divides"
-                ));
-            self.reporter.finding(&finding);
+            let title = "the destination of a memset is misaligned";
+            let why = format!("its address and its pitch must be multiples of {size}");
+            self.reporter.finding(&Finding::new(Check::Memory, title).note(why));
             return Err(Error::InvalidValue);
         }
         let word: [u8; 4] = std::array::from_fn(|index| value[index % size]);
@@ -214,57 +168,6 @@ impl Runtime {
             _ => Ok(()),
         }
     }
-
-    /// Checks one side, and returns its bytes unless they are pageable.
-    fn locate(&self, side: &mut Side, extent: Extent, role: &str) -> Result<Option<Span>> {
-        let refuse = |fault: &str, why: String, help: &str| {
-            let finding = Finding::new(Check::Memory, format!("{role} {fault}"));
-            self.reporter.finding(&finding.note(why).help(help));
-            Err(Error::InvalidValue)
-        };
-        let Extent { width, height, depth } = extent;
-        let (pitch, layer_pitch) = (side.pitch, side.layer_pitch);
-        if (height > 1 || depth > 1) && !(width..=MAX_PITCH).contains(&pitch) {
-            let why = format!("its rows are {width} bytes long and start {pitch} bytes apart");
-            return refuse("has a bad pitch", why, "a pitch is in bytes, and at least the width");
-        }
-        if depth > 1 && layer_pitch / pitch < height {
-            let why =
-                format!("its layers of {height} rows start {} rows apart", layer_pitch / pitch);
-            return refuse("has a bad height", why, "give the height of the whole array");
-        }
-        let len = side.len(extent);
-        match self.memory.span(side.address, len) {
-            Ok(span) => {
-                side.pageable = None;
-                Ok(Some(span))
-            }
-            Err(stray) if side.pageable.is_some() && is_ordinary(side.address, len, &stray) => {
-                Ok(None)
-            }
-            Err(stray @ Stray::Outside { .. }) => refuse(
-                "is out of bounds",
-                stray.to_string(),
-                "check the offset and the length, which the driver counts in bytes",
-            ),
-            Err(stray) => refuse(
-                "is not a live buffer",
-                stray.to_string(),
-                "check the order of the arguments, and free a buffer only after its last use",
-            ),
-        }
-    }
-}
-
-/// Whether bytes that no buffer holds can be the program's own.
-fn is_ordinary(address: u64, len: usize, stray: &Stray) -> bool {
-    let is_drivers = match stray {
-        Stray::Outside { buffer, .. } => (buffer.base..buffer.end()).contains(&address),
-        Stray::Freed { buffer, .. } => buffer.kind != Kind::Registered,
-        Stray::Null { .. } | Stray::Unknown { .. } => false,
-    };
-    let ends = [address, address.saturating_add(len as u64)];
-    !is_drivers && ends.iter().all(|end| HOST_ADDRESSES.contains(end))
 }
 
 fn is_on_device(span: &Option<Span>) -> bool {

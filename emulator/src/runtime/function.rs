@@ -121,11 +121,11 @@ impl Function {
     }
 
     /// The dynamic shared memory that each block can have if `blocks` are to fit together.
+    /// Like an H100's driver, this forgets what the system reserves for each block.
     pub fn spare_shared(&self, blocks: u32, threads: u32) -> Result<usize> {
         Error::InvalidValue.unless((1..=self.resident_blocks(threads, 0)).contains(&blocks))?;
         let share = SHARED_PER_MULTIPROCESSOR / blocks as usize / SHARED_UNIT * SHARED_UNIT;
-        let spare = share - RESERVED_SHARED - self.kernel.static_shared_bytes;
-        Ok(spare.min(self.max_dynamic_shared))
+        Ok((share - self.kernel.static_shared_bytes).min(self.max_dynamic_shared))
     }
 }
 

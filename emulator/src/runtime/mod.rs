@@ -21,6 +21,7 @@ mod pageable;
 mod pool;
 mod queue;
 mod race;
+mod region;
 mod stream;
 mod task;
 
@@ -32,7 +33,7 @@ pub use advice::Hint;
 pub use buffer::BufferFacts;
 pub use capture::{CaptureMode, CaptureStatus};
 pub use context::Preferences;
-pub use copy::{Extent, Mode, Side};
+pub use copy::Mode;
 pub use error::{Error, Result};
 pub use function::Function;
 pub use handle::Handle;
@@ -41,6 +42,7 @@ pub use launch::Shape;
 use order::{Frontier, Lanes};
 pub use pool::PoolAttribute;
 use queue::{Purpose, Queue};
+pub use region::{Extent, Side};
 pub use task::Reach;
 
 use crate::memory::Memory;

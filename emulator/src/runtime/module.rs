@@ -80,7 +80,9 @@ impl Runtime {
     /// The address and size of a `__device__` or `__constant__` variable.
     pub fn find_variable(&self, module: Handle, name: &str) -> Result<(u64, usize)> {
         let mut state = self.state();
-        let variable = state.module(module)?.module.variable(name).ok_or(Error::NotFound)?;
+        let module = &state.module(module)?.module;
+        Error::InvalidValue.unless(module.kernels().iter().all(|kernel| kernel.name != name))?;
+        let variable = module.variable(name).ok_or(Error::NotFound)?;
         Ok((variable.base, variable.size))
     }
 }

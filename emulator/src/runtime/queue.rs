@@ -22,7 +22,7 @@ const LONG: usize = 512;
 
 thread_local!(static IN_HOST_FUNCTION: Cell<bool> = const { Cell::new(false) });
 
-/// Whether this thread is the one that calls host functions, which must not use the driver.
+/// Whether this thread is inside a host function, which must not use the driver.
 pub fn in_host_function() -> bool {
     IN_HOST_FUNCTION.get()
 }
@@ -162,10 +162,11 @@ fn spawn_host_thread() -> Sender<Operation> {
     let (sender, receiver) = mpsc::channel::<Operation>();
     thread::spawn(move || {
         let runtime = started().expect("only a driver that has started queues work");
-        IN_HOST_FUNCTION.set(true);
         for operation in receiver {
             runtime.wait(&operation.after);
+            IN_HOST_FUNCTION.set(true);
             let end = operation.run(runtime, None);
+            IN_HOST_FUNCTION.set(false);
             let mut backlog = runtime.queue.backlog();
             backlog.host_functions.pop_front();
             operation.ticket.end.get_or_init(|| end);

@@ -187,15 +187,30 @@ impl Runtime {
 
     /// Queues a task, or captures it. Returns what to wait for to see it done, if it was queued.
     pub(super) fn submit(&self, handle: Handle, task: Arc<Task>) -> Result<Option<Frontier>> {
+        self.submit_across(handle, &[], task)
+    }
+
+    /// Like [`Self::submit`], for a task that also takes its turn in the streams of `partners`.
+    pub(super) fn submit_across(
+        &self,
+        handle: Handle,
+        partners: &[Handle],
+        task: Arc<Task>,
+    ) -> Result<Option<Frontier>> {
         let mut state = self.state();
         let handle = state.resolve(handle)?;
         if state.capture(handle, &task)? {
             return Ok(None);
         }
-        let (after, health) = (state.position(handle)?, state.health(handle)?);
+        let (mut after, health) = (state.position(handle)?, state.health(handle)?);
+        for &partner in partners {
+            after.join(&state.position(partner)?);
+        }
         let &mut Stream { lane, name, .. } = state.streams.get(handle)?;
         let done = self.enqueue(&mut state, (lane, name), &after, task, health);
-        state.move_to(handle, done.clone())?;
+        for &stream in partners.iter().chain([&handle]) {
+            state.move_to(stream, done.clone())?;
+        }
         drop(state);
         self.shorten_queue();
         Ok(Some(done))

@@ -37,7 +37,11 @@ fn a_file_from_windows_loads_and_machine_code_does_not() {
         let path = folder.path().join("mon noyau à moi.ptx");
         std::fs::write(&path, format!("\u{feff}{}", ptx().replace('\n', "\r\n"))).unwrap();
         let path = CString::new(path.to_str().unwrap()).unwrap();
-        ok!(cuModuleGetFunction(&mut null_mut(), get!(cuModuleLoad(path.as_ptr())), c"add".as_ptr()));
+        ok!(cuModuleGetFunction(
+            &mut null_mut(),
+            get!(cuModuleLoad(path.as_ptr())),
+            c"add".as_ptr()
+        ));
         expect!(NO_BINARY_FOR_GPU, cuModuleLoadData(&mut null_mut(), c"\x7fELF".as_ptr().cast()));
     });
     assert!(said.stderr.contains("the emulator runs only PTX"));
@@ -57,7 +61,8 @@ fn host_and_kernel_share_a_modules_variables() {
         ok!(cuMemcpyDtoH_v2((&raw mut launches).cast(), counter, 4));
         assert_eq!((download(data), launches), ([70; N], 2));
         expect!(NOT_FOUND, cuModuleGetFunction(&mut null_mut(), module, c"factor".as_ptr()));
-        expect!(NOT_FOUND, cuModuleGetGlobal_v2(&mut 0, &mut 0, module, c"scale".as_ptr()));
+        expect!(NOT_FOUND, cuModuleGetGlobal_v2(&mut 0, &mut 0, module, c"nothing".as_ptr()));
+        expect!(INVALID_VALUE, cuModuleGetGlobal_v2(&mut 0, &mut 0, module, c"scale".as_ptr()));
     });
 }
 
@@ -135,7 +140,7 @@ fn occupancy_follows_threads_and_shared_memory() {
                 .map(|attribute| get!(cuFuncGetAttribute(attribute, reverse))),
         );
         let expected =
-            ([32, 16, 2, 2, 0], [32, 9, 4, 0], 8, [1024, 512, 128], [45056, 24064], [128, 4096]);
+            ([32, 16, 2, 2, 0], [32, 9, 4, 0], 8, [1024, 512, 128], [45056, 25088], [128, 4096]);
         assert_eq!(figures, expected);
     });
 }

@@ -18,7 +18,7 @@ fn bad_allocations_and_frees_are_refused() {
         expect!(INVALID_VALUE, cuMemAlloc_v2(null_mut(), 4));
         expect!(OUT_OF_MEMORY, cuMemAlloc_v2(&mut 0, 1 << 40));
         expect!(INVALID_VALUE, cuMemAllocManaged(&mut 0, 4, 0));
-        ok!(cuMemAllocManaged(&mut 0, 0, 1));
+        expect!(INVALID_VALUE, cuMemAllocManaged(&mut 0, 0, 1));
         expect!(INVALID_VALUE, cuMemAllocPitch_v2(&mut 0, &mut 0, 4, 4, 3));
         assert_eq!(get!(cuMemAllocAsync(0, DEFAULT)), 0);
         assert!(get!(cuMemHostAlloc(0, 0)).is_null());
@@ -158,7 +158,8 @@ fn pointers_describe_their_buffers() {
         };
         let (device, managed) = (buffer(0), get!(cuMemAllocManaged(BYTES, 1)));
         let pinned = get!(cuMemAllocHost_v2(BYTES)) as u64;
-        let of_each = |which| [device, managed, pinned].map(|address| attribute(which, address + 8));
+        let of_each =
+            |which| [device, managed, pinned].map(|address| attribute(which, address + 8));
         assert_eq!(of_each(CU_POINTER_ATTRIBUTE_MEMORY_TYPE), [2, 2, 1]);
         assert_eq!(of_each(CU_POINTER_ATTRIBUTE_IS_MANAGED), [0, 1, 0]);
         assert_eq!(of_each(CU_POINTER_ATTRIBUTE_RANGE_START_ADDR), [device, managed, pinned]);

@@ -118,7 +118,19 @@ pub fn launch_shaped(
     let (mut arguments, extra) = (pointers(arguments), ptr::null_mut());
     // SAFETY: each test passes its kernel's arguments.
     unsafe {
-        cuLaunchKernel(kernel, gx, gy, gz, bx, by, bz, shared, stream, arguments.as_mut_ptr(), extra)
+        cuLaunchKernel(
+            kernel,
+            gx,
+            gy,
+            gz,
+            bx,
+            by,
+            bz,
+            shared,
+            stream,
+            arguments.as_mut_ptr(),
+            extra,
+        )
     }
 }
 

@@ -43,12 +43,12 @@ exports! { failing with Error::Unknown;
         context.given()?.set(runtime.retain_primary_context(runtime.device(device)?))
     }
 
-    fn cuDevicePrimaryCtxRelease_v2(device: i32) {
+    fn cuDevicePrimaryCtxRelease_v2 | cuDevicePrimaryCtxRelease(device: i32) {
         let runtime = started()?;
         runtime.release_primary_context(runtime.device(device)?)
     }
 
-    fn cuDevicePrimaryCtxReset_v2(device: i32) {
+    fn cuDevicePrimaryCtxReset_v2 | cuDevicePrimaryCtxReset(device: i32) {
         let runtime = started()?;
         runtime.device(device).map(|device| runtime.reset_primary_context(device))
     }
@@ -60,7 +60,7 @@ exports! { failing with Error::Unknown;
         is_active.set(state.1.into())
     }
 
-    fn cuDevicePrimaryCtxSetFlags_v2(device: i32, flags: u32) {
+    fn cuDevicePrimaryCtxSetFlags_v2 | cuDevicePrimaryCtxSetFlags(device: i32, flags: u32) {
         let runtime = started()?;
         check_flags(flags, KNOWN_FLAGS)?;
         runtime.device(device).map(|device| runtime.set_primary_context_flags(device, flags))
@@ -70,7 +70,9 @@ exports! { failing with Error::Unknown;
         create(context, flags, device, 0)
     }
 
-    fn cuCtxCreate_v3(context: Out<Handle>, _affinities: usize, count: i32, flags: u32, device: i32) {
+    fn cuCtxCreate_v3(
+        context: Out<Handle>, _affinities: usize, count: i32, flags: u32, device: i32,
+    ) {
         create(context, flags, device, count)
     }
 
@@ -81,7 +83,7 @@ exports! { failing with Error::Unknown;
         }
     }
 
-    fn cuCtxDestroy_v2(context: Handle) {
+    fn cuCtxDestroy_v2 | cuCtxDestroy(context: Handle) {
         started()?.destroy_context(context)
     }
 
@@ -93,12 +95,12 @@ exports! { failing with Error::Unknown;
         started()?.set_context(context)
     }
 
-    fn cuCtxPushCurrent_v2(context: Handle) {
+    fn cuCtxPushCurrent_v2 | cuCtxPushCurrent(context: Handle) {
         Error::InvalidValue.unless(context != 0)?;
         started()?.push_context(context)
     }
 
-    fn cuCtxPopCurrent_v2(context: Out<Handle>) {
+    fn cuCtxPopCurrent_v2 | cuCtxPopCurrent(context: Out<Handle>) {
         context.set_if_given(started()?.pop_context()?)
     }
 

@@ -190,11 +190,7 @@ exports! { failing with Error::Unknown;
         copy(Side::device(to), Side::device(from), len, Mode::In(stream))
     }
 
-    fn cuMemcpy2D_v2(copy: In<Copy2D>) {
-        copy_2d(copy, Mode::Blocking)
-    }
-
-    fn cuMemcpy2DUnaligned_v2(copy: In<Copy2D>) {
+    fn cuMemcpy2D_v2 | cuMemcpy2DUnaligned_v2(copy: In<Copy2D>) {
         copy_2d(copy, Mode::Blocking)
     }
 
@@ -206,16 +202,12 @@ exports! { failing with Error::Unknown;
         copy_3d(copy, Mode::Blocking)
     }
 
-    fn cuMemcpy3DAsync_v2(copy: In<Copy3D>, stream: Handle) {
+    fn cuMemcpy3DAsync_v2 | cuMemcpy3DPeerAsync(copy: In<Copy3D>, stream: Handle) {
         copy_3d(copy, Mode::In(stream))
     }
 
     fn cuMemcpy3DPeer(copy: In<Copy3D>) {
         let (to, from, extent) = copy.get()?.parts()?;
         started()?.copy_between(copy.get()?.sides.map(|side| side.context), to, from, extent)
-    }
-
-    fn cuMemcpy3DPeerAsync(copy: In<Copy3D>, stream: Handle) {
-        copy_3d(copy, Mode::In(stream))
     }
 }

@@ -36,11 +36,7 @@ exports! { failing with Error::Unknown;
         put_text(name, capacity, NAME)
     }
 
-    fn cuDeviceGetUuid(uuid: Out<[u8; 16]>, device: i32) {
-        uuid.set(device::uuid(checked(device)?))
-    }
-
-    fn cuDeviceGetUuid_v2(uuid: Out<[u8; 16]>, device: i32) {
+    fn cuDeviceGetUuid_v2 | cuDeviceGetUuid(uuid: Out<[u8; 16]>, device: i32) {
         uuid.set(device::uuid(checked(device)?))
     }
 

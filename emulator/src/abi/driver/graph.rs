@@ -69,7 +69,7 @@ exports! { failing with Error::Unknown;
         started()?.destroy_graph(graph)
     }
 
-    fn cuGraphInstantiate_v2(executable: Out<Handle>, graph: Handle) {
+    fn cuGraphInstantiate_v2 | cuGraphInstantiate(executable: Out<Handle>, graph: Handle) {
         instantiate(executable, graph, 0)
     }
 

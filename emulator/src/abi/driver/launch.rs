@@ -135,7 +135,9 @@ exports! { failing with Error::Unknown;
         launch(function, &shape, stream, arguments, None)
     }
 
-    fn cuLaunchKernelEx(config: In<Config>, function: Handle, arguments: Arguments, extra: Arguments) {
+    fn cuLaunchKernelEx(
+        config: In<Config>, function: Handle, arguments: Arguments, extra: Arguments,
+    ) {
         let config = config.get()?;
         launch(function, &config.shape()?, config.stream, arguments, Some(extra))
     }

@@ -97,7 +97,9 @@ exports! { failing with Error::Unknown;
         values: In<Out<i32>>, sizes: In<usize>, numbers: In<u32>, count: usize, address: u64,
         len: usize,
     ) {
-        (0..count).try_for_each(|i| describe(values.at(i)?, sizes.at(i)?, numbers.at(i)?, address, len))
+        (0..count).try_for_each(|index| {
+            describe(values.at(index)?, sizes.at(index)?, numbers.at(index)?, address, len)
+        })
     }
 
     fn cuStreamAttachMemAsync(stream: Handle, address: u64, len: usize, flags: u32) {

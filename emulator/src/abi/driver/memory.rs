@@ -122,7 +122,8 @@ exports! { failing with Error::Unknown;
     fn cuPointerGetAttribute(value: Out<u8>, number: u32, address: u64) {
         const HOST_POINTER: u32 = 4;
         let facts = started()?.buffer_facts(address).ok_or(Error::InvalidValue)?;
-        Error::InvalidValue.unless(number != HOST_POINTER || facts.allocation.kind.is_host_visible())?;
+        let has_host_address = facts.allocation.kind.is_host_visible();
+        Error::InvalidValue.unless(number != HOST_POINTER || has_host_address)?;
         describe(value, number, address, Some(&facts))
     }
 

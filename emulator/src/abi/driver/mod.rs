@@ -123,11 +123,7 @@ exports! { failing with Error::Unknown;
         is_missing.set_if_given(found.is_null().into())
     }
 
-    fn cuProfilerStart() {
-        started()?.context_device(0).map(drop)
-    }
-
-    fn cuProfilerStop() {
+    fn cuProfilerStart | cuProfilerStop() {
         started()?.context_device(0).map(drop)
     }
 }

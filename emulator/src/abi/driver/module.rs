@@ -41,11 +41,7 @@ exports! { failing with Error::Unknown;
         load(module, &image, &mut String::new())
     }
 
-    fn cuModuleLoadData(module: Out<Handle>, image: In<c_char>) {
-        load(module, image.bytes()?, &mut String::new())
-    }
-
-    fn cuModuleLoadFatBinary(module: Out<Handle>, image: In<c_char>) {
+    fn cuModuleLoadData | cuModuleLoadFatBinary(module: Out<Handle>, image: In<c_char>) {
         load(module, image.bytes()?, &mut String::new())
     }
 

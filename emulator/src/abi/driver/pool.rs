@@ -67,7 +67,8 @@ exports! { failing with Error::Unknown;
     }
 
     fn cuMemPoolCreate(pool: Out<Handle>, properties: In<Properties>) {
-        let Properties { allocation_type, handle_types, location, max_size, .. } = properties.get()?;
+        let Properties { allocation_type, handle_types, location, max_size, .. } =
+            properties.get()?;
         Error::InvalidValue.unless(allocation_type == PINNED)?;
         if handle_types != 0 || location.kind > Location::DEVICE {
             return lacking("a memory pool on the host or shared with other processes");

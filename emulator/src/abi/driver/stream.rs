@@ -37,7 +37,7 @@ exports! { failing with Error::Unknown;
         create(stream, flags, priority)
     }
 
-    fn cuStreamDestroy_v2(stream: Handle) {
+    fn cuStreamDestroy_v2 | cuStreamDestroy(stream: Handle) {
         started()?.destroy_stream(stream)
     }
 
@@ -89,7 +89,8 @@ exports! { failing with Error::Unknown;
         check_flags(flags, 0)?;
         let (runtime, callback) = (started()?, callback.ok_or(Error::InvalidValue)?);
         runtime.refuse_in_capture(stream)?;
-        let call = move |status: Result<()>| callback(stream, status.err().map_or(0, i32::from), data);
+        let call =
+            move |status: Result<()>| callback(stream, status.err().map_or(0, i32::from), data);
         runtime.queue_host_function(stream, Box::new(call))
     }
 
@@ -100,7 +101,7 @@ exports! { failing with Error::Unknown;
         event.given()?.set(started()?.create_event(is_timed)?)
     }
 
-    fn cuEventDestroy_v2(event: Handle) {
+    fn cuEventDestroy_v2 | cuEventDestroy(event: Handle) {
         started()?.destroy_event(event)
     }
 
@@ -121,11 +122,9 @@ exports! { failing with Error::Unknown;
         started()?.synchronize_event(event)
     }
 
-    fn cuEventElapsedTime(milliseconds: Out<f32>, start: Handle, end: Handle) {
-        milliseconds.set(started()?.elapsed(start, end)?)
-    }
-
-    fn cuEventElapsedTime_v2(milliseconds: Out<f32>, start: Handle, end: Handle) {
+    fn cuEventElapsedTime_v2 | cuEventElapsedTime(
+        milliseconds: Out<f32>, start: Handle, end: Handle,
+    ) {
         milliseconds.set(started()?.elapsed(start, end)?)
     }
 }
