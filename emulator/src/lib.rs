@@ -6,6 +6,8 @@ pub mod settings;
 #[cfg(any(feature = "engine", test))]
 mod abi;
 #[cfg(any(feature = "engine", test))]
+mod libraries;
+#[cfg(any(feature = "engine", test))]
 mod machine;
 #[cfg(any(feature = "engine", test))]
 mod memory;

@@ -4,6 +4,7 @@
 //! documentation asks: above all, that a pointer is null or valid for what the call does with it.
 
 mod driver;
+mod libraries;
 mod pointer;
 
 use std::panic::{self, AssertUnwindSafe};

@@ -16,6 +16,7 @@ mod tests;
 mod video;
 
 pub use atomic::{Atomic, atomic};
+pub use softfloat::Format;
 
 use crate::ptx::{Modifiers, Type};
 

@@ -1,0 +1,15 @@
+//! The rest of cuTENSOR. Each returns `CUTENSOR_STATUS_NOT_SUPPORTED`.
+
+crate::abi::not_supported! { 15;
+    cutensorBlockSparseContract cutensorContractTrinary cutensorCreateBlockSparseContraction
+    cutensorCreateBlockSparseTensorDescriptor cutensorCreateContractionTrinary
+    cutensorCreateElementwiseBinary cutensorCreateElementwiseTrinary cutensorCreatePermutation
+    cutensorCreateReduction cutensorDestroyBlockSparseTensorDescriptor
+    cutensorElementwiseBinaryExecute cutensorElementwiseTrinaryExecute cutensorGetCudartVersion
+    cutensorHandleReadPlanCacheFromFile cutensorHandleResizePlanCache
+    cutensorHandleWritePlanCacheToFile cutensorLoggerForceDisable cutensorLoggerOpenFile
+    cutensorLoggerSetCallback cutensorLoggerSetFile cutensorLoggerSetLevel cutensorLoggerSetMask
+    cutensorOperationDescriptorGetAttribute cutensorOperationDescriptorSetAttribute cutensorPermute
+    cutensorPlanPreferenceGetAttribute cutensorPlanPreferenceSetAttribute
+    cutensorReadKernelCacheFromFile cutensorReduce cutensorWriteKernelCacheToFile
+}
