@@ -10,5 +10,6 @@ mod contexts;
 mod findings;
 mod graphs;
 mod kernels;
+mod libraries;
 mod memory;
 mod streams;
