@@ -129,6 +129,7 @@ impl Runtime {
             return Ok(());
         }
         let (owned, _) = self.freeable(address, &[Kind::Device, Kind::Managed])?;
+        Error::NotSupported.unless(owned.kind == Kind::Device)?;
         let mut state = self.state();
         if let Some(tail) = state.tail(stream)? {
             let mut nodes = state.captures.get(tail.capture)?.graph.nodes.iter();

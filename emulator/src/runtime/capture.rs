@@ -109,7 +109,7 @@ impl State {
         capture.map_or(Ok(()), |capture| self.spoil_capture(capture, Error::CaptureImplicit))
     }
 
-    /// For calls that take effect at once, and so would be missing from a graph.
+    /// For calls that wait or take effect at once, and so would be missing from a graph.
     pub(super) fn refuse_beside_capture(&mut self) -> Result<()> {
         let (thread, mode) = (thread::current().id(), self.thread().capture_mode);
         self.refuse_captures(&|capture| match (mode, capture.mode) {

@@ -144,7 +144,7 @@ impl Runtime {
         }
         let target = self.locate(&mut to, extent, "the destination of a memset")?;
         let size = value.len();
-        if !(to.address as usize | to.offset((extent.height.min(2) - 1, 0))).is_multiple_of(size) {
+        if !(to.address as usize | to.offset((1, 0))).is_multiple_of(size) {
             let title = "the destination of a memset is misaligned";
             let why = format!("its address and its pitch must be multiples of {size}");
             self.reporter.finding(&Finding::new(Check::Memory, title).note(why));

@@ -70,8 +70,7 @@ impl Function {
         match (number, value) {
             (8, 0..) if value as usize <= room => self.max_dynamic_shared = value as usize,
             (9, -1..=100) => self.carveout = value,
-            (11..=13, 0..) => {
-                Error::NotPermitted.unless(self.kernel.required_cluster.is_none())?;
+            (11..=13, 0..) if self.kernel.required_cluster.is_none() => {
                 self.cluster[number as usize - 11] = value as u32;
             }
             (14, _) => self.allows_large_clusters = value != 0,
@@ -82,9 +81,7 @@ impl Function {
     }
 
     pub(super) fn max_threads(&self) -> u32 {
-        let required = self.kernel.required_block.map(volume);
-        let declared = required.or(self.kernel.max_threads.map(u64::from));
-        declared.unwrap_or(u64::MAX).min(MAX_THREADS.into()) as u32
+        self.kernel.max_threads.map_or(MAX_THREADS, |most| most.min(MAX_THREADS))
     }
 
     /// The cluster shape that its source or its attributes fix, if they do.
@@ -127,11 +124,6 @@ impl Function {
         let share = SHARED_PER_MULTIPROCESSOR / blocks as usize / SHARED_UNIT * SHARED_UNIT;
         Ok((share - self.kernel.static_shared_bytes).min(self.max_dynamic_shared))
     }
-}
-
-/// The product of three dimensions.
-pub(super) fn volume(dimensions: [u32; 3]) -> u64 {
-    dimensions.into_iter().map(u64::from).fold(1, u64::saturating_mul)
 }
 
 impl Runtime {

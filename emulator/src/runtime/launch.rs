@@ -1,7 +1,6 @@
 //! Checks the shape of a launch, and queues it.
 
 use super::device::{MAX_BLOCK, MAX_GRID};
-use super::function::volume;
 use super::task::{Action, Task};
 use super::{Error, Function, Handle, Result, Runtime, State};
 use crate::machine::{Launch, MULTIPROCESSORS};
@@ -20,12 +19,15 @@ pub struct Shape {
 /// A status, with the reason that the status alone does not give.
 type Refusal = (Error, String);
 
+fn volume(dimensions: [u32; 3]) -> u64 {
+    dimensions.into_iter().map(u64::from).fold(1, u64::saturating_mul)
+}
+
 impl Function {
     /// How many clusters of a launch the device holds at once.
     pub fn resident_clusters(&self, shape: &Shape) -> Result<u32> {
         let cluster = self.cluster_for(shape).map_err(|(error, _)| error)?;
-        let size = volume(cluster.ok_or(Error::InvalidClusterSize)?);
-        Ok(self.resident_grid(shape) / size as u32)
+        Ok(cluster.map_or(0, |cluster| self.resident_grid(shape) / volume(cluster) as u32))
     }
 
     fn resident_grid(&self, shape: &Shape) -> u32 {
@@ -103,6 +105,9 @@ impl Runtime {
         stream: Handle,
     ) -> Result<()> {
         let (name, facts) = (&function.kernel.name, self.stream_facts(stream)?);
+        // A block of one thread stands for the block that the kernel requires.
+        let required = function.kernel.required_block.filter(|_| shape.block == [1; 3]);
+        let shape = &Shape { block: required.unwrap_or(shape.block), ..*shape };
         let admitted = if facts.context == function.context {
             function.admit(shape)
         } else {

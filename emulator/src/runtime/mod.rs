@@ -42,7 +42,7 @@ pub use launch::Shape;
 use order::{Frontier, Lanes};
 pub use pool::PoolAttribute;
 use queue::{Purpose, Queue};
-pub use region::{Extent, Side};
+pub use region::{Array, Extent, Side};
 pub use task::Reach;
 
 use crate::memory::Memory;

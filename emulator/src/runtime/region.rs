@@ -38,14 +38,31 @@ pub struct Side {
     pub(super) address: u64,
     /// Set if the address may be the program's ordinary memory.
     pub(super) pageable: Option<Pageable>,
-    pitch: usize,
-    layer_pitch: usize,
+    array: Array,
+}
+
+/// The array that a box is cut from.
+#[derive(Clone, Copy, Default)]
+pub struct Array {
+    /// The box's place in it, in bytes, rows and layers.
+    pub corner: [usize; 3],
+    /// The bytes from one row to the next.
+    pub pitch: usize,
+    /// The rows from one layer to the next.
+    pub height: usize,
+}
+
+impl Array {
+    /// The distance in bytes to the start of a row.
+    pub fn offset(&self, (y, z): (usize, usize)) -> usize {
+        z.saturating_mul(self.height).saturating_add(y).saturating_mul(self.pitch)
+    }
 }
 
 impl Side {
     /// In memory that the driver knows.
     pub fn device(address: u64) -> Self {
-        Self { address, pageable: None, pitch: 0, layer_pitch: 0 }
+        Self { address, pageable: None, array: Array::default() }
     }
 
     /// In any memory.
@@ -57,13 +74,13 @@ impl Side {
         Self { pageable: Some(unsafe { Pageable::new(address) }), ..Self::device(address) }
     }
 
-    /// With these distances in bytes between rows and between layers.
-    pub fn pitched(self, pitch: usize, layer_pitch: usize) -> Self {
-        Self { pitch, layer_pitch, ..self }
+    /// As part of `array`. The address stays that of the box's own first byte.
+    pub fn within(self, array: Array) -> Self {
+        Self { array, ..self }
     }
 
-    pub(super) fn offset(&self, (y, z): (usize, usize)) -> usize {
-        y.saturating_mul(self.pitch).saturating_add(z.saturating_mul(self.layer_pitch))
+    pub(super) fn offset(&self, row: (usize, usize)) -> usize {
+        self.array.offset(row)
     }
 
     /// The bytes from the box's first to its last.
@@ -85,15 +102,14 @@ impl Runtime {
             self.reporter.finding(&finding.note(why).help(help));
             Err(Error::InvalidValue)
         };
-        let Extent { width, height, depth } = extent;
-        let (pitch, layer_pitch) = (side.pitch, side.layer_pitch);
-        if (height > 1 || depth > 1) && !(width..=MAX_PITCH).contains(&pitch) {
-            let why = format!("its rows are {width} bytes long and start {pitch} bytes apart");
-            return refuse("has a bad pitch", why, "a pitch is in bytes, and at least the width");
+        let Array { corner: [x, y, _], pitch, height } = side.array;
+        let (right, bottom) = (x.saturating_add(extent.width), y.saturating_add(extent.height));
+        if (pitch > 0 || extent.height > 1) && !(right..=MAX_PITCH).contains(&pitch) {
+            let why = format!("it covers bytes {x}..{right} of rows that are {pitch} bytes apart");
+            return refuse("has a bad pitch", why, "give the length in bytes of the array's rows");
         }
-        if depth > 1 && layer_pitch / pitch < height {
-            let why =
-                format!("its layers of {height} rows start {} rows apart", layer_pitch / pitch);
+        if height > 0 && height < bottom {
+            let why = format!("it covers rows {y}..{bottom} of layers that have {height} rows");
             return refuse("has a bad height", why, "give the height of the whole array");
         }
         let len = side.len(extent);

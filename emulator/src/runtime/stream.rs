@@ -164,6 +164,7 @@ impl Runtime {
         let mut state = self.state();
         let stream = state.resolve(handle)?;
         state.refuse_in_capture(stream)?;
+        state.refuse_beside_capture()?;
         Ok((state.position(stream)?, state.health(stream)?))
     }
 

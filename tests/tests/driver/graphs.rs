@@ -104,6 +104,8 @@ fn what_a_graph_cannot_repeat_spoils_its_capture() {
             };
         }
         spoils!(STREAM_CAPTURE_UNSUPPORTED, cuStreamSynchronize(stream));
+        let [other] = streams(NON_BLOCKING);
+        spoils!(STREAM_CAPTURE_UNSUPPORTED, cuStreamSynchronize(other));
         spoils!(STREAM_CAPTURE_UNSUPPORTED, cuStreamQuery(stream));
         spoils!(STREAM_CAPTURE_UNSUPPORTED, cuCtxSynchronize());
         spoils!(STREAM_CAPTURE_UNSUPPORTED, cuMemAlloc_v2(&mut 0, 4));

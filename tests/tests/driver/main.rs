@@ -12,4 +12,5 @@ mod graphs;
 mod kernels;
 mod libraries;
 mod memory;
+mod ordering;
 mod streams;

@@ -25,6 +25,7 @@ fn bad_allocations_and_frees_are_refused() {
         ok!(cuMemFree_v2(0));
         ok!(cuMemFreeAsync(0, DEFAULT));
         ok!(cuMemFreeHost(null_mut()));
+        expect!(NOT_SUPPORTED, cuMemFreeAsync(get!(cuMemAllocManaged(4, 1)), DEFAULT));
 
         let (device, pinned) = (buffer(0), get!(cuMemAllocHost_v2(BYTES)));
         expect!(INVALID_VALUE, cuMemFree_v2(device + 4));
@@ -38,7 +39,7 @@ fn bad_allocations_and_frees_are_refused() {
 
 #[test]
 fn bad_copies_and_memsets_are_refused() {
-    anywhere(9, || {
+    anywhere(10, || {
         open(0);
         let (device, other, mut host) = (buffer(0), buffer(0), [0; 2 * N]);
         let (host, pinned) = (host.as_mut_ptr().cast(), get!(cuMemAllocHost_v2(BYTES / 2)));
@@ -49,6 +50,9 @@ fn bad_copies_and_memsets_are_refused() {
         expect!(INVALID_VALUE, cuMemcpyHtoD_v2(device, null_mut(), BYTES));
         expect!(INVALID_VALUE, cuMemcpyDtoD_v2(device, host as u64, BYTES));
         expect!(INVALID_VALUE, cuMemcpy2D_v2(&plane((device, 8), (other, 16), [16, 2])));
+        let tight = plane((device, 0), (other, 16), [16, 2]);
+        ok!(cuMemcpy2D_v2(&tight));
+        expect!(INVALID_VALUE, cuMemcpy2D_v2(&CUDA_MEMCPY2D { srcXInBytes: 8, ..tight }));
         expect!(INVALID_VALUE, cuMemsetD32_v2(device, 0, N + 1));
         expect!(INVALID_VALUE, cuMemsetD32_v2(device + 2, 0, 1));
         ok!(cuMemcpyHtoD_v2(0, null_mut(), 0));
@@ -79,7 +83,7 @@ fn pitched_copies_and_memsets_leave_the_rest_alone() {
 
 #[test]
 fn a_box_is_cut_from_a_volume() {
-    anywhere(0, || {
+    anywhere(1, || {
         open(0);
         let (device, ramp) = (buffer(0), std::array::from_fn::<i32, N, _>(|i| i as i32));
         ok!(cuMemcpyHtoD_v2(device, ramp.as_ptr().cast(), BYTES));
@@ -113,6 +117,7 @@ fn a_box_is_cut_from_a_volume() {
         };
         ok!(cuMemcpy3D_v2(&copy));
         assert_eq!(cut, [5, 9, 21, 25]);
+        expect!(INVALID_VALUE, cuMemcpy3D_v2(&CUDA_MEMCPY3D { srcHeight: 2, ..copy }));
     });
 }
 

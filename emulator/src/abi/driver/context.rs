@@ -7,6 +7,8 @@ use crate::runtime::device::PRIORITIES;
 use crate::runtime::{Error, Handle, Preferences, Result, started};
 
 const KNOWN_FLAGS: u32 = 0xff;
+/// A flag that every context has.
+const MAP_HOST: u32 = 8;
 /// What `cuCtxGetApiVersion` has said since CUDA 3.2.
 const API_VERSION: u32 = 3020;
 
@@ -27,6 +29,8 @@ fn create(context: Out<Handle>, flags: u32, device: i32, affinity_count: i32) ->
 }
 
 fn limit(preferences: &mut Preferences, number: u32) -> Result<&mut usize> {
+    const DEVICE_SYNC_DEPTH: u32 = 3;
+    Error::UnsupportedLimit.unless(number != DEVICE_SYNC_DEPTH)?;
     preferences.limits.get_mut(number as usize).ok_or(Error::InvalidValue)
 }
 
@@ -130,7 +134,7 @@ exports! { failing with Error::Unknown;
     }
 
     fn cuCtxGetFlags(flags: Out<u32>) {
-        started()?.preferences(&|preferences| flags.set(preferences.flags))
+        started()?.preferences(&|preferences| flags.set(preferences.flags | MAP_HOST))
     }
 
     fn cuCtxSetFlags(flags: u32) {

@@ -3,7 +3,7 @@
 use super::lacking;
 use crate::abi::exports;
 use crate::abi::pointer::In;
-use crate::runtime::{Error, Extent, Handle, Mode, Result, Side, started};
+use crate::runtime::{Array, Error, Extent, Handle, Mode, Result, Side, started};
 
 /// An address that may be the caller's own memory.
 #[derive(Clone, Copy)]
@@ -32,11 +32,13 @@ struct Memory {
 }
 
 impl Memory {
-    /// The box whose corner is at `[x, y, z]` in an array of this pitch and height.
-    fn side(self, [x, y, z]: [usize; 3], pitch: usize, height: usize) -> Result<Side> {
-        let layer_pitch = pitch.saturating_mul(height);
-        let offset = z.saturating_mul(layer_pitch).saturating_add(y.saturating_mul(pitch));
-        let offset = offset.saturating_add(x) as u64;
+    /// The box in `array`, for which a pitch or a height of 0 means the box's own.
+    fn side(self, array: Array, extent: Extent) -> Result<Side> {
+        let ([x, y, z], or) = (array.corner, |given, own| if given == 0 { own } else { given });
+        let pitch = or(array.pitch, x.saturating_add(extent.width));
+        let array =
+            Array { pitch, height: or(array.height, y.saturating_add(extent.height)), ..array };
+        let offset = array.offset((y, z)).saturating_add(x) as u64;
         let side = match self.kind {
             1 => self.host.plus(offset),
             2 => Side::device(self.device.0.saturating_add(offset)),
@@ -44,7 +46,7 @@ impl Memory {
             4 => self.device.plus(offset),
             _ => return Err(Error::InvalidValue),
         };
-        Ok(side.pitched(pitch, layer_pitch))
+        Ok(side.within(array))
     }
 }
 
@@ -88,9 +90,12 @@ struct Copy3D {
 impl Copy3D {
     /// The destination, the source and the extent.
     fn parts(self) -> Result<(Side, Side, Extent)> {
-        let [from, to] = self.sides.map(|it| it.memory.side(it.corner, it.pitch, it.height));
         let [width, height, depth] = self.size;
-        Ok((to?, from?, Extent { width, height, depth }))
+        let extent = Extent { width, height, depth };
+        let [from, to] = self.sides.map(|Volume { corner, memory, pitch, height, .. }| {
+            memory.side(Array { corner, pitch, height }, extent)
+        });
+        Ok((to?, from?, extent))
     }
 }
 
@@ -100,8 +105,11 @@ fn copy(to: Side, from: Side, len: usize, mode: Mode) -> Result<()> {
 
 fn copy_2d(copy: In<Copy2D>, mode: Mode) -> Result<()> {
     let Copy2D { sides, width, height } = copy.get()?;
-    let [from, to] = sides.map(|it| it.memory.side([it.x, it.y, 0], it.pitch, 0));
-    started()?.copy(to?, from?, Extent { width, height, depth: 1 }, mode)
+    let extent = Extent { width, height, depth: 1 };
+    let [from, to] = sides.map(|Plane { x, y, memory, pitch }| {
+        memory.side(Array { corner: [x, y, 0], pitch, height: 0 }, extent)
+    });
+    started()?.copy(to?, from?, extent, mode)
 }
 
 fn copy_3d(copy: In<Copy3D>, mode: Mode) -> Result<()> {
@@ -112,7 +120,8 @@ fn copy_3d(copy: In<Copy3D>, mode: Mode) -> Result<()> {
 /// Sets `width` values in each of `height` rows.
 fn fill(address: u64, [pitch, width, height]: [usize; 3], value: &[u8], mode: Mode) -> Result<()> {
     let extent = Extent { width: width.saturating_mul(value.len()), height, depth: 1 };
-    started()?.fill(Side::device(address).pitched(pitch, 0), extent, value, mode)
+    let array = Array { pitch: if height > 1 { pitch } else { 0 }, ..Array::default() };
+    started()?.fill(Side::device(address).within(array), extent, value, mode)
 }
 
 /// Exports the four memsets of one type: in one and two dimensions, blocking and in a stream.

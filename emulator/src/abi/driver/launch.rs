@@ -39,7 +39,7 @@ impl Config {
             let [x, y, z, ..] = attribute.value;
             match attribute.id {
                 2 => shape.is_cooperative = x != 0,
-                4 => shape.cluster = Some([x, y, z]).filter(|&cluster| cluster != [0; 3]),
+                4 => shape.cluster = Some([x, y, z]),
                 7 | 12 | 13 => return lacking("a launch that records an event or makes a node"),
                 // The others are hints about caches and scheduling.
                 0..=16 => {}
@@ -71,8 +71,9 @@ fn launch(
 fn gather(kernel: &Kernel, arguments: Arguments, extra: Option<Arguments>) -> Result<Vec<u8>> {
     let mut bytes = vec![0; kernel.parameters.last().map_or(0, |last| last.end)];
     if let Some(extra) = extra {
-        Error::InvalidValue.unless(arguments.is_null())?;
         let packed = packed(extra)?;
+        Error::InvalidValue
+            .unless(arguments.is_null() && (bytes.is_empty() || !packed.is_empty()))?;
         Error::LaunchOutOfResources.unless(packed.len() <= bytes.len())?;
         bytes[..packed.len()].copy_from_slice(packed);
     } else {

@@ -28,7 +28,7 @@ fn describe(value: Out<u8>, number: u32, address: u64, facts: Option<&BufferFact
         value.cast().set(facts.map_or(0, |facts| of(&facts.allocation.kind)))
     };
     match number {
-        1 => wide(&|facts| facts.context as u64),
+        1 => wide(&|facts| if facts.pool.is_some() { 0 } else { facts.context as u64 }),
         2 => narrow(&|kind| if kind.is_on_device() { 2 } else { 1 }),
         3 => wide(&|_| address),
         4 => wide(&|facts| if facts.allocation.kind.is_host_visible() { address } else { 0 }),
