@@ -111,7 +111,7 @@ impl Runtime {
 
         branches.append(&mut state.executable(handle)?.branches);
         while branches.len() <= graph.side_branches {
-            branches.push((state.lanes.open(&state.seen), state.name_stream(branches[0].1.device)));
+            branches.push((state.lanes.open(), state.name_stream(branches[0].1.device)));
         }
         let (mut done, mut end) = (Vec::new(), start.clone());
         for Node { task, branch, after } in &graph.nodes {

@@ -77,9 +77,6 @@ struct State {
     buffers: BTreeMap<u64, buffer::Buffer>,
     device_allocations: u64,
     lanes: Lanes,
-    /// The work that the host has seen finish, which comes before all that it submits later.
-    /// Threads share it, because how they order one another is invisible from here.
-    seen: Frontier,
 }
 
 /// What the driver keeps for each host thread.
@@ -160,8 +157,8 @@ impl Runtime {
 
     fn note_finished(&self, work: &Frontier) {
         let mut state = self.state();
-        state.seen.join(work);
-        self.queue.forget(&state.seen);
+        state.lanes.see(work);
+        self.queue.forget(&state.lanes);
     }
 }
 

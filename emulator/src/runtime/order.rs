@@ -20,7 +20,11 @@ pub struct Ticket {
 impl Ticket {
     /// Whether `other` is this operation or happens before it.
     pub fn follows(&self, other: &Self) -> bool {
-        self.clock.get(other.lane).is_some_and(|&last| last >= other.id)
+        other.is_within(&self.clock)
+    }
+
+    fn is_within(&self, clock: &[u64]) -> bool {
+        clock.get(self.lane).is_some_and(|&last| last >= self.id)
     }
 }
 
@@ -46,6 +50,13 @@ impl Frontier {
         }
     }
 
+    /// Advances a clock past all of it.
+    fn raise(&self, clock: &mut [u64]) {
+        for last in &self.0 {
+            clock.iter_mut().zip(&last.clock).for_each(|(own, &other)| *own = other.max(*own));
+        }
+    }
+
     /// When the last of it ended, if all of it has run.
     pub fn finished(&self) -> Option<Duration> {
         self.0.iter().try_fold(Duration::ZERO, |latest, last| Some(latest.max(*last.end.get()?)))
@@ -66,12 +77,17 @@ pub struct Lanes {
     /// Lanes that were given back, with their work. Reusing them keeps the clocks short.
     closed: Vec<(Lane, Frontier)>,
     tickets: u64,
+    /// The work that the host has seen finish, which comes before all that it submits later.
+    /// Threads share it, because how they order one another is invisible from here.
+    seen: Frontier,
+    /// The clocks of that work, merged.
+    seen_clock: Vec<u64>,
 }
 
 impl Lanes {
-    /// A lane whose earlier work, if it had any, is all in `seen`.
-    pub fn open(&mut self, seen: &Frontier) -> Lane {
-        let is_over = |work: &Frontier| work.0.iter().all(|last| seen.holds(last));
+    /// A lane whose earlier work, if it had any, the host has seen finish.
+    pub fn open(&mut self) -> Lane {
+        let is_over = |work: &Frontier| work.0.iter().all(|last| self.has_seen(last));
         if let Some(index) = self.closed.iter().position(|(_, work)| is_over(work)) {
             return self.closed.swap_remove(index).0;
         }
@@ -83,15 +99,27 @@ impl Lanes {
         self.closed.push((lane, work));
     }
 
-    /// A ticket for the next operation of `lane`, whose previous one must be in `after`.
-    pub fn ticket(&mut self, lane: Lane, after: &Frontier) -> Arc<Ticket> {
+    pub fn has_seen(&self, ticket: &Ticket) -> bool {
+        ticket.is_within(&self.seen_clock)
+    }
+
+    /// Notes that the host has seen `work` finish.
+    pub fn see(&mut self, work: &Frontier) {
+        self.seen.join(work);
+        self.seen_clock.resize(self.count, 0);
+        work.raise(&mut self.seen_clock);
+    }
+
+    /// A ticket for the next operation of `lane`, whose previous one must be in `position`, and
+    /// all that it comes after.
+    pub fn ticket(&mut self, lane: Lane, position: &Frontier) -> (Arc<Ticket>, Frontier) {
+        let (mut clock, mut after) = (self.seen_clock.clone(), self.seen.clone());
+        after.join(position);
+        clock.resize(self.count, 0);
+        position.raise(&mut clock);
         self.tickets += 1;
-        let mut clock = vec![0; self.count];
-        for earlier in &after.0 {
-            clock.iter_mut().zip(&earlier.clock).for_each(|(own, &other)| *own = other.max(*own));
-        }
         clock[lane] = self.tickets;
-        Arc::new(Ticket { id: self.tickets, lane, clock, end: OnceLock::new() })
+        (Arc::new(Ticket { id: self.tickets, lane, clock, end: OnceLock::new() }), after)
     }
 }
 
@@ -102,17 +130,17 @@ mod tests {
     #[test]
     fn a_join_follows_both_branches_and_stands_for_them() {
         let (mut lanes, none) = (Lanes::default(), Frontier::default());
-        let (one, other) = (lanes.open(&none), lanes.open(&none));
-        let fork = lanes.ticket(one, &none);
-        let left = lanes.ticket(one, &Frontier::of(&fork));
-        let right = lanes.ticket(other, &Frontier::of(&fork));
+        let (one, other) = (lanes.open(), lanes.open());
+        let (fork, _) = lanes.ticket(one, &none);
+        let (left, _) = lanes.ticket(one, &Frontier::of(&fork));
+        let (right, _) = lanes.ticket(other, &Frontier::of(&fork));
         assert!(right.follows(&fork) && !right.follows(&left) && !left.follows(&right));
 
         let mut all = Frontier::of(&fork);
         all.join(&Frontier::of(&right));
         all.join(&Frontier::of(&left));
         assert_eq!(all.ids(), [left.id, right.id]);
-        let join = lanes.ticket(one, &all);
+        let (join, _) = lanes.ticket(one, &all);
         all.join(&Frontier::of(&join));
         assert!(all.ids() == [join.id] && all.holds(&right));
     }
@@ -120,10 +148,11 @@ mod tests {
     #[test]
     fn a_lane_is_reused_only_once_the_host_has_seen_its_work() {
         let (mut lanes, none) = (Lanes::default(), Frontier::default());
-        let lane = lanes.open(&none);
-        let work = Frontier::of(&lanes.ticket(lane, &none));
+        let lane = lanes.open();
+        let work = Frontier::of(&lanes.ticket(lane, &none).0);
         lanes.close(lane, work.clone());
-        assert_ne!(lanes.open(&none), lane);
-        assert_eq!(lanes.open(&work), lane);
+        assert_ne!(lanes.open(), lane);
+        lanes.see(&work);
+        assert_eq!(lanes.open(), lane);
     }
 }

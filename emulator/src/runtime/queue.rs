@@ -10,7 +10,7 @@ use std::sync::{Arc, Condvar, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::order::{Frontier, Ticket};
+use super::order::{Frontier, Lanes, Ticket};
 use super::race::History;
 use super::task::{Action, Operation};
 use super::{Runtime, started};
@@ -111,11 +111,12 @@ impl Queue {
         }
     }
 
-    /// Drops the footprints that nothing can race with, now that the host has `seen` this much.
-    pub fn forget(&self, seen: &Frontier) {
+    /// Drops the footprints that nothing can race with, now that the host has seen more finish.
+    pub fn forget(&self, lanes: &Lanes) {
         let Backlog { pending, history, is_running, .. } = &mut *self.backlog();
         if !*is_running {
-            history.forget(&|old| seen.holds(old) && pending.iter().all(|new| new.follows(old)));
+            history
+                .forget(&|old| lanes.has_seen(old) && pending.iter().all(|new| new.follows(old)));
         }
     }
 

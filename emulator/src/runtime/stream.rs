@@ -63,7 +63,7 @@ impl State {
         is_blocking: bool,
         priority: i32,
     ) -> Handle {
-        let (lane, work) = (self.lanes.open(&self.seen), Frontier::default());
+        let (lane, work) = (self.lanes.open(), Frontier::default());
         self.streams.add(Stream { context, name, lane, is_blocking, priority, work, capture: None })
     }
 
@@ -226,9 +226,7 @@ impl Runtime {
         task: Arc<Task>,
         health: Health,
     ) -> Frontier {
-        let mut after = state.seen.clone();
-        after.join(position);
-        let ticket = state.lanes.ticket(lane, &after);
+        let (ticket, after) = state.lanes.ticket(lane, position);
         if self.settings.counters {
             self.reporter.record(&json!({
                 "type": "operation",
