@@ -1,0 +1,200 @@
+//! Kernels and device functions: their signatures and their statements.
+
+use std::collections::HashMap;
+
+use super::Parser;
+use super::scope::Draft;
+use crate::ptx::lexer::Token;
+use crate::ptx::{
+    Bounds, Function, Instruction, MAX_NESTING, Operand, Origin, Result, Space, Type,
+};
+
+/// Follows the `.loc` directives of one function.
+#[derive(Default)]
+struct Origins {
+    current: Origin,
+    /// The latest origin of each file, line and column, which `inlined_at` refers to.
+    seen: HashMap<[u32; 3], Origin>,
+}
+
+impl<'a> Parser<'a> {
+    /// The rest of a function after `.entry` or `.func`. A mere declaration gives `None`.
+    pub(super) fn function(&mut self, is_kernel: bool) -> Result<Option<Function<'a>>> {
+        let mut draft = Draft::default();
+        draft.open_scope();
+        let results = self.parameters(&mut draft)?;
+        let (line, name) = (self.lexer.line, self.word()?);
+        let parameters = self.parameters(&mut draft)?;
+        let bounds = self.bounds()?;
+        if self.eat(';')? {
+            return Ok(None);
+        }
+        self.expect('{')?;
+        self.block(&mut draft, &mut Origins::default())?;
+        draft.close_scope()?;
+        Ok(Some(Function { name, line, is_kernel, parameters, results, bounds, ..draft.function }))
+    }
+
+    fn parameters(&mut self, draft: &mut Draft<'a>) -> Result<Vec<Operand<'a>>> {
+        if !self.eat('(')? {
+            return Ok(Vec::new());
+        }
+        self.list(')', |parser| {
+            if parser.eat_token(Token::Directive("reg"))? {
+                let ty = parser.register_type()?;
+                return Ok(draft.declare_register(parser.word()?, ty));
+            }
+            parser.expect_directive("param")?;
+            let element = parser.element()?;
+            Ok(draft.declare_variable(parser.variable(Space::Param, &element, false)?))
+        })
+    }
+
+    fn bounds(&mut self) -> Result<Bounds> {
+        let mut bounds = Bounds::default();
+        while let Token::Directive(directive) = self.token {
+            self.advance()?;
+            match directive {
+                "maxntid" => bounds.max_block = Some(self.shape()?),
+                "reqntid" => bounds.block = Some(self.shape()?),
+                "reqnctapercluster" => bounds.cluster = Some(self.shape()?),
+                "explicitcluster" => bounds.needs_cluster = true,
+                "minnctapersm" | "maxnctapersm" | "maxnreg" | "maxclusterrank" => {
+                    _ = self.count()?
+                }
+                "noreturn" => {}
+                "pragma" => self.skip_past(';')?,
+                _ => {
+                    return self.fail(format!(
+                        "the directive `.{directive:.80}` is not supported on a function"
+                    ));
+                }
+            }
+        }
+        Ok(bounds)
+    }
+
+    fn shape(&mut self) -> Result<[u32; 3]> {
+        match self.separated(Self::count)?[..] {
+            [x] => Ok([x, 1, 1]),
+            [x, y] => Ok([x, y, 1]),
+            [x, y, z] => Ok([x, y, z]),
+            _ => self.fail("a shape has at most three dimensions"),
+        }
+    }
+
+    /// The statements after a `{`, and the `}`.
+    fn block(&mut self, draft: &mut Draft<'a>, origins: &mut Origins) -> Result<()> {
+        draft.open_scope();
+        while !self.eat('}')? {
+            if self.eat('{')? {
+                self.nested(|parser| parser.block(draft, origins))?;
+            } else if let Token::Directive(directive) = self.token {
+                self.advance()?;
+                self.directive(directive, draft, origins)?;
+            } else if !self.eat(';')? {
+                self.label_or_instruction(draft, &origins.current)?;
+            }
+        }
+        draft.close_scope()
+    }
+
+    fn directive(
+        &mut self,
+        directive: &str,
+        draft: &mut Draft<'a>,
+        origins: &mut Origins,
+    ) -> Result<()> {
+        match (directive, Space::named(directive)) {
+            ("reg", _) => self.registers(draft),
+            ("loc", _) => self.location(origins),
+            ("pragma", _) => self.skip_past(';'),
+            (_, Some(space)) => {
+                self.variables(space, false)?
+                    .into_iter()
+                    .for_each(|variable| _ = draft.declare_variable(variable));
+                Ok(())
+            }
+            _ => self
+                .fail(format!("the directive `.{directive:.80}` is not supported in a function")),
+        }
+    }
+
+    fn register_type(&mut self) -> Result<Type> {
+        let element = self.element()?;
+        if element.lanes == 1 {
+            Ok(element.ty)
+        } else {
+            self.fail("vector registers are not supported")
+        }
+    }
+
+    fn registers(&mut self, draft: &mut Draft<'a>) -> Result<()> {
+        let ty = self.register_type()?;
+        self.separated(|parser| {
+            let name = parser.word()?;
+            if parser.eat('<')? {
+                draft.declare_family(name, ty, parser.count()?);
+                return parser.expect('>');
+            }
+            draft.declare_register(name, ty);
+            Ok(())
+        })?;
+        self.expect(';')
+    }
+
+    /// `.loc 1 20 5`, perhaps with `, function_name NAME, inlined_at 1 30 9`.
+    fn location(&mut self, origins: &mut Origins) -> Result<()> {
+        let here = [self.count()?, self.count()?, self.count()?];
+        let mut chain = vec![(here[0], here[1])];
+        while self.eat(',')? {
+            if self.word()? == "inlined_at" {
+                let caller = [self.count()?, self.count()?, self.count()?];
+                match origins.seen.get(&caller) {
+                    Some(outer) => chain.extend(&outer[outer.len().saturating_sub(MAX_NESTING)..]),
+                    None => chain.push((caller[0], caller[1])),
+                }
+            } else {
+                self.word()?;
+                self.offset()?;
+            }
+        }
+        origins.current = chain.into();
+        origins.seen.insert(here, origins.current.clone());
+        Ok(())
+    }
+
+    fn label_or_instruction(&mut self, draft: &mut Draft<'a>, origin: &Origin) -> Result<()> {
+        let line = self.lexer.line;
+        let guard = if self.eat('@')? { Some(self.simple_operand(draft)?) } else { None };
+        let Token::Word(opcode) = self.token else { return self.expected("an instruction") };
+        self.advance()?;
+        if guard.is_none() && self.eat(':')? {
+            return self.label(opcode, draft);
+        }
+        let operands =
+            self.list(';', |parser| parser.operand(draft, opcode.starts_with("call")))?;
+        draft.function.body.push(Instruction {
+            line,
+            origin: origin.clone(),
+            guard,
+            opcode,
+            operands,
+        });
+        Ok(())
+    }
+
+    fn label(&mut self, name: &'a str, draft: &mut Draft<'a>) -> Result<()> {
+        match self.token {
+            Token::Directive("branchtargets") => {
+                self.advance()?;
+                draft.declare_table(self.lexer.line, name, self.list(';', Self::word)?);
+                Ok(())
+            }
+            // A call checks its arguments against the function that it really reaches.
+            Token::Directive("callprototype" | "calltargets") => self.skip_past(';'),
+            _ if draft.declare_label(name) => Ok(()),
+            _ => self.fail(format!("the label `{name:.80}` is defined twice")),
+        }
+    }
+}

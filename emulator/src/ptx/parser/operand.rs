@@ -1,0 +1,56 @@
+//! The operands of an instruction.
+
+use super::Parser;
+use super::scope::Draft;
+use crate::ptx::lexer::Token;
+use crate::ptx::{Operand, Result};
+
+impl<'a> Parser<'a> {
+    /// One operand. Only in a `call` do round brackets make a list.
+    pub(super) fn operand(&mut self, draft: &mut Draft<'a>, in_call: bool) -> Result<Operand<'a>> {
+        let operand = if self.eat('{')? {
+            Operand::List(self.list('}', |parser| parser.simple_operand(draft))?)
+        } else if in_call && self.eat('(')? {
+            Operand::List(self.list(')', |parser| parser.simple_operand(draft))?)
+        } else if self.eat('[')? {
+            let address = Operand::Address(Box::new(self.simple_operand(draft)?), self.offset()?);
+            // Only texture and tensor instructions have more here; they are refused by name later.
+            self.skip_past(']')?;
+            address
+        } else {
+            self.simple_operand(draft)?
+        };
+        if self.eat('|')? {
+            return Ok(Operand::Pair(Box::new([operand, self.simple_operand(draft)?])));
+        }
+        Ok(operand)
+    }
+
+    /// A register, a name or a number.
+    pub(super) fn simple_operand(&mut self, draft: &mut Draft<'a>) -> Result<Operand<'a>> {
+        let is_name = |token| matches!(token, Token::Word(word) if word != "WARP_SZ");
+        let negated =
+            matches!(self.token, Token::Sign('!' | '-')) && is_name(self.lexer.clone().token()?);
+        if negated {
+            self.advance()?;
+        } else if !is_name(self.token) {
+            return Ok(Operand::Literal(self.expression()?));
+        }
+        let word = self.word()?;
+        let (name, selector) = word.split_once('.').unwrap_or((word, ""));
+        Ok(match draft.find(name) {
+            Some(Operand::Register { index, .. }) => Operand::Register { index, negated, selector },
+            _ if negated => return self.fail(format!("`{word:.80}` is not a register")),
+            Some(Operand::Variable(index, _)) if selector.is_empty() => {
+                Operand::Variable(index, self.offset()?)
+            }
+            _ if word == "_" => Operand::Sink,
+            _ => Operand::Name(word, self.offset()?),
+        })
+    }
+
+    /// The `+4` or `-4` after a name, or zero.
+    pub(super) fn offset(&mut self) -> Result<u64> {
+        if matches!(self.token, Token::Sign('+' | '-')) { self.integer() } else { Ok(0) }
+    }
+}

@@ -1,0 +1,186 @@
+//! The syntax tree of a module. It borrows its names from the text.
+
+use std::collections::HashMap;
+
+use super::Type;
+
+#[derive(Debug, Default)]
+pub struct Module<'a> {
+    /// 75 for `sm_75`.
+    pub target: u32,
+    pub variables: Vec<Variable<'a>>,
+    /// Those that have a body.
+    pub functions: Vec<Function<'a>>,
+    /// Second names of functions, from `.alias`.
+    pub aliases: HashMap<&'a str, &'a str>,
+    /// Source files by number.
+    pub files: HashMap<u32, String>,
+}
+
+/// A state space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Space {
+    Global,
+    Const,
+    Shared,
+    Local,
+    Param,
+}
+
+impl Space {
+    pub fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "global" => Self::Global,
+            "const" => Self::Const,
+            "shared" | "shared::cta" | "shared::cluster" => Self::Shared,
+            "local" => Self::Local,
+            "param" | "param::entry" | "param::func" => Self::Param,
+            _ => return None,
+        })
+    }
+}
+
+/// Named memory.
+#[derive(Debug)]
+pub struct Variable<'a> {
+    pub name: &'a str,
+    pub line: u32,
+    pub space: Space,
+    pub size: usize,
+    pub align: usize,
+    pub is_extern: bool,
+    pub is_managed: bool,
+    /// The first bytes; the rest are zero.
+    pub initial: Vec<u8>,
+    pub relocations: Vec<Relocation<'a>>,
+}
+
+/// Part of an initial value that is the address of something.
+#[derive(Debug)]
+pub struct Relocation<'a> {
+    /// Where in the variable it goes, and how many bytes it has.
+    pub at: usize,
+    pub len: usize,
+    pub symbol: &'a str,
+    pub addend: u64,
+    /// The address is shifted right by this many bits, when it is given a byte at a time.
+    pub shift: u32,
+}
+
+/// A kernel or a device function.
+#[derive(Debug, Default)]
+pub struct Function<'a> {
+    pub name: &'a str,
+    pub line: u32,
+    pub is_kernel: bool,
+    /// Each is an [`Operand::Variable`] or an [`Operand::Register`].
+    pub parameters: Vec<Operand<'a>>,
+    pub results: Vec<Operand<'a>>,
+    pub bounds: Bounds,
+    /// The type of each register that the body uses.
+    pub registers: Vec<Type>,
+    /// Parameters, and variables of every scope.
+    pub variables: Vec<Variable<'a>>,
+    pub body: Vec<Instruction<'a>>,
+}
+
+/// What a kernel demands of its launches.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Bounds {
+    pub max_block: Option<[u32; 3]>,
+    pub block: Option<[u32; 3]>,
+    pub cluster: Option<[u32; 3]>,
+    pub needs_cluster: bool,
+}
+
+#[derive(Debug)]
+pub struct Instruction<'a> {
+    pub line: u32,
+    /// Its source position, then each position at which that was inlined.
+    pub origin: Origin,
+    /// `@p` or `@!p`.
+    pub guard: Option<Operand<'a>>,
+    pub opcode: &'a str,
+    pub operands: Vec<Operand<'a>>,
+}
+
+impl<'a> Instruction<'a> {
+    /// The opcode's first word.
+    pub fn name(&self) -> &'a str {
+        self.opcode.split('.').next().unwrap_or_default()
+    }
+}
+
+/// Pairs of file number and line, innermost first.
+pub type Origin = std::rc::Rc<[(u32, u32)]>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Operand<'a> {
+    /// An index into [`Function::registers`], with the `!` or `-` before it and the selector
+    /// (`b0`, `h10`) after it.
+    Register {
+        index: usize,
+        negated: bool,
+        selector: &'a str,
+    },
+    Literal(Literal),
+    /// An index into [`Function::variables`], plus an offset.
+    Variable(usize, u64),
+    /// A module's variable or function, or a special register, plus an offset.
+    Name(&'a str, u64),
+    /// Indices into [`Function::body`]: one for a label, any number for `.branchtargets`.
+    Labels(std::rc::Rc<[usize]>),
+    /// `[base+offset]`
+    Address(Box<Self>, u64),
+    /// `{a, b}` or `(a, b)`
+    List(Vec<Self>),
+    /// `a|b`
+    Pair(Box<[Self; 2]>),
+    /// `_`
+    Sink,
+}
+
+impl Operand<'_> {
+    /// The operands inside this one.
+    pub fn parts(&self) -> &[Self] {
+        match self {
+            Self::Address(base, _) => std::slice::from_ref(base),
+            Self::List(parts) => parts,
+            Self::Pair(parts) => &parts[..],
+            _ => &[],
+        }
+    }
+
+    /// Calls `visit` with each register that it names.
+    pub fn for_registers(&self, visit: &mut dyn FnMut(usize)) {
+        if let Self::Register { index, .. } = self {
+            visit(*index);
+        }
+        self.parts().iter().for_each(|part| part.for_registers(visit));
+    }
+}
+
+/// A number. Floating-point ones are kept as their bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Literal {
+    Integer(u64),
+    Single(u32),
+    Double(u64),
+}
+
+impl Literal {
+    /// Its bits where a value of type `ty` is wanted.
+    pub fn bits(self, ty: Type) -> u64 {
+        match (self, ty) {
+            (Self::Integer(value), Type::F32) => (value as i64 as f32).to_bits().into(),
+            (Self::Integer(value), Type::F64) => (value as i64 as f64).to_bits(),
+            (Self::Integer(value), Type::Pred) => (value != 0).into(),
+            (Self::Single(bits), Type::F64) => f64::from(f32::from_bits(bits)).to_bits(),
+            (Self::Double(bits), Type::F32 | Type::B32) => {
+                (f64::from_bits(bits) as f32).to_bits().into()
+            }
+            (Self::Single(bits), _) => bits.into(),
+            (Self::Integer(bits) | Self::Double(bits), _) => bits,
+        }
+    }
+}
