@@ -1,32 +1,31 @@
 //! The emulated processor: loads modules and runs their kernels.
+//!
+//! [`link`] turns each kernel's syntax tree into a [`Program`], asking [`isa`] for the meaning of
+//! each instruction. [`run`] executes programs and tells [`observe`] what happens.
+
+mod isa;
+mod layout;
+mod link;
+mod module;
+mod observe;
+mod program;
+mod registers;
+mod run;
+mod special;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::memory::{Allocation, Footprint, Memory};
-use crate::ptx;
+pub use module::Module;
+use module::Variables;
+use program::Program;
+
 use crate::report::Finding;
-use crate::settings::Settings;
 
 /// The multiprocessors that a device claims to have.
 pub const MULTIPROCESSORS: u32 = 16;
-
-/// A loaded module. Its variables are freed when it and all its kernels are dropped.
-pub struct Module;
-
-impl Module {
-    pub fn load(_text: &str, _memory: &Arc<Memory>, _device: usize) -> ptx::Result<Self> {
-        Err(ptx::Error::new(1, "no instruction is implemented"))
-    }
-
-    pub fn kernels(&self) -> &[Arc<Kernel>] {
-        &[]
-    }
-
-    pub fn variable(&self, _name: &str) -> Option<&Arc<Allocation>> {
-        None
-    }
-}
 
 /// An entry point.
 pub struct Kernel {
@@ -46,6 +45,9 @@ pub struct Kernel {
     pub needs_cluster: bool,
     /// From `.target`: 75 for `sm_75`.
     pub target: u32,
+    program: Program,
+    /// The program holds their addresses.
+    _variables: Arc<Variables>,
 }
 
 /// One call of a kernel, whose shape the caller has validated.
@@ -58,6 +60,8 @@ pub struct Launch {
     pub dynamic_shared_bytes: usize,
     pub arguments: Vec<u8>,
     pub cooperative: bool,
+    /// The size of the heap that `malloc` draws on.
+    pub heap_bytes: usize,
     /// The device that runs it.
     pub device: usize,
     /// One bit for each other device whose memory it may reach.
@@ -85,16 +89,4 @@ pub struct Outcome {
     pub findings: Vec<Finding>,
     /// The launch's record for the report, if counters are on.
     pub record: Option<serde_json::Map<String, serde_json::Value>>,
-}
-
-impl Launch {
-    /// Runs the whole grid. Given a `footprint`, it adds the global memory that it touches.
-    pub fn run(
-        &self,
-        _memory: &Memory,
-        _settings: &Settings,
-        _footprint: Option<&mut Footprint>,
-    ) -> Outcome {
-        Outcome { fault: Some(Fault::IllegalInstruction), ..Outcome::default() }
-    }
 }

@@ -40,6 +40,7 @@ struct Map {
     live: BTreeMap<u64, Arc<Allocation>>,
     freed: VecDeque<Arc<Allocation>>,
     used: BTreeMap<usize, usize>,
+    heap_used: BTreeMap<usize, usize>,
     buffers_made: u64,
     addresses_given: u64,
 }
@@ -57,9 +58,12 @@ impl Memory {
         if size > CAPACITY - if kind.is_on_device() { *used } else { 0 } {
             return None;
         }
-        let pages = Pages::new(size)?;
+        let pages = if kind.is_host_visible() { Pages::map(size) } else { Pages::new(size) }?;
         if kind.is_on_device() {
             *used += size;
+        }
+        if kind == Kind::Heap {
+            *map.heap_used.entry(device).or_default() += size;
         }
         let base = if kind.is_host_visible() {
             pages.start().as_ptr() as u64
@@ -69,6 +73,18 @@ impl Memory {
             base
         };
         Some(self.insert(&mut map, kind, device, base, size, pages))
+    }
+
+    /// Allocates for `malloc` in a kernel, from a heap of `heap_bytes`.
+    pub fn allocate_from_heap(
+        &self,
+        device: usize,
+        size: usize,
+        heap_bytes: usize,
+    ) -> Option<Arc<Allocation>> {
+        let taken = self.read().heap_used.get(&device).copied().unwrap_or(0);
+        (size <= heap_bytes.saturating_sub(taken))
+            .then(|| self.allocate(Kind::Heap, device, size))?
     }
 
     /// Lets devices reach the caller's own memory. Returns `None` if part of it is known already.
@@ -123,6 +139,9 @@ impl Memory {
         if allocation.kind.is_on_device() {
             *map.used.entry(allocation.device).or_default() -= allocation.size;
         }
+        if allocation.kind == Kind::Heap {
+            *map.heap_used.entry(allocation.device).or_default() -= allocation.size;
+        }
         allocation.release();
         if map.freed.len() == QUARANTINE {
             map.freed.pop_front();
@@ -173,7 +192,7 @@ impl Memory {
                 len,
             },
             _ if address < GAP => Stray::Null { address },
-            _ => Stray::Unknown { address },
+            _ => Stray::Unknown,
         }
     }
 
@@ -196,7 +215,7 @@ pub enum Stray {
     /// Their buffer has been freed.
     Freed { buffer: Arc<Allocation>, offset: u64 },
     /// They are nowhere near a buffer.
-    Unknown { address: u64 },
+    Unknown,
 }
 
 impl Display for Stray {
@@ -213,7 +232,7 @@ impl Display for Stray {
             Self::Freed { buffer, offset } => {
                 write!(f, "the address is byte {offset} of {buffer}, which has been freed")
             }
-            Self::Unknown { .. } => {
+            Self::Unknown => {
                 write!(f, "the address is not in or near any buffer that the device can reach")
             }
         }

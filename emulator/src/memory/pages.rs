@@ -4,6 +4,7 @@ use std::ptr::{self, NonNull};
 
 /// Mapped after each buffer, so that a small overrun of host-visible memory meets no neighbour.
 const PADDING: usize = 1 << 16;
+const SMALL: usize = 16 << 10;
 /// From this size on, huge pages repay their cost.
 const HUGE: usize = 4 << 20;
 
@@ -11,8 +12,9 @@ const HUGE: usize = 4 << 20;
 #[derive(Debug)]
 pub struct Pages {
     start: NonNull<u8>,
-    /// Zero if the memory is borrowed.
+    /// Zero if the memory is borrowed, or is that of `_small`.
     mapped: usize,
+    _small: Vec<u128>,
 }
 
 // SAFETY: `Pages` only owns an address range; whoever goes through `start` answers for the access.
@@ -21,7 +23,16 @@ unsafe impl Send for Pages {}
 unsafe impl Sync for Pages {}
 
 impl Pages {
+    /// Memory for a buffer whose real address stays hidden. A small one needs no pages of its own.
     pub fn new(size: usize) -> Option<Self> {
+        if size >= SMALL {
+            return Self::map(size);
+        }
+        let mut words = vec![0; size.div_ceil(size_of::<u128>())];
+        Some(Self { start: NonNull::new(words.as_mut_ptr())?.cast(), mapped: 0, _small: words })
+    }
+
+    pub fn map(size: usize) -> Option<Self> {
         let mapped = size.checked_add(PADDING)?;
         let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
         // SAFETY: a new anonymous mapping disturbs nothing.
@@ -36,12 +47,12 @@ impl Pages {
             // SAFETY: the range is the new mapping, and this advice leaves its contents alone.
             unsafe { libc::madvise(start, mapped, libc::MADV_HUGEPAGE) };
         }
-        Some(Self { start: NonNull::new(start.cast())?, mapped })
+        Some(Self { start: NonNull::new(start.cast())?, mapped, _small: Vec::new() })
     }
 
     /// Memory that someone else owns.
     pub fn borrowed(start: NonNull<u8>) -> Self {
-        Self { start, mapped: 0 }
+        Self { start, mapped: 0, _small: Vec::new() }
     }
 
     pub fn start(&self) -> NonNull<u8> {

@@ -117,6 +117,7 @@ impl Runtime {
             tell(&format!("emulator: cannot launch `{name}`: {why}"));
             error
         })?;
+        let [_, _, heap_bytes, ..] = self.state().context(facts.context)?.preferences.limits;
         let launch = Launch {
             kernel: function.kernel.clone(),
             grid: shape.grid,
@@ -125,6 +126,7 @@ impl Runtime {
             dynamic_shared_bytes: shape.dynamic_shared,
             arguments,
             cooperative: shape.is_cooperative,
+            heap_bytes,
             device: facts.device,
             peers: self.state().peer_devices(facts.context, facts.device),
         };

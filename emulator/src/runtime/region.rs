@@ -140,7 +140,7 @@ fn is_ordinary(address: u64, len: usize, stray: &Stray) -> bool {
     let is_drivers = match stray {
         Stray::Outside { buffer, .. } => (buffer.base..buffer.end()).contains(&address),
         Stray::Freed { buffer, .. } => buffer.kind != Kind::Registered,
-        Stray::Null { .. } | Stray::Unknown { .. } => false,
+        Stray::Null { .. } | Stray::Unknown => false,
     };
     let ends = [address, address.saturating_add(len as u64)];
     !is_drivers && ends.iter().all(|end| HOST_ADDRESSES.contains(end))

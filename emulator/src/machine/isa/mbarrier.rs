@@ -1,0 +1,224 @@
+//! Barriers that live in a 64-bit word of shared memory.
+
+use super::ordering::Ordering;
+use super::{Meaning, exactly, require, step};
+use crate::machine::link::{Address, Decoded, Linker, Refusal};
+use crate::machine::program::Op;
+use crate::machine::registers::{Register, lanes};
+use crate::machine::run::{Action, Scope, Touch};
+use crate::ptx::{Modifiers, Operand, Space, Type};
+
+/// The fields of the word. PTX leaves their layout open.
+#[derive(Clone, Copy)]
+struct State {
+    phase: u64,
+    /// The arrivals that each phase needs, and those that this one still lacks.
+    expected: u64,
+    pending: u64,
+    /// The bytes that asynchronous operations still owe.
+    owed: u64,
+}
+
+impl State {
+    const BITS: u32 = 21;
+    const FIELD: u64 = (1 << Self::BITS) - 1;
+
+    fn decode(word: u64) -> Self {
+        let [owed, pending, expected, phase] =
+            [0, 1, 2, 3].map(|field| word >> (field * Self::BITS) & Self::FIELD);
+        Self { phase, expected, pending, owed }
+    }
+
+    /// Begins the next phase if this one is complete.
+    fn encode(mut self) -> u64 {
+        if (self.pending | self.owed) & Self::FIELD == 0 {
+            (self.phase, self.pending) = (self.phase ^ 1, self.expected);
+        }
+        [self.phase, self.expected, self.pending, self.owed]
+            .into_iter()
+            .fold(0, |word, field| word << Self::BITS | field & Self::FIELD)
+    }
+
+    fn arrive(self, count: u64) -> Self {
+        Self { pending: self.pending.wrapping_sub(count), ..self }
+    }
+
+    fn owe(self, bytes: u64) -> Self {
+        Self { owed: self.owed.wrapping_add(bytes), ..self }
+    }
+}
+
+/// One instruction's use of a barrier.
+struct Use {
+    address: Address,
+    space: Option<Space>,
+    action: Action,
+    operand: Register,
+    result: Option<Register>,
+}
+
+impl Use {
+    /// From the word and the operand, `rule` gives the new word and the result.
+    fn op(
+        self,
+        linker: &mut Linker,
+        rule: impl Fn(u64, u64) -> (u64, u64) + Send + Sync + 'static,
+    ) -> Op {
+        let Self { address, space, action, operand, result } = self;
+        let scope = (action != Action::Store).then_some(Scope::Device);
+        let touch = Touch {
+            scope,
+            acquires: action == Action::Load,
+            ..Touch::plain(linker.site(), address.home.or(space), 8, action)
+        };
+        (linker.whole.traits.listens, linker.whole.traits.orders_blocks) = (true, true);
+        Box::new(move |cx, mask| {
+            if action == Action::Update {
+                cx.fence(mask, Scope::Device);
+            }
+            cx.access(&touch, mask, &cx.addresses(address, touch.space), &mut |warp, cells| {
+                let mut any_answer = 0;
+                for lane in lanes(cells.lanes) {
+                    let (word, answer) =
+                        rule(cells.load(lane, 0, 8), warp.registers.get(operand, lane));
+                    if action.writes() {
+                        cells.store(lane, 0, 8, word);
+                    }
+                    result.into_iter().for_each(|result| warp.registers.set(result, lane, answer));
+                    any_answer |= answer;
+                }
+                warp.polls += u32::from(action == Action::Load && any_answer == 0);
+                cells.lanes
+            })
+        })
+    }
+}
+
+pub fn mbarrier(
+    linker: &mut Linker,
+    words: &mut Modifiers,
+    operands: &[Operand],
+) -> Decoded<Meaning> {
+    Ordering::take(words);
+    require(words, "b64")?;
+    let space = words.take_with(Space::named);
+    let kinds = [
+        "init",
+        "inval",
+        "arrive",
+        "arrive_drop",
+        "test_wait",
+        "try_wait",
+        "pending_count",
+        "complete_tx",
+    ];
+    let (kind, expects) = (words.take_any(&kinds), words.take("expect_tx"));
+    let mut using = |action,
+                     result: Option<(&Operand, Type)>,
+                     address,
+                     operand: Option<&Operand>|
+     -> Decoded<Use> {
+        let address = linker.address(address)?;
+        let operand = match operand {
+            Some(operand) => linker.source(operand, Type::U32)?,
+            None => linker.constant(Type::U32, 1),
+        };
+        let result = result.map(|(result, ty)| linker.destination(result, ty)).transpose()?;
+        Ok(Use { address, space, action, operand, result })
+    };
+    let op = match (kind, operands) {
+        (Some("init"), [address, count]) => using(Action::Store, None, address, Some(count))?
+            .op(linker, |_, count| {
+                (State { phase: 0, expected: count, pending: count, owed: 0 }.encode(), 0)
+            }),
+        (Some("inval"), [address]) => {
+            using(Action::Store, None, address, None)?.op(linker, |_, _| (0, 0))
+        }
+        (None, [address, bytes]) if expects => using(Action::Update, None, address, Some(bytes))?
+            .op(linker, |word, bytes| (State::decode(word).owe(bytes).encode(), 0)),
+        (Some("complete_tx"), [address, bytes]) => {
+            using(Action::Update, None, address, Some(bytes))?.op(linker, repay)
+        }
+        (Some(kind @ ("arrive" | "arrive_drop")), [token, address, operand @ ..])
+            if operand.len() <= 1 =>
+        {
+            words.take("noComplete");
+            let drops = u64::from(kind == "arrive_drop");
+            using(Action::Update, Some((token, Type::B64)), address, operand.first())?.op(
+                linker,
+                move |word, operand| {
+                    let (count, bytes) = if expects { (1, operand) } else { (operand, 0) };
+                    let state = State::decode(word).owe(bytes).arrive(count);
+                    (
+                        State { expected: state.expected.wrapping_sub(drops * count), ..state }
+                            .encode(),
+                        word,
+                    )
+                },
+            )
+        }
+        (Some("test_wait" | "try_wait"), [done, address, phase] | [done, address, phase, _]) => {
+            let by_parity = words.take("parity");
+            using(Action::Load, Some((done, Type::Pred)), address, Some(phase))?.op(
+                linker,
+                move |word, operand| {
+                    let awaited =
+                        if by_parity { operand & 1 } else { State::decode(operand).phase };
+                    (word, (State::decode(word).phase != awaited).into())
+                },
+            )
+        }
+        (Some("pending_count"), [count, token]) => {
+            let (token, count) =
+                (linker.source(token, Type::B64)?, linker.destination(count, Type::U32)?);
+            return super::each_lane(move |registers, lane| {
+                registers.set(count, lane, State::decode(registers.get(token, lane)).pending)
+            });
+        }
+        _ => return Err(Refusal::Unsupported),
+    };
+    Ok(Meaning::Step(op))
+}
+
+fn repay(word: u64, bytes: u64) -> (u64, u64) {
+    (State::decode(word).owe(bytes.wrapping_neg()).encode(), 0)
+}
+
+/// `cp.async.mbarrier.arrive`: the barrier also waits for the thread's copies, which land at once.
+pub fn arrive_after_copies(
+    linker: &mut Linker,
+    words: &mut Modifiers,
+    operands: &[Operand],
+) -> Decoded<Meaning> {
+    require(words, "arrive")?;
+    require(words, "b64")?;
+    let (space, [address]) = (words.take_with(Space::named), exactly(operands)?);
+    let (address, operand) =
+        (linker.address(address)?, linker.constant(Type::U32, words.take("noinc").into()));
+    let arrive = Use { address, space, action: Action::Update, operand, result: None };
+    let arrive = arrive.op(linker, |word, count| (State::decode(word).arrive(count).encode(), 0));
+    step(move |cx, mask| cx.deliver_copies(mask, None).and_then(|()| arrive(cx, mask)))
+}
+
+/// `st.async` and `red.async`: the `plain` instruction, whose bytes are then paid to a barrier.
+pub fn completing(
+    linker: &mut Linker,
+    words: &mut Modifiers,
+    operands: &[Operand],
+    plain: fn(&mut Linker, &mut Modifiers, &[Operand]) -> Decoded<Meaning>,
+) -> Decoded<Meaning> {
+    require(words, "mbarrier::complete_tx::bytes")?;
+    let [_, value, barrier] = exactly(operands)?;
+    let (space, ty) =
+        (words.clone().take_with(Space::named), super::take_type(&mut words.clone())?);
+    let Meaning::Step(write) = plain(linker, words, &operands[..2])? else {
+        return Err(Refusal::Unsupported);
+    };
+    let (address, operand) = (
+        linker.address(barrier)?,
+        linker.constant(Type::U32, (ty.bytes() * value.parts().len().max(1)) as u64),
+    );
+    let pay =
+        Use { address, space, action: Action::Update, operand, result: None }.op(linker, repay);
+    step(move |cx, mask| write(cx, mask).and_then(|()| pay(cx, mask)))
+}

@@ -1,0 +1,318 @@
+//! Moves, and arithmetic on addresses.
+
+use std::sync::LazyLock;
+use std::time::Instant;
+
+use super::{Meaning, each_lane, exactly, step, take_type, truncate, vector};
+use crate::machine::Fault;
+use crate::machine::layout::{self, FRAME_VARIABLES, LOCAL_REGION, MAX_LOCAL, SharedAddress};
+use crate::machine::link::{Address, Decoded, FRAME_BASE, Linker, Refusal};
+use crate::machine::registers::{LANES, Register, lanes};
+use crate::machine::run::Stop;
+use crate::memory::Kind;
+use crate::ptx::{Modifiers, Operand, Space, Type};
+
+pub fn mov(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) -> Decoded<Meaning> {
+    let ty = take_type(words)?;
+    match exactly(operands)? {
+        [Operand::List(parts), whole] => {
+            let (whole, part) = (linker.source(whole, ty)?, part_type(ty, parts)?);
+            let parts = parts
+                .iter()
+                .map(|operand| linker.destination(operand, part))
+                .collect::<Decoded<Vec<_>>>()?;
+            let moves = parts
+                .into_iter()
+                .enumerate()
+                .map(|(index, register)| Ok((register, field(whole, index, part)?)));
+            let moves = moves.collect::<Decoded<Vec<_>>>()?;
+            step(move |cx, mask| {
+                for &(part, (row, shift)) in &moves {
+                    let values = cx.warp.registers.get_all(row).map(|value| value >> shift);
+                    cx.warp.registers.set_all(part, mask, &values);
+                }
+                Ok(())
+            })
+        }
+        [whole, Operand::List(parts)] => {
+            let part = part_type(ty, parts)?;
+            let parts = parts
+                .iter()
+                .map(|operand| linker.source(operand, part))
+                .collect::<Decoded<Vec<_>>>()?;
+            pack(&rows(linker.destination(whole, ty)?, ty)?, parts, part)
+        }
+        [result, source] if ty == Type::B128 => {
+            let source = rows(linker.source(source, ty)?, ty)?;
+            pack(&rows(linker.destination(result, ty)?, ty)?, source, Type::B64)
+        }
+        [result, Operand::Name(name, 0)] if let Some(read) = clock(name) => {
+            let result = linker.destination(result, ty)?;
+            step(move |cx, mask| {
+                cx.warp.registers.set_all(result, mask, &[read(); LANES]);
+                Ok(())
+            })
+        }
+        [result, symbol] if linker.is_symbol(symbol) => {
+            let address = linker.pointer(symbol)?;
+            add_constant(linker, result, ty, address)
+        }
+        [result, source] => {
+            let source = linker.source(source, ty)?;
+            copy(linker.destination(result, ty)?, source)
+        }
+    }
+}
+
+pub fn copy(result: Register, source: Register) -> Decoded<Meaning> {
+    match vector::copy(result, source) {
+        Some(op) => Ok(Meaning::Step(op)),
+        None => step(move |cx, mask| {
+            let values = cx.warp.registers.get_all(source);
+            cx.warp.registers.set_all(result, mask, &values);
+            Ok(())
+        }),
+    }
+}
+
+/// The rows that hold a value of type `ty`: two for 128 bits, or else one.
+pub fn rows(register: Register, ty: Type) -> Decoded<Vec<Register>> {
+    match (register, ty) {
+        (Register::Wide(low), Type::B128) => Ok(vec![register, Register::Wide(low + 1)]),
+        (_, Type::B128) => Err(Refusal::Operands),
+        _ => Ok(vec![register]),
+    }
+}
+
+fn part_type(whole: Type, parts: &[Operand]) -> Decoded<Type> {
+    let fits = |part: &Type| part.bits() as usize * parts.len() == whole.bits() as usize;
+    [Type::B8, Type::B16, Type::B32, Type::B64].into_iter().find(fits).ok_or(Refusal::Operands)
+}
+
+/// The row of `whole` that holds its `index`th part, and the bit at which that starts.
+fn field(whole: Register, index: usize, part: Type) -> Decoded<(Register, u32)> {
+    let start = index as u32 * part.bits();
+    Ok((if start < 64 { whole } else { rows(whole, Type::B128)?[1] }, start % 64))
+}
+
+fn pack(rows: &[Register], parts: Vec<Register>, part: Type) -> Decoded<Meaning> {
+    let moves: Vec<_> = rows
+        .iter()
+        .copied()
+        .zip(parts.chunks(parts.len() / rows.len()).map(<[_]>::to_vec))
+        .collect();
+    let bits = truncate(u64::MAX, part);
+    step(move |cx, mask| {
+        for (row, parts) in &moves {
+            let mut whole = [0; LANES];
+            for (index, &register) in parts.iter().enumerate() {
+                let (values, shift) =
+                    (cx.warp.registers.get_all(register), index as u32 * part.bits());
+                (0..LANES).for_each(|lane| whole[lane] |= (values[lane] & bits) << shift);
+            }
+            cx.warp.registers.set_all(*row, mask, &whole);
+        }
+        Ok(())
+    })
+}
+
+/// The clocks follow real time, so that a kernel which waits on one takes as long as on an H100.
+fn clock(name: &str) -> Option<fn() -> u64> {
+    fn nanoseconds() -> u64 {
+        static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+        START.elapsed().as_nanos() as u64 + 1
+    }
+    fn cycles() -> u64 {
+        nanoseconds() * 198 / 100
+    }
+    Some(match name {
+        "%clock" | "%clock64" => cycles,
+        "%clock_hi" => || cycles() >> 32,
+        "%globaltimer" | "%globaltimer_lo" => nanoseconds,
+        "%globaltimer_hi" => || nanoseconds() >> 32,
+        _ => return None,
+    })
+}
+
+fn add_constant(
+    linker: &mut Linker,
+    result: &Operand,
+    ty: Type,
+    Address { base, offset, home }: Address,
+) -> Decoded<Meaning> {
+    let (result, constant) = (linker.destination(result, ty)?, linker.constant(ty, offset));
+    if home.is_some() && base != FRAME_BASE {
+        return copy(result, constant);
+    }
+    if offset == 0 {
+        return copy(result, base);
+    }
+    match vector::arithmetic("add.s64", &[result], &[base, constant]) {
+        Some(op) => Ok(Meaning::Step(op)),
+        None => each_lane(move |registers, lane| {
+            registers.set(result, lane, registers.get(base, lane).wrapping_add(offset))
+        }),
+    }
+}
+
+fn take_space(words: &mut Modifiers) -> Decoded<Space> {
+    words.take_with(Space::named).ok_or(Refusal::Unsupported)
+}
+
+pub fn cvta(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) -> Decoded<Meaning> {
+    let (space, ty, [result, source]) = (take_space(words)?, take_type(words)?, exactly(operands)?);
+    let address = linker.pointer(source)?;
+    let window = layout::window_of(address.home.unwrap_or(space));
+    let shift = if words.take("to") { window.wrapping_neg() } else { window };
+    add_constant(
+        linker,
+        result,
+        ty,
+        Address { offset: address.offset.wrapping_add(shift), ..address },
+    )
+}
+
+pub fn isspacep(
+    linker: &mut Linker,
+    words: &mut Modifiers,
+    operands: &[Operand],
+) -> Decoded<Meaning> {
+    let whole_cluster = words.take("shared::cluster");
+    let space = if whole_cluster { Space::Shared } else { take_space(words)? };
+    let [result, source] = exactly(operands)?;
+    let (address, result) = (linker.pointer(source)?, linker.destination(result, Type::Pred)?);
+    step(move |cx, mask| {
+        let addresses = cx.addresses(address, None);
+        for (lane, address) in lanes(mask).map(|lane| (lane, addresses[lane])) {
+            let is_constant = || {
+                cx.grid
+                    .memory
+                    .find(address)
+                    .is_some_and(|buffer| matches!(buffer.kind, Kind::Constant(_)))
+            };
+            let holds = match (space, layout::space_of(address)) {
+                (Space::Const, Space::Global) => is_constant(),
+                (Space::Global, Space::Global) => !is_constant(),
+                (Space::Global, Space::Param) => true,
+                (Space::Shared, Space::Shared) => {
+                    whole_cluster || SharedAddress::decode(address as u32).rank.is_none()
+                }
+                (asked, found) => asked == found,
+            };
+            cx.warp.registers.set(result, lane, holds.into());
+        }
+        Ok(())
+    })
+}
+
+/// The address of the same variable in another block of the cluster.
+pub fn mapa(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) -> Decoded<Meaning> {
+    words.take("shared::cluster");
+    let (ty, [result, source, rank]) = (take_type(words)?, exactly(operands)?);
+    let (address, rank) = (linker.pointer(source)?, linker.source(rank, Type::U32)?);
+    let result = linker.destination(result, ty)?;
+    step(move |cx, mask| {
+        let addresses = cx.addresses(address, None);
+        for lane in lanes(mask) {
+            // No cluster has a rank of 30, so the clamped address still faults.
+            let rank = Some((cx.warp.registers.get(rank, lane) as usize).min(30))
+                .filter(|&rank| rank != cx.warp.id.rank);
+            let mapped =
+                SharedAddress { rank, ..SharedAddress::decode(addresses[lane] as u32) }.encode();
+            cx.warp.registers.set(result, lane, addresses[lane] >> 32 << 32 | u64::from(mapped));
+        }
+        Ok(())
+    })
+}
+
+pub fn getctarank(
+    linker: &mut Linker,
+    words: &mut Modifiers,
+    operands: &[Operand],
+) -> Decoded<Meaning> {
+    words.take("shared::cluster");
+    let (_, [result, source]) = (take_type(words)?, exactly(operands)?);
+    let (address, result) = (linker.pointer(source)?, linker.destination(result, Type::U32)?);
+    step(move |cx, mask| {
+        let rank =
+            |address| SharedAddress::decode(address as u32).rank.unwrap_or(cx.warp.id.rank) as u64;
+        let ranks = cx.addresses(address, None).map(rank);
+        cx.warp.registers.set_all(result, mask, &ranks);
+        Ok(())
+    })
+}
+
+pub fn alloca(
+    linker: &mut Linker,
+    words: &mut Modifiers,
+    operands: &[Operand],
+) -> Decoded<Meaning> {
+    let ty = take_type(words)?;
+    let (result, size, align) = match operands {
+        [result, size] => (result, size, 8),
+        [result, size, Operand::Literal(align)] => {
+            (result, size, align.bits(Type::U32).clamp(1, 1 << 16) as usize)
+        }
+        _ => return Err(Refusal::Operands),
+    };
+    let size = linker.source(size, ty)?;
+    let result = linker.destination(result, ty)?;
+    grow_frame(linker, Some(result), move |registers, lane, len| {
+        let start = len.next_multiple_of(align);
+        (start, start.saturating_add(registers.get(size, lane) as usize))
+    })
+}
+
+pub fn stacksave(
+    linker: &mut Linker,
+    words: &mut Modifiers,
+    operands: &[Operand],
+) -> Decoded<Meaning> {
+    let (ty, [result]) = (take_type(words)?, exactly(operands)?);
+    let result = linker.destination(result, ty)?;
+    grow_frame(linker, Some(result), |_, _, len| (len, len))
+}
+
+pub fn stackrestore(
+    linker: &mut Linker,
+    words: &mut Modifiers,
+    operands: &[Operand],
+) -> Decoded<Meaning> {
+    let (ty, [saved]) = (take_type(words)?, exactly(operands)?);
+    let saved = linker.source(saved, ty)?;
+    grow_frame(linker, None, move |registers, lane, _| {
+        (0, (registers.get(saved, lane) % LOCAL_REGION) as usize)
+    })
+}
+
+/// Resizes the frame's variables. From their length, `plan` gives an offset for `result` to point
+/// to, and the new length.
+fn grow_frame(
+    linker: &mut Linker,
+    result: Option<Register>,
+    plan: impl Fn(&crate::machine::registers::Registers, usize, usize) -> (usize, usize)
+    + Send
+    + Sync
+    + 'static,
+) -> Decoded<Meaning> {
+    linker.whole.traits.uses_stack = true;
+    step(move |cx, mask| {
+        let registers = &mut cx.warp.registers;
+        for lane in lanes(mask) {
+            let frame = cx.warp.stacks[lane].top();
+            let (offset, len) = plan(registers, lane, frame.variables.len());
+            if len.saturating_add(frame.height() - frame.variables.len()) > MAX_LOCAL {
+                return Err(Stop::new(Fault::StackOverflow, None));
+            }
+            frame.variables.resize(len);
+            if let Some(result) = result {
+                registers.set(
+                    result,
+                    lane,
+                    registers.get(FRAME_BASE, lane) + FRAME_VARIABLES + offset as u64,
+                );
+            }
+        }
+        Ok(())
+    })
+}

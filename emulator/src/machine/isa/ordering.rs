@@ -1,0 +1,67 @@
+//! Fences, and the words with which a memory instruction says how it is ordered.
+
+use std::sync::atomic;
+
+use super::{Meaning, step};
+use crate::machine::link::{Decoded, Linker};
+use crate::machine::registers::Mask;
+use crate::machine::run::{Context, Scope};
+use crate::ptx::{Modifiers, Operand};
+
+#[derive(Clone, Copy)]
+pub struct Ordering {
+    /// Whether other threads may use the same bytes at the same time.
+    pub is_strong: bool,
+    /// Whether it publishes what the thread did before it.
+    pub releases: bool,
+    pub scope: Scope,
+}
+
+impl Ordering {
+    pub fn take(words: &mut Modifiers) -> Self {
+        let strength =
+            words.take_any(&["relaxed", "acquire", "release", "acq_rel", "sc", "volatile"]);
+        let scope = words.take_any(&["cta", "cluster", "gpu", "gl", "sys"]);
+        words.take_any(&["weak", "mmio"]);
+        Self {
+            is_strong: strength.is_some(),
+            releases: matches!(strength, Some("release" | "acq_rel" | "sc")),
+            scope: if scope == Some("cta") { Scope::Block } else { Scope::Device },
+        }
+    }
+}
+
+/// Takes the words that only tune caches. Returns whether an extra operand holds a policy.
+pub fn take_cache_hints(words: &mut Modifiers) -> bool {
+    let has_policy = words.take("L2::cache_hint");
+    let is_hint = |word: &str| {
+        word.starts_with("L1::")
+            || word.starts_with("L2::")
+            || ["ca", "cg", "cs", "lu", "wb", "wt", "nc"].contains(&word)
+    };
+    while words.take_with(|word| is_hint(word).then_some(())).is_some() {}
+    has_policy
+}
+
+pub fn fence(linker: &mut Linker, words: &mut Modifiers, _: &[Operand]) -> Decoded<Meaning> {
+    let narrows = |word: &str| {
+        word.starts_with("sync_restrict")
+            || word.starts_with("async")
+            || ["proxy", "alias", "global", "shared::cta", "shared::cluster", "mbarrier_init"]
+                .contains(&word)
+    };
+    while words.take_with(|word| narrows(word).then_some(())).is_some() {}
+    let scope = Ordering::take(words).scope;
+    linker.whole.traits.orders_blocks |= scope == Scope::Device;
+    step(move |cx, mask| {
+        cx.fence(mask, scope);
+        Ok(())
+    })
+}
+
+impl Context<'_> {
+    pub(super) fn fence(&mut self, mask: Mask, scope: Scope) {
+        atomic::fence(atomic::Ordering::SeqCst);
+        self.core.observer.fence(self.warp.id, mask, scope);
+    }
+}

@@ -1,0 +1,163 @@
+//! Loads and stores.
+
+use std::sync::atomic::{self, Ordering::Acquire};
+
+use super::ordering::{Ordering, take_cache_hints};
+use super::{Extension, Meaning, mbarrier, moves, take_type, vector};
+use crate::machine::link::{Address, Decoded, Linker, Refusal};
+use crate::machine::program::{Op, Passage, Preset};
+use crate::machine::registers::{LANES, Register, lanes};
+use crate::machine::run::{Action, Touch};
+use crate::ptx::{Modifiers, Operand, Space, Type};
+
+/// The words and operands that loads, stores and atomics have in common.
+pub struct Shape {
+    pub ordering: Ordering,
+    pub space: Option<Space>,
+    /// How many elements the vector has.
+    count: usize,
+    /// The operands that hold a cache policy: 0 or 1.
+    pub hints: usize,
+}
+
+impl Shape {
+    pub fn take(words: &mut Modifiers) -> Self {
+        Self {
+            ordering: Ordering::take(words),
+            space: words.take_with(Space::named),
+            count: words
+                .take_any(&["v2", "v4", "v8"])
+                .map_or(1, |word| usize::from(word.as_bytes()[1] - b'0')),
+            hints: take_cache_hints(words).into(),
+        }
+    }
+
+    /// The rows of a value or a vector of them, in the order of their bytes in memory.
+    pub fn rows(
+        &self,
+        operand: &Operand,
+        ty: Type,
+        mut resolve: impl FnMut(&Operand, Type) -> Decoded<Register>,
+    ) -> Decoded<Vec<Register>> {
+        let elements = if let Operand::List(elements) = operand {
+            elements
+        } else {
+            std::slice::from_ref(operand)
+        };
+        if elements.len() != self.count || ty == Type::Pred || self.count * ty.bytes() > 16 {
+            return Err(Refusal::Operands);
+        }
+        let rows = elements.iter().map(|element| moves::rows(resolve(element, ty)?, ty));
+        Ok(rows.collect::<Decoded<Vec<_>>>()?.concat())
+    }
+
+    /// Resolves the address, and describes the access.
+    pub fn touch(
+        &self,
+        linker: &mut Linker,
+        address: &Operand,
+        ty: Type,
+        action: Action,
+    ) -> Decoded<(Address, Touch)> {
+        let address = linker.address(address)?;
+        let space =
+            if self.space == Some(Space::Const) { self.space } else { address.home.or(self.space) };
+        if action.writes() && !matches!(space, Some(Space::Local | Space::Param)) {
+            linker.uses.passage = Passage::Publishes;
+        }
+        linker.whole.traits.orders_blocks |= self.ordering.releases;
+        let scope =
+            (self.ordering.is_strong || action == Action::Update).then_some(self.ordering.scope);
+        Ok((
+            address,
+            Touch { scope, ..Touch::plain(linker.site(), space, self.count * ty.bytes(), action) },
+        ))
+    }
+
+    /// The `N` operands before any cache policy.
+    pub fn operands<'o, 'a, const N: usize>(
+        &self,
+        operands: &'o [Operand<'a>],
+    ) -> Decoded<&'o [Operand<'a>; N]> {
+        super::exactly(&operands[..operands.len().saturating_sub(self.hints)])
+    }
+}
+
+pub fn load(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) -> Decoded<Meaning> {
+    let is_volatile = words.clone().take("volatile");
+    let mut shape = Shape::take(words);
+    shape.ordering.is_strong |= words.take("cv");
+    let (ty, [result, address]) = (take_type(words)?, shape.operands(operands)?);
+    let (address, mut touch) = shape.touch(linker, address, ty, Action::Load)?;
+    let rows = shape.rows(result, ty, |operand, ty| linker.destination(operand, ty))?;
+    let (len, extension) = (ty.bytes().min(8), Extension::of(ty));
+
+    if let (&[row], Some(offset)) = (&rows[..], linker.argument(address, len))
+        && (!ty.is_signed() || len == if matches!(row, Register::Wide(_)) { 8 } else { 4 })
+    {
+        let wide = if matches!(row, Register::Wide(_)) { Type::B64 } else { Type::B32 };
+        return moves::copy(row, linker.preset(wide, Preset::Argument { offset, len }));
+    }
+
+    // `volatile` makes a flag safe to watch, but does not make it right to compute with a value
+    // that is changing. The first guess of a compare-and-swap loop, though, may be anything.
+    let (is_strong, steers) = (shape.ordering.is_strong, linker.dataflow.steers(result));
+    let may_overlap = is_strong && (steers || !is_volatile) || linker.dataflow.is_guess(result);
+    (touch.scope, touch.acquires) = (may_overlap.then_some(shape.ordering.scope), is_strong);
+    linker.whole.traits.listens |= is_strong;
+
+    let results = rows.clone();
+    let general: Op = Box::new(move |cx, mask| {
+        cx.access(&touch, mask, &cx.addresses(address, touch.space), &mut |warp, cells| {
+            for (index, &row) in rows.iter().enumerate() {
+                let mut values = [0; LANES];
+                lanes(cells.lanes)
+                    .for_each(|lane| values[lane] = extension.apply(cells.load(lane, index, len)));
+                warp.registers.set_all(row, cells.lanes, &values);
+            }
+            0
+        })?;
+        if is_strong {
+            atomic::fence(Acquire);
+            cx.warp.polls += u32::from(steers);
+        }
+        Ok(())
+    });
+    Ok(Meaning::Step(if is_strong {
+        general
+    } else {
+        vector::load(touch, address, &results, general)
+    }))
+}
+
+pub fn store(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) -> Decoded<Meaning> {
+    if words.take("async") {
+        return mbarrier::completing(linker, words, operands, store);
+    }
+    let shape = Shape::take(words);
+    let (ty, [address, value]) = (take_type(words)?, shape.operands(operands)?);
+    let (address, touch) = shape.touch(linker, address, ty, Action::Store)?;
+    let rows = shape.rows(value, ty, |operand, ty| linker.source(operand, ty))?;
+    let (len, ordering, sources) = (ty.bytes().min(8), shape.ordering, rows.clone());
+
+    let general: Op = Box::new(move |cx, mask| {
+        if ordering.releases {
+            cx.fence(mask, ordering.scope);
+        }
+        cx.access(&touch, mask, &cx.addresses(address, touch.space), &mut |warp, cells| {
+            let mut changed = 0;
+            for (index, &row) in rows.iter().enumerate() {
+                let values = warp.registers.get_all(row);
+                lanes(cells.lanes).for_each(|lane| {
+                    changed |= u32::from(cells.store(lane, index, len, values[lane])) << lane
+                });
+            }
+            changed
+        })
+    });
+    Ok(Meaning::Step(if ordering.is_strong {
+        general
+    } else {
+        vector::store(touch, address, &sources, general)
+    }))
+}

@@ -1,0 +1,143 @@
+//! What becomes of each register's value in one function.
+
+use super::flow::Graph;
+use crate::ptx::{Function, Instruction, Operand};
+
+pub struct Dataflow {
+    /// For a register that lives within one basic block, the last instruction that names it.
+    pub last_use: Vec<Option<usize>>,
+    /// Whether the value may decide where a thread goes, as that of a flag does.
+    steers: Vec<bool>,
+    /// Whether the value is a guess that a compare-and-swap goes on to verify.
+    is_guess: Vec<bool>,
+    is_read: Vec<bool>,
+}
+
+impl Dataflow {
+    pub fn new(function: &Function, graph: &Graph) -> Self {
+        let mut writers = vec![Vec::new(); function.registers.len()];
+        let (mut steering, mut guesses) = (Vec::new(), Vec::new());
+        let mut is_read = vec![false; function.registers.len()];
+        for instruction in &function.body {
+            let (written, read) = sides(instruction);
+            written.iter().for_each(|operand| {
+                operand.for_registers(&mut |register| writers[register].push(instruction))
+            });
+            read.iter().for_each(|operand| {
+                operand.for_registers(&mut |register| is_read[register] = true)
+            });
+            steering.extend(&instruction.guard);
+            if is_opaque(instruction) {
+                steering.extend(read);
+            }
+            if instruction.opcode.split('.').any(|word| word == "cas") {
+                guesses.extend(read.get(1));
+            }
+        }
+        steering.extend(&function.results);
+        Self {
+            last_use: last_uses(function, graph),
+            steers: origins(&writers, steering, |_| true),
+            is_guess: origins(&writers, guesses, |writer| matches!(writer.name(), "mov" | "cvt")),
+            is_read,
+        }
+    }
+
+    pub fn steers(&self, operand: &Operand) -> bool {
+        any_register(operand, &self.steers)
+    }
+
+    pub fn is_read(&self, operand: &Operand) -> bool {
+        any_register(operand, &self.is_read)
+    }
+
+    pub fn is_guess(&self, operand: &Operand) -> bool {
+        any_register(operand, &self.is_guess)
+    }
+}
+
+fn any_register(operand: &Operand, flags: &[bool]) -> bool {
+    let mut any = false;
+    operand.for_registers(&mut |register| any |= flags[register]);
+    any
+}
+
+/// The operands that an instruction writes, and those that it reads.
+fn sides<'a>(instruction: &'a Instruction<'a>) -> (&'a [Operand<'a>], &'a [Operand<'a>]) {
+    let writes = match instruction.operands.first() {
+        None | Some(Operand::Address(..)) => false,
+        _ => !matches!(instruction.name(), "brx" | "nanosleep" | "stackrestore"),
+    };
+    instruction.operands.split_at(writes.into())
+}
+
+/// Whether it takes values where they cannot be followed, but may come back to steer the thread.
+fn is_opaque(instruction: &Instruction) -> bool {
+    let is_public = |word: &str| word == "global" || word.starts_with("shared");
+    match instruction.name() {
+        "st" => {
+            !instruction.opcode.split('.').any(is_public)
+                && !instruction.opcode.contains("volatile")
+        }
+        name => matches!(name, "brx" | "call"),
+    }
+}
+
+/// Marks the registers of `seeds`, and all that they are computed from by way of `passes`.
+fn origins<'a>(
+    writers: &[Vec<&'a Instruction<'a>>],
+    mut seeds: Vec<&'a Operand<'a>>,
+    passes: fn(&Instruction) -> bool,
+) -> Vec<bool> {
+    let mut marked = vec![false; writers.len()];
+    while let Some(seed) = seeds.pop() {
+        seed.for_registers(&mut |register| {
+            if !std::mem::replace(&mut marked[register], true) {
+                seeds.extend(
+                    writers[register]
+                        .iter()
+                        .filter(|writer| passes(writer))
+                        .flat_map(|writer| sides(writer).1.iter().take(8)),
+                );
+            }
+        });
+    }
+    marked
+}
+
+fn last_uses(function: &Function, graph: &Graph) -> Vec<Option<usize>> {
+    #[derive(Clone, Copy)]
+    enum Life {
+        Unborn,
+        Within { node: usize, last: usize },
+        Long,
+    }
+    let mut lives = vec![Life::Unborn; function.registers.len()];
+    for operand in function.parameters.iter().chain(&function.results) {
+        operand.for_registers(&mut |register| lives[register] = Life::Long);
+    }
+    for (node, positions) in graph.nodes.iter().map(|node| node.instructions.clone()).enumerate() {
+        for last in positions {
+            let instruction = &function.body[last];
+            let (written, read) = sides(instruction);
+            let reads = instruction.guard.iter().chain(read).map(|operand| (operand, false));
+            for (operand, is_born) in
+                reads.chain(written.iter().map(|operand| (operand, instruction.guard.is_none())))
+            {
+                operand.for_registers(&mut |register| {
+                    lives[register] = match lives[register] {
+                        Life::Unborn if is_born => Life::Within { node, last },
+                        Life::Within { node: home, .. } if home == node => {
+                            Life::Within { node, last }
+                        }
+                        _ => Life::Long,
+                    };
+                });
+            }
+        }
+    }
+    lives
+        .into_iter()
+        .map(|life| if let Life::Within { last, .. } = life { Some(last) } else { None })
+        .collect()
+}

@@ -1,0 +1,201 @@
+//! Turns a kernel and the functions that it can reach into one [`Program`].
+
+mod allocator;
+mod dataflow;
+mod flow;
+mod operands;
+mod storage;
+mod symbols;
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use allocator::Allocator;
+pub use allocator::FRAME_BASE;
+use dataflow::Dataflow;
+use flow::Graph;
+pub use operands::{Address, Decoded, Refusal};
+use storage::{Home, Storage};
+pub use symbols::Symbols;
+
+use super::isa::{self, Meaning};
+use super::program::{BasicBlock, End, Function, Pc, Program, Site, Slot, Step, Traits, Uses};
+use super::registers::{Predicate, Register};
+use crate::ptx::{self, Error, Instruction};
+use crate::report::Place;
+
+/// Links the kernel that is function `kernel` of the module. Also says where its parameters lie.
+pub fn link(symbols: &mut Symbols, kernel: usize) -> ptx::Result<(Program, Vec<Range<usize>>)> {
+    let members = symbols.reachable_from(kernel)?;
+    let mut storage = Storage::new(symbols, &members)?;
+    let mut whole = Whole {
+        symbols,
+        numbers: members.iter().enumerate().map(|(number, &member)| (member, number)).collect(),
+        allocator: Allocator::new(),
+        blocks: Vec::new(),
+        places: Vec::new(),
+        traits: Traits::default(),
+    };
+    let functions =
+        members.iter().map(|&member| Linker::new(&mut whole, &storage, member)?.function());
+    let functions = functions.collect::<ptx::Result<_>>()?;
+    let Whole { allocator, blocks, places, traits, .. } = whole;
+    let (registers, presets) = allocator.finish();
+    let shared = std::mem::take(&mut storage.shared);
+    Ok((
+        Program { blocks, functions, places, registers, presets, shared, traits },
+        storage.arguments,
+    ))
+}
+
+/// What the functions of one program have in common.
+pub struct Whole<'a> {
+    symbols: &'a Symbols<'a>,
+    /// From a function's index in the module to its index in the program.
+    numbers: HashMap<usize, usize>,
+    allocator: Allocator,
+    blocks: Vec<BasicBlock>,
+    places: Vec<Place>,
+    pub traits: Traits,
+}
+
+/// Links one function. The instruction set decodes operands through it.
+pub struct Linker<'l, 'a> {
+    pub whole: &'l mut Whole<'a>,
+    storage: &'l Storage<'a>,
+    index: usize,
+    syntax: &'a ptx::Function<'a>,
+    graph: Graph,
+    pub dataflow: Dataflow,
+    /// Where each of the function's registers is kept, once it has been met.
+    homes: Vec<Option<Register>>,
+    /// The block that the function starts with.
+    entry: Pc,
+    /// The name of the instruction at hand, and its registers.
+    pub name: &'a str,
+    pub uses: Uses,
+}
+
+impl<'l, 'a> Linker<'l, 'a> {
+    fn new(whole: &'l mut Whole<'a>, storage: &'l Storage<'a>, index: usize) -> ptx::Result<Self> {
+        let syntax = &whole.symbols.syntax.functions[index];
+        let graph = Graph::new(syntax);
+        let dataflow = Dataflow::new(syntax, &graph);
+        let (homes, entry) = (vec![None; syntax.registers.len()], whole.blocks.len() as Pc);
+        Ok(Self {
+            whole,
+            storage,
+            index,
+            syntax,
+            graph,
+            dataflow,
+            homes,
+            entry,
+            name: "",
+            uses: Uses::default(),
+        })
+    }
+
+    fn function(mut self) -> ptx::Result<Function> {
+        let syntax = self.syntax;
+        let mut slots = |operands: &[ptx::Operand]| -> ptx::Result<Vec<Slot>> {
+            let slots =
+                operands.iter().filter(|_| !syntax.is_kernel).map(|operand| self.slot(operand));
+            slots
+                .collect::<Decoded<_>>()
+                .map_err(|why| Error::new(syntax.line, why.about(syntax.name)))
+        };
+        let (parameters, results) = (slots(&syntax.parameters)?, slots(&syntax.results)?);
+        for node in 0..self.graph.nodes.len() {
+            let block = self.block(node)?;
+            self.whole.blocks.push(block);
+        }
+        let frame = &self.storage.frames[&self.index];
+        Ok(Function {
+            address: Symbols::function_address(self.index),
+            entry: self.entry,
+            parameters,
+            results,
+            local_bytes: frame.local_bytes,
+            parameter_bytes: frame.parameter_bytes,
+            registers: self.lasting_registers(),
+        })
+    }
+
+    fn block(&mut self, node: usize) -> ptx::Result<BasicBlock> {
+        self.graph.current = node;
+        let (instructions, next) =
+            (self.graph.nodes[node].instructions.clone(), self.graph.nodes[node].next);
+        let first = self.whole.places.len() as Site;
+        let mut block = BasicBlock {
+            steps: Vec::new(),
+            guard: Predicate::ALWAYS,
+            end: next.map_or_else(|| self.leave(), |next| End::Jump(self.entry + next as Pc)),
+            next: self.entry + next.unwrap_or(node) as Pc,
+            sites: first..first + instructions.len() as Site,
+            uses: Vec::new(),
+        };
+        for position in instructions {
+            let instruction = &self.syntax.body[position];
+            let refuse = |why: Refusal| Error::new(instruction.line, why.about(instruction.opcode));
+            match self.instruction(instruction).map_err(refuse)? {
+                (guard, Meaning::Step(op)) => {
+                    block.steps.push(Step { guard, op });
+                    block.uses.push(std::mem::take(&mut self.uses));
+                }
+                (guard, Meaning::End(end)) => (block.guard, block.end) = (guard, end),
+                (_, Meaning::Nothing) => {}
+            }
+            self.release_registers(position);
+            if self.whole.allocator.is_full() {
+                return Err(Error::new(
+                    instruction.line,
+                    format!(
+                        "the kernel needs more than the limit of {} registers",
+                        allocator::MAX_REGISTERS
+                    ),
+                ));
+            }
+        }
+        Ok(block)
+    }
+
+    fn instruction(&mut self, instruction: &Instruction<'a>) -> Decoded<(Predicate, Meaning)> {
+        self.name = instruction.name();
+        let guard = instruction
+            .guard
+            .as_ref()
+            .map_or(Ok(Predicate::ALWAYS), |guard| self.predicate(guard))?;
+        self.uses = Uses { site: self.whole.places.len() as Site, ..Uses::default() };
+        self.whole.places.push(self.whole.symbols.place(instruction));
+        Ok((guard, isa::decode(self, instruction)?))
+    }
+
+    /// The instruction at hand.
+    pub fn site(&self) -> Site {
+        self.uses.site
+    }
+
+    /// What `ret` means in this function.
+    pub fn leave(&self) -> End {
+        if self.syntax.is_kernel { End::Exit } else { End::Return }
+    }
+
+    /// The block that a jump to instruction `label` goes to.
+    pub fn target(&self, label: usize) -> Pc {
+        self.entry + self.graph.target(label) as Pc
+    }
+
+    /// The index in the program of the function called `name`.
+    pub fn callee(&self, name: &str) -> Option<usize> {
+        self.whole
+            .numbers
+            .get(&self.whole.symbols.function(name)?)
+            .copied()
+            .filter(|&number| number > 0)
+    }
+
+    fn home_of(&self, variable: usize) -> Home {
+        self.storage.frames[&self.index].homes[variable]
+    }
+}

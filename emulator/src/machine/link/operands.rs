@@ -1,0 +1,224 @@
+//! Resolves operands to registers and addresses.
+
+use super::Linker;
+use super::allocator::{Class, FRAME_BASE};
+use super::storage::Home;
+use crate::machine::layout::{ARGUMENT_WINDOW, FRAME_PARAMETERS, FRAME_VARIABLES};
+use crate::machine::program::{Preset, Slot};
+use crate::machine::registers::{Predicate, Register};
+use crate::machine::special::Special;
+use crate::ptx::{Operand, Space, Type};
+
+pub type Decoded<T> = Result<T, Refusal>;
+
+/// Why an instruction cannot be run.
+#[derive(Debug)]
+pub enum Refusal {
+    /// Its name or its modifiers are unknown.
+    Unsupported,
+    /// Its operands are of the wrong number or kind.
+    Operands,
+    Undefined(String),
+}
+
+impl Refusal {
+    pub(super) fn about(self, opcode: &str) -> String {
+        match self {
+            Self::Unsupported => format!("the emulator does not run `{opcode:.80}`"),
+            Self::Operands => format!("these are not the operands of `{opcode:.80}`"),
+            Self::Undefined(name) => format!("`{name:.80}` is not defined"),
+        }
+    }
+}
+
+/// A register plus a constant.
+#[derive(Clone, Copy)]
+pub struct Address {
+    pub base: Register,
+    pub offset: u64,
+    /// The state space of the variable that it was given by, if it was.
+    pub home: Option<Space>,
+}
+
+impl Linker<'_, '_> {
+    /// An operand that is read as a value of type `ty`.
+    pub fn source(&mut self, operand: &Operand, ty: Type) -> Decoded<Register> {
+        let register = match *operand {
+            Operand::Register { .. } => self.register(operand, ty)?,
+            Operand::Literal(literal) => self.constant(ty, literal.bits(ty)),
+            Operand::Name(name, 0) if let Some(special) = Special::named(name) => {
+                self.preset(ty, Preset::Special(special))
+            }
+            _ => match self.symbol(operand)? {
+                Address { base: FRAME_BASE, .. } => return Err(Refusal::Operands),
+                Address { offset, .. } => self.constant(ty, offset),
+            },
+        };
+        self.uses.reads.push(register);
+        Ok(register)
+    }
+
+    /// An operand that is given a value of type `ty`.
+    pub fn destination(&mut self, operand: &Operand, ty: Type) -> Decoded<Register> {
+        let register = match operand {
+            Operand::Sink => self.whole.allocator.sink(Class::of(ty)),
+            _ => self.register(operand, ty)?,
+        };
+        self.uses.writes.push(register);
+        Ok(register)
+    }
+
+    /// The one or two destinations of `d` or `d|p`.
+    pub fn destinations(&mut self, operand: &Operand, types: [Type; 2]) -> Decoded<[Register; 2]> {
+        let (first, second) = if let Operand::Pair(pair) = operand {
+            (&pair[0], &pair[1])
+        } else {
+            (operand, &Operand::Sink)
+        };
+        Ok([self.destination(first, types[0])?, self.destination(second, types[1])?])
+    }
+
+    pub fn predicate(&mut self, operand: &Operand) -> Decoded<Predicate> {
+        if let Register::Predicate(predicate) = self.source(operand, Type::Pred)? {
+            Ok(predicate)
+        } else {
+            Err(Refusal::Operands)
+        }
+    }
+
+    pub fn constant(&mut self, ty: Type, bits: u64) -> Register {
+        self.preset(ty, Preset::Constant(bits))
+    }
+
+    pub fn preset(&mut self, ty: Type, preset: Preset) -> Register {
+        self.whole.allocator.preset(Class::of(ty), preset)
+    }
+
+    /// An operand in square brackets.
+    pub fn address(&mut self, operand: &Operand) -> Decoded<Address> {
+        let Operand::Address(base, offset) = operand else { return Err(Refusal::Operands) };
+        let address = self.pointer(base)?;
+        Ok(Address { offset: address.offset.wrapping_add(*offset), ..address })
+    }
+
+    /// A register or a number that holds an address, or the name of something that has one.
+    pub fn pointer(&mut self, operand: &Operand) -> Decoded<Address> {
+        match operand {
+            Operand::Register { .. } => {
+                Ok(Address { base: self.source(operand, Type::B32)?, offset: 0, home: None })
+            }
+            Operand::Literal(_) => {
+                Ok(Address { base: self.source(operand, Type::B64)?, offset: 0, home: None })
+            }
+            _ => self.symbol(operand),
+        }
+    }
+
+    /// Where in the kernel's arguments `len` bytes at this address lie, if they do.
+    pub fn argument(&self, address: Address, len: usize) -> Option<usize> {
+        let offset = usize::try_from(address.offset.checked_sub(ARGUMENT_WINDOW)?).ok()?;
+        (address.home == Some(Space::Param) && offset + len <= self.storage.arguments.last()?.end)
+            .then_some(offset)
+    }
+
+    /// An argument or a result of a call.
+    pub fn slot(&mut self, operand: &Operand) -> Decoded<Slot> {
+        match *operand {
+            Operand::Variable(index, 0) if let Home::Parameter(start) = self.home_of(index) => {
+                Ok(Slot::Bytes(start..start + self.syntax.variables[index].size))
+            }
+            Operand::Register { index, .. } => {
+                Ok(Slot::Register(self.source(operand, self.syntax.registers[index])?))
+            }
+            _ => Ok(Slot::Register(self.source(operand, Type::B64)?)),
+        }
+    }
+
+    /// Whether `operand` is the name of a variable or a function.
+    pub fn is_symbol(&self, operand: &Operand) -> bool {
+        matches!(operand, Operand::Variable(..))
+            || matches!(operand, Operand::Name(name, _) if !name.starts_with('%'))
+    }
+
+    fn symbol(&mut self, operand: &Operand) -> Decoded<Address> {
+        let zero = self.constant(Type::B64, 0);
+        let ((base, start, home), offset) = match *operand {
+            Operand::Variable(index, offset) => match self.home_of(index) {
+                Home::Argument(start) => {
+                    ((zero, ARGUMENT_WINDOW + start as u64, Space::Param), offset)
+                }
+                Home::Parameter(start) => {
+                    ((FRAME_BASE, FRAME_PARAMETERS + start as u64, Space::Local), offset)
+                }
+                Home::Local(start) => {
+                    ((FRAME_BASE, FRAME_VARIABLES + start as u64, Space::Local), offset)
+                }
+                Home::Shared(address) => ((zero, address.into(), Space::Shared), offset),
+            },
+            Operand::Name(name, offset) => {
+                match (self.storage.shared_names.get(name), self.whole.symbols.address(name)) {
+                    (Some(&address), _) => ((zero, address.into(), Space::Shared), offset),
+                    (_, Some(address)) => ((zero, address, Space::Global), offset),
+                    _ => return Err(Refusal::Undefined(name.into())),
+                }
+            }
+            _ => return Err(Refusal::Operands),
+        };
+        Ok(Address { base, offset: start.wrapping_add(offset), home: Some(home) })
+    }
+
+    /// A register that can hold a value of type `ty`.
+    fn register(&mut self, operand: &Operand, ty: Type) -> Decoded<Register> {
+        let index = match *operand {
+            Operand::Register { index, .. } => index,
+            Operand::Name(name, _) if !self.is_known(name) => {
+                return Err(Refusal::Undefined(name.into()));
+            }
+            _ => return Err(Refusal::Operands),
+        };
+        let declared = self.syntax.registers[index];
+        if declared.bits() < ty.bits() || (declared == Type::Pred) != (ty == Type::Pred) {
+            return Err(Refusal::Operands);
+        }
+        let (allocator, is_brief) =
+            (&mut self.whole.allocator, self.dataflow.last_use[index].is_some());
+        let class = Class::of(declared);
+        let home = *self.homes[index].get_or_insert_with(|| {
+            if is_brief { allocator.borrow(class) } else { allocator.lasting(class) }
+        });
+        Ok(match (home, operand) {
+            (Register::Predicate(predicate), Operand::Register { negated: true, .. }) => {
+                Register::Predicate(predicate.negated())
+            }
+            _ => home,
+        })
+    }
+
+    fn is_known(&self, name: &str) -> bool {
+        Special::named(name).is_some() || self.whole.symbols.address(name).is_some()
+    }
+
+    /// Gives back the registers whose last use is instruction `position`.
+    pub(super) fn release_registers(&mut self, position: usize) {
+        let instruction = &self.syntax.body[position];
+        for operand in instruction.guard.iter().chain(&instruction.operands) {
+            operand.for_registers(&mut |index| {
+                if self.dataflow.last_use[index] == Some(position)
+                    && let Some(home) = self.homes[index].take()
+                {
+                    self.whole.allocator.give_back(Class::of(self.syntax.registers[index]), home);
+                }
+            });
+        }
+    }
+
+    /// The registers that keep their values from one basic block to another.
+    pub(super) fn lasting_registers(&self) -> Vec<Register> {
+        let homes = self.homes.iter().zip(&self.syntax.registers);
+        let rows = homes.flat_map(|(&home, &ty)| match (home, ty) {
+            (Some(Register::Wide(low)), Type::B128) => [home, Some(Register::Wide(low + 1))],
+            _ => [home, None],
+        });
+        rows.flatten().collect()
+    }
+}

@@ -1,0 +1,196 @@
+//! Lays out a program's arguments, frames and shared memory.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use super::symbols::{Symbols, names};
+use crate::machine::layout::{
+    MAX_LOCAL, MAX_SHARED_VARIABLES, MAX_STATIC_SHARED, SHARED_START, SharedAddress,
+};
+use crate::machine::program::{Program, SharedVariable};
+use crate::ptx::{self, Error, Function, Operand, Space, Variable};
+
+/// The most bytes of arguments that a kernel can take, as on hardware.
+const MAX_ARGUMENTS: usize = 32764;
+
+/// Where a variable is.
+#[derive(Clone, Copy)]
+pub enum Home {
+    /// At this offset in the kernel's arguments.
+    Argument(usize),
+    /// At this offset among the frame's parameters.
+    Parameter(usize),
+    /// At this offset among the frame's variables.
+    Local(usize),
+    Shared(u32),
+}
+
+#[derive(Default)]
+pub struct Frame {
+    /// One for each of the function's variables.
+    pub homes: Vec<Home>,
+    pub local_bytes: usize,
+    pub parameter_bytes: usize,
+}
+
+#[derive(Default)]
+pub struct Storage<'a> {
+    pub arguments: Vec<Range<usize>>,
+    /// By the function's index in the module.
+    pub frames: HashMap<usize, Frame>,
+    pub shared: Vec<SharedVariable>,
+    /// The addresses of the module's shared variables.
+    pub shared_names: HashMap<&'a str, u32>,
+}
+
+impl<'a> Storage<'a> {
+    pub fn new(symbols: &Symbols<'a>, members: &[usize]) -> ptx::Result<Self> {
+        let mut storage = Self::default();
+        let functions = members.iter().map(|&member| &symbols.syntax.functions[member]);
+        let used: HashSet<_> =
+            functions.clone().flat_map(|function| &function.body).flat_map(names).collect();
+        let shared = symbols
+            .syntax
+            .variables
+            .iter()
+            .filter(|variable| variable.space == Space::Shared && used.contains(variable.name));
+        let (dynamic, fixed): (Vec<_>, Vec<_>) = shared.partition(|variable| variable.is_extern);
+
+        for variable in fixed {
+            let address = storage.add_shared(variable)?;
+            storage.shared_names.insert(variable.name, address);
+        }
+        for (&member, function) in members.iter().zip(functions) {
+            let frame = storage.frame(function)?;
+            storage.frames.insert(member, frame);
+        }
+
+        // Every `extern __shared__` array starts at the same place, after the others.
+        let align =
+            dynamic.iter().map(|variable| variable.align.min(SHARED_START)).max().unwrap_or(1);
+        let start = storage.shared_end().next_multiple_of(align);
+        storage
+            .shared
+            .push(SharedVariable { name: "the dynamic shared memory".into(), bytes: start..start });
+        let address =
+            SharedAddress { rank: None, variable: storage.shared.len(), offset: start }.encode();
+        storage.shared_names.extend(dynamic.iter().map(|variable| (variable.name, address)));
+        Ok(storage)
+    }
+
+    fn frame(&mut self, function: &Function) -> ptx::Result<Frame> {
+        let mut frame = Frame::default();
+        let mut argument_bytes = 0;
+        if function.is_kernel
+            && function
+                .parameters
+                .iter()
+                .any(|parameter| !matches!(parameter, Operand::Variable(..)))
+        {
+            return Err(Error::new(
+                function.line,
+                "a kernel's parameters must be in `.param` space",
+            ));
+        }
+        for (index, variable) in function.variables.iter().enumerate() {
+            frame.homes.push(match variable.space {
+                Space::Param if function.is_kernel && index < function.parameters.len() => {
+                    let start = append(
+                        &mut argument_bytes,
+                        variable,
+                        MAX_ARGUMENTS,
+                        "a kernel's arguments",
+                    )?;
+                    self.arguments.push(start..argument_bytes);
+                    Home::Argument(start)
+                }
+                Space::Param => Home::Parameter(append(
+                    &mut frame.parameter_bytes,
+                    variable,
+                    MAX_LOCAL,
+                    "a function's parameters",
+                )?),
+                Space::Local => Home::Local(append(
+                    &mut frame.local_bytes,
+                    variable,
+                    MAX_LOCAL,
+                    "local memory",
+                )?),
+                Space::Shared => Home::Shared(self.add_shared(variable)?),
+                Space::Global | Space::Const => {
+                    return Err(Error::new(
+                        variable.line,
+                        "global and constant variables must be declared outside functions",
+                    ));
+                }
+            });
+        }
+        Ok(frame)
+    }
+
+    fn shared_end(&self) -> usize {
+        self.shared.last().map_or(SHARED_START, |last| last.bytes.end)
+    }
+
+    fn add_shared(&mut self, variable: &Variable) -> ptx::Result<u32> {
+        let mut used = self.shared_end() - SHARED_START;
+        let offset =
+            SHARED_START + append(&mut used, variable, MAX_STATIC_SHARED, "static shared memory")?;
+        if self.shared.len() < MAX_SHARED_VARIABLES {
+            self.shared.push(SharedVariable {
+                name: format!("shared `{}`", source_name(variable.name)),
+                bytes: offset..offset,
+            });
+        }
+        let count = self.shared.len();
+        self.shared[count - 1].bytes.end = offset + variable.size;
+        Ok(SharedAddress { rank: None, variable: count, offset }.encode())
+    }
+}
+
+impl Program {
+    pub fn static_shared_bytes(&self) -> usize {
+        self.shared.last().map_or(0, |dynamic| dynamic.bytes.start - SHARED_START)
+    }
+}
+
+/// Puts `variable` after the `used` bytes of `what`, and returns its offset.
+fn append(used: &mut usize, variable: &Variable, limit: usize, what: &str) -> ptx::Result<usize> {
+    let start = used.next_multiple_of(variable.align);
+    *used = start + variable.size;
+    if *used > limit {
+        return Err(Error::new(
+            variable.line,
+            format!("`{:.80}` takes {what} past the limit of {limit} bytes", variable.name),
+        ));
+    }
+    Ok(start)
+}
+
+/// The name in the source of a C++ function's static variable: `tile` for `_ZZ9transposeE4tile`.
+fn source_name(symbol: &str) -> &str {
+    let ends = symbol.match_indices('E').filter(|_| symbol.starts_with("_ZZ")).take(256);
+    let mut candidates = ends.filter_map(|(at, _)| {
+        let counted = &symbol[at + 1..];
+        let rest = counted.trim_start_matches(|letter: char| letter.is_ascii_digit());
+        let (name, suffix) =
+            rest.split_at_checked(counted[..counted.len() - rest.len()].parse().ok()?)?;
+        suffix
+            .chars()
+            .all(|letter| letter == '_' || letter == '$' || letter.is_ascii_digit())
+            .then_some(name)
+    });
+    candidates.next().unwrap_or(symbol)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::source_name;
+
+    #[test]
+    fn static_variables_get_their_source_names() {
+        assert_eq!(source_name("_ZZ9transposeE4tile"), "tile");
+        assert_eq!(source_name("_ZZ8exchangeIfLi33EET_S0_E3sE1_0"), "sE1");
+        assert_eq!(source_name("plain"), "plain");
+    }
+}

@@ -1,0 +1,159 @@
+//! What the names of a module stand for, and where its instructions came from.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
+
+use crate::machine::layout::FUNCTION_WINDOW;
+use crate::machine::module::Variables;
+use crate::ptx::{self, Error, Function, Instruction, Operand};
+use crate::report::Place;
+
+/// The most instructions in a module, counting a function once for each kernel that reaches it.
+const MAX_INSTRUCTIONS: usize = 4 << 20;
+
+pub struct Symbols<'a> {
+    pub syntax: &'a ptx::Module<'a>,
+    variables: &'a Variables,
+    functions: HashMap<&'a str, usize>,
+    /// The functions that a pointer can lead to.
+    pointed_to: BTreeSet<usize>,
+    files: HashMap<u32, Arc<str>>,
+    lines: Vec<&'a str>,
+    instructions: usize,
+}
+
+impl<'a> Symbols<'a> {
+    pub fn new(
+        text: &'a str,
+        syntax: &'a ptx::Module<'a>,
+        variables: &'a Variables,
+    ) -> ptx::Result<Self> {
+        let mut functions = HashMap::new();
+        for (index, function) in syntax.functions.iter().enumerate() {
+            if functions.insert(function.name, index).is_some() {
+                return Err(Error::new(
+                    function.line,
+                    format!("`{:.80}` is defined twice", function.name),
+                ));
+            }
+        }
+        let files =
+            syntax.files.iter().map(|(&number, path)| (number, path.as_str().into())).collect();
+        let lines = text.lines().collect();
+        let mut symbols = Self {
+            syntax,
+            variables,
+            functions,
+            pointed_to: BTreeSet::new(),
+            files,
+            lines,
+            instructions: 0,
+        };
+
+        let stored = syntax
+            .variables
+            .iter()
+            .flat_map(|variable| &variable.relocations)
+            .map(|relocation| relocation.symbol);
+        let code = syntax.functions.iter().flat_map(|function| &function.body);
+        let loaded = code.filter(|instruction| instruction.name() != "call").flat_map(names);
+        symbols.pointed_to =
+            stored.chain(loaded).filter_map(|name| symbols.device_function(name)).collect();
+        Ok(symbols)
+    }
+
+    /// The index in the module of the function called `name`.
+    pub fn function(&self, name: &str) -> Option<usize> {
+        self.functions.get(self.syntax.aliases.get(name).unwrap_or(&name)).copied()
+    }
+
+    fn device_function(&self, name: &str) -> Option<usize> {
+        self.function(name).filter(|&index| !self.syntax.functions[index].is_kernel)
+    }
+
+    pub fn function_address(index: usize) -> u64 {
+        FUNCTION_WINDOW + 16 * index as u64
+    }
+
+    /// The address of a global or constant variable, or of a function.
+    pub fn address(&self, name: &str) -> Option<u64> {
+        let variable = self.variables.by_name.get(name).map(|allocation| allocation.base);
+        variable.or_else(|| self.function(name).map(Self::function_address))
+    }
+
+    /// The kernel, then every function that it may call.
+    pub fn reachable_from(&mut self, kernel: usize) -> ptx::Result<Vec<usize>> {
+        let (mut members, mut seen) = (vec![kernel], HashSet::from([kernel]));
+        let (mut done, mut has_pointer_call) = (0, false);
+        while let Some(&member) = members.get(done) {
+            let Function { body, line, variables, .. } = &self.syntax.functions[member];
+            self.instructions += 1 + variables.len() + body.iter().map(weight).sum::<usize>();
+            if self.instructions > MAX_INSTRUCTIONS {
+                return Err(Error::new(
+                    *line,
+                    format!(
+                        "the module's kernels exceed the limit of {MAX_INSTRUCTIONS} instructions"
+                    ),
+                ));
+            }
+            for call in body.iter().filter(|instruction| instruction.name() == "call") {
+                members.extend(
+                    names(call)
+                        .filter_map(|name| self.device_function(name))
+                        .filter(|&callee| seen.insert(callee)),
+                );
+                let by_pointer =
+                    call.operands.iter().any(|operand| matches!(operand, Operand::Register { .. }));
+                if by_pointer && !std::mem::replace(&mut has_pointer_call, true) {
+                    members.extend(self.pointed_to.iter().filter(|&&callee| seen.insert(callee)));
+                }
+            }
+            done += 1;
+        }
+        Ok(members)
+    }
+
+    /// The innermost line that the user wrote, rather than one of a toolkit header inlined there.
+    pub fn place(&self, instruction: &Instruction) -> Place {
+        let known = instruction
+            .origin
+            .iter()
+            .filter(|(_, line)| *line > 0)
+            .filter_map(|(file, line)| Some((self.files.get(file)?, *line)));
+        match known.clone().find(|(file, _)| !is_toolkit(file)).or(known.last()) {
+            Some((file, line)) => Place::Source { file: file.clone(), line },
+            None => {
+                let text = self.lines.get(instruction.line as usize - 1).unwrap_or(&"");
+                Place::Ptx {
+                    line: instruction.line,
+                    text: text[..text.floor_char_boundary(200)].into(),
+                }
+            }
+        }
+    }
+}
+
+fn is_toolkit(path: &str) -> bool {
+    path.starts_with("nvidia/")
+        || path.contains("include/")
+        || path.rsplit('/').next().is_some_and(|name| name.starts_with("__nv"))
+}
+
+/// An instruction counts once, and a jump table once for each entry.
+fn weight(instruction: &Instruction) -> usize {
+    let entries = instruction
+        .operands
+        .iter()
+        .map(|operand| if let Operand::Labels(list) = operand { list.len() } else { 0 });
+    entries.sum::<usize>().max(1)
+}
+
+/// The names from outside its function that an instruction uses.
+pub fn names<'a>(instruction: &'a Instruction<'a>) -> impl Iterator<Item = &'a str> {
+    let operands = instruction
+        .operands
+        .iter()
+        .flat_map(|operand| [operand].into_iter().chain(operand.parts()));
+    operands
+        .filter_map(|operand| if let Operand::Name(name, _) = operand { Some(*name) } else { None })
+}

@@ -1,0 +1,209 @@
+//! Watches a launch: the checks, the counters and the footprint.
+//!
+//! The machine reports what happens and never asks what became of it, so nothing here can change
+//! a kernel's results.
+
+mod counters;
+mod event;
+mod init;
+mod race;
+pub mod sync;
+mod trace;
+mod undefined;
+
+use std::collections::HashSet;
+
+use counters::Counters;
+pub use event::{Event, Run, Target};
+use init::Init;
+pub use race::Gate;
+use race::Races;
+pub use sync::Trail;
+use trace::Trace;
+pub use undefined::Undefined;
+
+use super::Outcome;
+use super::program::{BasicBlock, Site};
+use super::registers::Mask;
+use super::run::{Grid, Group, Scope, Warp, WarpId};
+use crate::memory::Footprint;
+use crate::report::Finding;
+use crate::settings::{Check, Settings};
+
+/// One worker's eyes.
+pub struct Observer {
+    /// Whether anything here wants to hear of accesses to memory.
+    pub watches_memory: bool,
+    counters: Option<Counters>,
+    init: Option<Init>,
+    races: Option<Races>,
+    sync: Option<sync::Meetings>,
+    trace: Option<Trace>,
+    findings: Findings,
+}
+
+/// What is left of an observer when its worker has finished.
+pub struct Observations {
+    findings: Vec<Finding>,
+    counters: Option<Counters>,
+    trace: Option<Trace>,
+}
+
+/// Findings in the order of their discovery, one for each check and pair of instructions.
+#[derive(Default)]
+struct Findings {
+    list: Vec<Finding>,
+    causes: HashSet<(Check, Site, Site)>,
+}
+
+impl Findings {
+    fn has(&self, check: Check, [a, b]: [Site; 2]) -> bool {
+        !self.list.is_empty() && self.causes.contains(&(check, a.min(b), a.max(b)))
+    }
+
+    fn add(&mut self, check: Check, [a, b]: [Site; 2], finding: impl FnOnce() -> Finding) {
+        if self.causes.insert((check, a.min(b), a.max(b))) {
+            self.list.push(finding());
+        }
+    }
+}
+
+impl Observer {
+    /// Whether one observer has to see the whole launch, which then has a single worker.
+    pub fn must_see_all(settings: &Settings, wants_footprint: bool) -> bool {
+        wants_footprint || settings.checks.has(Check::Init) || settings.checks.has(Check::Race)
+    }
+
+    pub fn new(grid: &Grid, wants_footprint: bool) -> Self {
+        let Settings { checks, counters, .. } = *grid.settings;
+        Self {
+            watches_memory: counters
+                || checks.has(Check::Sync)
+                || Self::must_see_all(grid.settings, wants_footprint),
+            counters: counters.then(|| Counters::new(grid.program)),
+            init: checks.has(Check::Init).then(Init::default),
+            races: checks.has(Check::Race).then(Races::default),
+            sync: checks.has(Check::Sync).then(sync::Meetings::default),
+            trace: wants_footprint.then(Trace::default),
+            findings: Findings::default(),
+        }
+    }
+
+    /// `first` is the block's first warp.
+    pub fn block_started(&mut self, grid: &Grid, first: WarpId) {
+        self.init.iter_mut().for_each(|init| init.start_block(grid, first));
+        self.races.iter_mut().for_each(|races| races.start_block(grid, first));
+    }
+
+    /// A group has run a basic block, and the lanes in `taken` take its end.
+    #[inline(always)]
+    pub fn block_ran(&mut self, group: Group, block: &BasicBlock, taken: Mask) {
+        if let Some(counters) = &mut self.counters {
+            counters.count_block(group, block, taken);
+        }
+    }
+
+    /// A group's lanes have picked different entries of a jump table.
+    pub fn table_diverged(&mut self, block: &BasicBlock) {
+        self.counters.iter_mut().for_each(|counters| counters.count_divergence(block));
+    }
+
+    #[inline]
+    pub fn access(&mut self, event: &Event, warp: &mut Warp) {
+        if let Some(counters) = &mut self.counters {
+            counters.count_access(event);
+        }
+        if let Some(init) = &mut self.init {
+            init.access(event, &mut self.findings);
+        }
+        if let Some(races) = &mut self.races {
+            races.access(event, &mut self.findings);
+        }
+        if let Some(trace) = &mut self.trace {
+            trace.access(event);
+        }
+        if self.sync.is_some() && event.touch.action.writes() {
+            sync::note_write(event, warp);
+        }
+    }
+
+    pub fn fence(&mut self, warp: WarpId, lanes: Mask, scope: Scope) {
+        self.races.iter_mut().for_each(|races| races.order.fence(warp, lanes, scope));
+    }
+
+    /// Some lanes arrive at a barrier that is not for the whole block.
+    pub fn enter(&mut self, warp: WarpId, lanes: Mask, gate: Gate) {
+        self.races.iter_mut().for_each(|races| races.order.enter(warp, lanes, gate));
+    }
+
+    /// Some lanes pass such a barrier.
+    pub fn leave(&mut self, warp: WarpId, lanes: Mask, gate: Gate) {
+        self.races.iter_mut().for_each(|races| races.order.leave(warp, lanes, gate));
+    }
+
+    /// Every thread of the cluster of `first` has arrived at its barrier.
+    pub fn cluster_completed(&mut self, first: WarpId) {
+        self.races.iter_mut().for_each(|races| races.order.complete_cluster(first));
+    }
+
+    /// Every thread of a block that has not exited waits at the same barrier.
+    pub fn block_met(&mut self, grid: &Grid, warps: &mut [Warp]) {
+        self.races.iter_mut().for_each(|races| races.block_met(grid, warps[0].id));
+        self.sync.iter_mut().for_each(|sync| sync.block_met(grid, warps, &mut self.findings));
+    }
+
+    /// The lanes in `present` complete a collective for `members`.
+    pub fn lanes_met(
+        &mut self,
+        grid: &Grid,
+        warp: &mut Warp,
+        site: Site,
+        members: Mask,
+        present: Mask,
+    ) {
+        self.sync.iter_mut().for_each(|sync| {
+            sync.lanes_met(grid, warp, site, [members, present], &mut self.findings)
+        });
+    }
+
+    /// That collective was a `__syncwarp`, the only one that orders memory.
+    pub fn warp_synchronised(&mut self, warp: &Warp, present: Mask) {
+        self.races
+            .iter_mut()
+            .for_each(|races| races.order.sync_warp(warp.id, present, present == warp.live));
+    }
+
+    pub fn finish(self) -> Observations {
+        Observations { findings: self.findings.list, counters: self.counters, trace: self.trace }
+    }
+}
+
+impl Observations {
+    /// Puts together what all workers saw.
+    pub fn conclude(
+        observers: Vec<Self>,
+        grid: &Grid,
+        mut footprint: Option<&mut Footprint>,
+    ) -> Outcome {
+        let (mut findings, mut counters) = (Vec::new(), Vec::new());
+        for observer in observers {
+            findings.extend(observer.findings);
+            counters.extend(observer.counters);
+            if let (Some(trace), Some(footprint)) = (observer.trace, footprint.as_deref_mut()) {
+                trace.add_to(footprint, grid);
+            }
+        }
+        // A read that races with the write which would have initialised it has one cause: the race.
+        let races = findings.iter().filter(|finding| finding.check == Check::Race);
+        let racing: HashSet<_> =
+            races.flat_map(|finding| &finding.labels).map(|(place, _)| place.clone()).collect();
+        findings.retain(|finding| {
+            finding.check != Check::Init || !racing.contains(&finding.labels[0].0)
+        });
+        Outcome {
+            fault: None,
+            findings,
+            record: grid.settings.counters.then(|| Counters::record(&counters, grid)),
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Finds accesses that conflict and that nothing orders.
+//!
+//! The verdict rests on happens-before, not on the order in which the emulator ran the threads.
+//! Two writes of the same value are let pass: whichever wins, memory holds the same.
+
+mod order;
+mod record;
+mod shadow;
+mod view;
+
+use std::collections::BTreeMap;
+
+pub use order::Gate;
+use order::{Epoch, Order};
+use record::{Distance, Record};
+use shadow::Shadow;
+
+use super::{Event, Findings, Target};
+use crate::machine::registers::LANES;
+use crate::machine::run::{Action, Grid, WarpId};
+use crate::machine::special::volume;
+use crate::report::Finding;
+use crate::settings::Check;
+
+#[derive(Default)]
+pub struct Races {
+    pub order: Order,
+    /// By the buffer's address.
+    global: BTreeMap<u64, Shadow>,
+    /// For each resident block, each shared variable.
+    shared: Vec<Vec<Shadow>>,
+}
+
+impl Races {
+    pub fn start_block(&mut self, grid: &Grid, first: WarpId) {
+        self.order.start_block(first.slot, (volume(grid.launch.block) as usize).div_ceil(LANES));
+        if first.slot == self.shared.len() {
+            self.shared
+                .push(grid.shared.iter().map(|bytes| Shadow::new(bytes.len(), false)).collect());
+        }
+        self.shared[first.slot].iter_mut().for_each(Shadow::clear);
+    }
+
+    pub fn block_met(&mut self, grid: &Grid, first: WarpId) {
+        self.order.sync_block(first.slot);
+        // In a cluster other blocks can reach this memory, and a copy in flight outlasts a barrier.
+        if volume(grid.launch.cluster_shape()) == 1 && !grid.program.traits.copies_asynchronously {
+            self.shared[first.slot].iter_mut().for_each(Shadow::clear);
+        }
+    }
+
+    #[inline]
+    pub fn access(&mut self, event: &Event, findings: &mut Findings) {
+        let shadow = match event.target {
+            Target::Shared { rank, variable } => &mut self.shared[event.slot(rank)][variable],
+            Target::Global(buffer) => self.global.entry(buffer.base).or_insert_with(|| {
+                Shadow::new(buffer.size, !event.grid.program.traits.orders_blocks)
+            }),
+        };
+        let (order, touch) = (&mut self.order, event.touch);
+        for &run in event.runs {
+            let new = Record::new(event, run, order.now);
+            shadow.add(new, &mut |old, line, bytes| {
+                judge(event, order, [&new, old], line, bytes, findings)
+            });
+
+            let overwriters = event.changed & run.mask() & run.mask() << 1;
+            if run.is_broadcast
+                && touch.action == Action::Store
+                && touch.scope.is_none()
+                && overwriters != 0
+            {
+                let thread = event.warp.thread(overwriters.trailing_zeros() as usize);
+                report(event, [&new, &new], [thread, thread - 1], run.offset, findings);
+            }
+        }
+        if touch.acquires || touch.scope.is_some() {
+            signal(event, order, shadow);
+        }
+    }
+}
+
+/// Passes knowledge through the flags that an atomic or volatile access reads or writes.
+fn signal(event: &Event, order: &mut Order, shadow: &mut Shadow) {
+    let (touch, id) = (event.touch, event.warp);
+    let publishes = touch.action.writes() && order.may_publish(id);
+    if shadow.signals.is_empty() && !publishes {
+        return;
+    }
+    for (lane, offset) in event
+        .runs
+        .iter()
+        .flat_map(|run| run.lanes().map(|lane| (lane, run.offset_of(lane, touch.size))))
+    {
+        if touch.acquires
+            && let Some(signal) = shadow.signals.get(&offset)
+        {
+            order.receive(id, lane, signal);
+        }
+        if publishes {
+            order.publish(id, lane, shadow.signals.entry(offset).or_default());
+        }
+    }
+}
+
+/// Looks for two threads that race on `bytes` of the line at `line`.
+fn judge(
+    event: &Event,
+    order: &Order,
+    [new, old]: [&Record; 2],
+    line: usize,
+    mut bytes: u128,
+    findings: &mut Findings,
+) {
+    // Nothing but its own delivery is ordered after a copy in flight.
+    let in_flight = old.action == Action::Claim && new.action != Action::Deliver;
+    if !in_flight && (old.has_same_owners(new) || order.warp_follows(event.warp, old.first()))
+        || findings.has(Check::Race, [new.site, old.site])
+    {
+        return;
+    }
+    let both_store = new.action == Action::Store && old.action == Action::Store;
+    let mut last = None;
+    while bytes != 0 {
+        let offset = line + bytes.trailing_zeros() as usize;
+        bytes &= bytes - 1;
+        let (ours, theirs) = (new.threads_at(offset), old.threads_at(offset));
+        if last.replace((ours.start, theirs.start)) == Some((ours.start, theirs.start)) {
+            continue;
+        }
+        for thread in
+            ours.filter(|thread| !both_store || event.changed >> (thread % LANES) & 1 == 1)
+        {
+            let races = |&other: &usize| {
+                in_flight || !order.follows(event.warp, thread % LANES, old.epoch(other))
+            };
+            if let Some(other) = theirs.clone().find(races) {
+                return report(event, [new, old], [thread, other], offset, findings);
+            }
+        }
+    }
+}
+
+#[cold]
+fn report(
+    event: &Event,
+    [new, old]: [&Record; 2],
+    threads: [usize; 2],
+    offset: usize,
+    findings: &mut Findings,
+) {
+    findings.add(Check::Race, [new.site, old.site], || {
+        let mut finding =
+            Finding::new(Check::Race, format!("data race on {} memory", event.space()));
+        for (record, thread) in [new, old].into_iter().zip(threads) {
+            let Epoch { block, .. } = record.first();
+            let verb = match record.action {
+                Action::Load => "reads",
+                Action::Store | Action::Deliver => "writes",
+                Action::Update => "updates atomically",
+                Action::Claim => "starts an asynchronous copy",
+            };
+            finding = finding.label(
+                event.grid.place(record.site),
+                format!("{} {verb} here", event.grid.launch.name_thread(block, thread)),
+            );
+        }
+        let on_one_line = finding.labels[0].0 == finding.labels[1].0;
+        finding
+            .note(format!("both use {}, and nothing orders them", event.name_byte(offset)))
+            .help(cure(event, new, old, on_one_line))
+    });
+}
+
+fn cure(event: &Event, new: &Record, old: &Record, on_one_line: bool) -> &'static str {
+    match (new.distance(old), event.target) {
+        _ if old.action == Action::Claim => "wait for the copy before using its destination",
+        _ if new.scope.is_some() && old.scope.is_some() => {
+            "an atomic with `_block` in its name is atomic within its block only: use the one without"
+        }
+        _ if on_one_line => {
+            "give each thread its own element, or make the update atomic; to work in place, read, then `__syncthreads()`, then write"
+        }
+        (Distance::Lanes, _) => {
+            "put `__syncthreads()` between the two, or `__syncwarp()` if only the lanes of one warp share this data"
+        }
+        (Distance::Warps, _) => "put `__syncthreads()` between the two",
+        (Distance::Blocks, Target::Shared { .. }) => "put `cluster.sync()` between the two",
+        (Distance::Blocks, Target::Global(_)) => {
+            "blocks run in any order: split the work into two launches, or write, then `__threadfence()`, then signal with an atomic"
+        }
+    }
+}

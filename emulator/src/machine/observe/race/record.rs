@@ -1,0 +1,134 @@
+//! What the race check remembers of an access.
+
+use std::ops::Range;
+
+use super::order::Epoch;
+use super::view::Time;
+use crate::machine::observe::{Event, Run};
+use crate::machine::program::Site;
+use crate::machine::registers::LANES;
+use crate::machine::run::{Action, Scope};
+
+/// One run of lanes. It is kept small, since there is one for every line of memory.
+#[derive(Clone, Copy)]
+pub struct Record {
+    /// Where in the buffer the first thread's element is.
+    pub offset: usize,
+    block: u32,
+    time: Time,
+    pub site: Site,
+    thread: u16,
+    count: u8,
+    size: u8,
+    is_broadcast: bool,
+    pub action: Action,
+    pub scope: Option<Scope>,
+    /// An atomic whose thread looks at the old value, and so comes after all atomics before it.
+    pub absorbs: bool,
+}
+
+/// How far apart two accesses' threads are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Distance {
+    Lanes,
+    Warps,
+    Blocks,
+}
+
+impl Record {
+    #[inline(always)]
+    pub fn new(event: &Event, run: Run, time: Time) -> Self {
+        let touch = event.touch;
+        Self {
+            offset: run.offset,
+            block: event.warp.block as u32,
+            time,
+            site: touch.site,
+            thread: event.warp.thread(run.lanes().start) as u16,
+            count: run.lanes().len() as u8,
+            size: touch.size as u8,
+            is_broadcast: run.is_broadcast,
+            action: touch.action,
+            scope: touch.scope,
+            absorbs: touch.action == Action::Update && touch.acquires,
+        }
+    }
+
+    pub fn bytes(&self) -> Range<usize> {
+        self.offset
+            ..self.offset
+                + usize::from(self.size) * if self.is_broadcast { 1 } else { self.count.into() }
+    }
+
+    /// The threads that used the byte at `offset`.
+    pub fn threads_at(&self, offset: usize) -> Range<usize> {
+        let first = usize::from(self.thread);
+        if self.is_broadcast {
+            return first..first + usize::from(self.count);
+        }
+        let thread = first + ((offset - self.offset) >> self.size.ilog2());
+        thread..thread + 1
+    }
+
+    pub fn epoch(&self, thread: usize) -> Epoch {
+        Epoch { block: self.block.into(), thread, time: self.time }
+    }
+
+    /// The epoch of its first thread.
+    pub fn first(&self) -> Epoch {
+        self.epoch(self.thread.into())
+    }
+
+    /// Of threads that write one element in turn, keeps the last, who comes after the others.
+    pub fn outcome(self) -> Self {
+        let is_last_word =
+            self.is_broadcast && (self.absorbs || self.action.writes() && self.scope.is_none());
+        if is_last_word {
+            Self {
+                thread: self.thread + u16::from(self.count) - 1,
+                count: 1,
+                is_broadcast: false,
+                ..self
+            }
+        } else {
+            self
+        }
+    }
+
+    pub fn distance(&self, other: &Self) -> Distance {
+        if self.block != other.block {
+            Distance::Blocks
+        } else if usize::from(self.thread ^ other.thread) >= LANES {
+            Distance::Warps
+        } else {
+            Distance::Lanes
+        }
+    }
+
+    /// Whether each byte that the two have in common was used by one and the same thread.
+    pub fn has_same_owners(&self, other: &Self) -> bool {
+        let origin = |record: &Self| {
+            record.offset.wrapping_sub(usize::from(record.thread) * usize::from(record.size))
+        };
+        (self.block, self.size, origin(self)) == (other.block, other.size, origin(other))
+            && !self.is_broadcast
+            && !other.is_broadcast
+    }
+
+    /// Whether it conflicts with exactly the accesses that `other` conflicts with.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.action.writes(), self.scope) == (other.action.writes(), other.scope)
+            && self.action != Action::Claim
+            && other.action != Action::Claim
+    }
+
+    /// Whether the two race if they share a byte and nothing orders them.
+    pub fn conflicts_with(&self, other: &Self) -> bool {
+        let may_overlap = match (self.scope, other.scope) {
+            (Some(Scope::Device), Some(Scope::Device)) => true,
+            (Some(_), Some(_)) => self.block == other.block,
+            _ => false,
+        };
+        (self.action.writes() || other.action.writes()) && !may_overlap
+    }
+}

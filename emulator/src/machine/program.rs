@@ -1,0 +1,164 @@
+//! A kernel in the form in which it runs: linked with the functions that it calls, and cut into
+//! basic blocks whose instructions have become closures.
+
+use std::ops::Range;
+
+use super::isa::{Barrier, Builtin, Collective};
+use super::registers::{Counts, Mask, Predicate, Register};
+use super::run::{Context, Flow};
+use super::special::Special;
+use crate::report::Place;
+
+/// An index into [`Program::blocks`].
+pub type Pc = u32;
+/// An index into [`Program::places`]: one instruction.
+pub type Site = u32;
+/// What an instruction does to the lanes that run it.
+pub type Op = Box<dyn Fn(&mut Context, Mask) -> Flow + Send + Sync>;
+
+pub struct Program {
+    /// Ordered so that a block comes after all that lead to it, and a loop before what follows
+    /// it. Running the lowest block first therefore brings diverged lanes together again.
+    pub blocks: Vec<BasicBlock>,
+    /// The kernel first.
+    pub functions: Vec<Function>,
+    pub places: Vec<Place>,
+    pub registers: Counts,
+    /// Registers that are filled before a thread starts.
+    pub presets: Vec<(Register, Preset)>,
+    /// The last is the dynamic shared memory, whose size the launch gives.
+    pub shared: Vec<SharedVariable>,
+    pub traits: Traits,
+}
+
+/// What a program's instructions are capable of. Knowing what they are not saves work.
+#[derive(Clone, Copy, Default)]
+pub struct Traits {
+    /// It has a load or an atomic with which a thread could wait for another.
+    pub listens: bool,
+    /// It has a fence or the like, without which nothing orders two blocks.
+    pub orders_blocks: bool,
+    /// It calls a function or resizes a frame.
+    pub uses_stack: bool,
+    pub copies_asynchronously: bool,
+}
+
+pub struct BasicBlock {
+    pub steps: Vec<Step>,
+    /// The lanes in which this holds take the `end`; the others go straight to `next`.
+    pub guard: Predicate,
+    pub end: End,
+    pub next: Pc,
+    /// Its PTX instructions.
+    pub sites: Range<Site>,
+    /// The registers that each step reads and writes.
+    pub uses: Vec<Uses>,
+}
+
+impl BasicBlock {
+    /// The instruction that ends it.
+    pub fn last_site(&self) -> Site {
+        self.sites.end.saturating_sub(1)
+    }
+
+    pub fn successors(&self) -> Vec<Pc> {
+        let falls_through = self.guard != Predicate::ALWAYS
+            || matches!(self.end, End::Call(_) | End::Barrier(_) | End::Collective(_));
+        let targets = match &self.end {
+            End::Jump(target) => std::slice::from_ref(target),
+            End::Switch(_, targets) => targets,
+            _ => &[],
+        };
+        targets.iter().copied().chain(falls_through.then_some(self.next)).collect()
+    }
+}
+
+pub struct Step {
+    pub guard: Predicate,
+    pub op: Op,
+}
+
+/// How values pass through one instruction.
+#[derive(Default)]
+pub struct Uses {
+    pub site: Site,
+    pub reads: Vec<Register>,
+    pub writes: Vec<Register>,
+    pub passage: Passage,
+}
+
+/// What an instruction does with the values that it reads.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Passage {
+    /// Its results depend on all of them.
+    #[default]
+    Combines,
+    /// It passes on the first or the second, as the third says.
+    Selects,
+    /// A zero in one makes the other irrelevant.
+    Multiplies,
+    /// They end up in memory that other threads can see.
+    Publishes,
+}
+
+/// An instruction at which lanes may part, or wait for others.
+pub enum End {
+    Jump(Pc),
+    Switch(Register, Vec<Pc>),
+    Call(Box<Call>),
+    Return,
+    Exit,
+    Barrier(Box<Barrier>),
+    Collective(Box<Collective>),
+}
+
+pub struct Call {
+    pub callee: Callee,
+    pub arguments: Vec<Slot>,
+    pub results: Vec<Slot>,
+}
+
+pub enum Callee {
+    /// An index into [`Program::functions`].
+    Function(usize),
+    Pointer(Register),
+    Builtin(Builtin),
+}
+
+/// Where an argument or a result is.
+#[derive(Clone)]
+pub enum Slot {
+    Register(Register),
+    /// Bytes among the parameters of a frame.
+    Bytes(Range<usize>),
+}
+
+pub struct Function {
+    /// What a pointer to it holds.
+    pub address: u64,
+    pub entry: Pc,
+    pub parameters: Vec<Slot>,
+    pub results: Vec<Slot>,
+    pub local_bytes: usize,
+    /// For its own parameters and those of the calls that it makes.
+    pub parameter_bytes: usize,
+    /// The registers that a recursive call must save.
+    pub registers: Vec<Register>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Preset {
+    Constant(u64),
+    Special(Special),
+    /// Some bytes of the kernel's arguments.
+    Argument {
+        offset: usize,
+        len: usize,
+    },
+}
+
+pub struct SharedVariable {
+    pub name: String,
+    /// Its place in the block's shared memory.
+    pub bytes: Range<usize>,
+}

@@ -1,0 +1,285 @@
+//! One warp's access to memory: checks every lane's address, then lends out the bytes.
+
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64};
+
+use super::window::Region;
+use super::{Context, Flow, Warp, Window};
+use crate::machine::layout::{LOCAL_REGION, LOCAL_WINDOW};
+use crate::machine::link::Address;
+use crate::machine::observe::{Event, Run, Target};
+use crate::machine::program::Site;
+use crate::machine::registers::{FULL, LANES, Mask, Register, first_lane, lanes, mask_where};
+use crate::ptx::Space;
+
+/// What one instruction does to memory.
+#[derive(Clone, Copy)]
+pub struct Touch {
+    pub site: Site,
+    /// `None` for generic addresses.
+    pub space: Option<Space>,
+    /// The bytes that each lane moves. A power of two, to which addresses must be aligned.
+    pub size: usize,
+    pub action: Action,
+    /// For an atomic or volatile access: the threads with which it may overlap.
+    pub scope: Option<Scope>,
+    /// Whether the thread learns what those who wrote the value had released.
+    pub acquires: bool,
+}
+
+impl Touch {
+    pub fn plain(site: Site, space: Option<Space>, size: usize, action: Action) -> Self {
+        Self { site, space, size, action, scope: None, acquires: false }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Action {
+    Load,
+    Store,
+    /// A read and a write in one.
+    Update,
+    /// `cp.async` claims its destination. The bytes arrive with [`Action::Deliver`].
+    Claim,
+    Deliver,
+}
+
+impl Action {
+    pub fn writes(self) -> bool {
+        self != Self::Load
+    }
+
+    pub fn reads(self) -> bool {
+        matches!(self, Self::Load | Self::Update)
+    }
+}
+
+/// A set of threads. A cluster counts as the whole device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Block,
+    Device,
+}
+
+/// The checked bytes of some lanes.
+pub struct Cells<'a> {
+    pub lanes: Mask,
+    pub is_global: bool,
+    addresses: &'a [u64; LANES],
+    /// Turns one of `addresses` into the host's.
+    shift: u64,
+    size: usize,
+}
+
+/// Evaluates `$body` with `$cell` bound to the atomic integer of `$len` bytes at `$pointer`.
+macro_rules! with_cell {
+    ($pointer:expr, $len:expr, |$cell:ident| $body:expr) => {
+        with_cell!($pointer, $len, $cell, $body, 1 => AtomicU8, 2 => AtomicU16, 4 => AtomicU32, _ => AtomicU64)
+    };
+    ($pointer:expr, $len:expr, $cell:ident, $body:expr, $($bytes:pat => $atomic:ty),*) => {
+        match $len {
+            $($bytes => {
+                // SAFETY: `Cells::pointer` gives aligned bytes that outlive the `Cells`.
+                let $cell = unsafe { <$atomic>::from_ptr($pointer.cast()) };
+                $body
+            })*
+        }
+    };
+}
+
+#[allow(clippy::useless_conversion, reason = "the same code serves every width")]
+impl Cells<'_> {
+    /// Element `index` of a lane's bytes, in units of `len`, which is 1, 2, 4 or 8.
+    #[inline(always)]
+    fn pointer(&self, lane: usize, index: usize, len: usize) -> *mut u8 {
+        assert!(
+            self.lanes >> lane & 1 == 1
+                && matches!(len, 1 | 2 | 4 | 8)
+                && (index + 1) * len <= self.size
+        );
+        (self.addresses[lane].wrapping_add(self.shift) as usize + index * len) as *mut u8
+    }
+
+    #[inline(always)]
+    pub fn load(&self, lane: usize, index: usize, len: usize) -> u64 {
+        let pointer = self.pointer(lane, index, len);
+        with_cell!(pointer, len, |cell| cell.load(Relaxed).into())
+    }
+
+    /// Returns whether that changed anything.
+    #[inline(always)]
+    pub fn store(&self, lane: usize, index: usize, len: usize, value: u64) -> bool {
+        let pointer = self.pointer(lane, index, len);
+        with_cell!(pointer, len, |cell| {
+            let old = cell.load(Relaxed);
+            cell.store(value as _, Relaxed);
+            old != cell.load(Relaxed)
+        })
+    }
+
+    /// Applies `change` atomically, and returns the old value.
+    pub fn update(
+        &self,
+        lane: usize,
+        index: usize,
+        len: usize,
+        change: &dyn Fn(u64) -> u64,
+    ) -> u64 {
+        if !self.is_global {
+            // Only one host thread ever runs a cluster.
+            let old = self.load(lane, index, len);
+            self.store(lane, index, len, change(old));
+            return old;
+        }
+        let pointer = self.pointer(lane, index, len);
+        with_cell!(pointer, len, |cell| cell
+            .update(SeqCst, SeqCst, |old| change(old.into()) as _)
+            .into())
+    }
+}
+
+/// Moves the data of some lanes, and returns those that changed memory.
+pub type Transfer<'a> = &'a mut dyn FnMut(&mut Warp, &Cells) -> Mask;
+
+impl Context<'_> {
+    /// Each lane's value of `address`. Those in shared memory have 32 bits.
+    pub fn addresses(&self, address: Address, space: Option<Space>) -> [u64; LANES] {
+        let is_short = space == Some(Space::Shared) || matches!(address.base, Register::Narrow(_));
+        let bits = if is_short { u32::MAX.into() } else { u64::MAX };
+        self.warp
+            .registers
+            .get_all(address.base)
+            .map(|base| base.wrapping_add(address.offset) & bits)
+    }
+
+    /// Calls `transfer` for the lanes of `mask`, one buffer at a time.
+    pub fn access(
+        &mut self,
+        touch: &Touch,
+        mask: Mask,
+        addresses: &[u64; LANES],
+        transfer: Transfer,
+    ) -> Flow {
+        let (size, mut left) = (touch.size as u64, mask);
+        if addresses.iter().fold(0, |bits, address| bits | address) & (size - 1) != 0
+            && let Some(lane) = lanes(mask).find(|&lane| addresses[lane] & (size - 1) != 0)
+        {
+            return Err(self.misaligned(touch, lane, addresses[lane]));
+        }
+        let mut repeats = [false; 2];
+        while left != 0 {
+            let (lane, address) = (first_lane(left), addresses[first_lane(left)]);
+            if touch.space_at(address) == Space::Local {
+                left &= !self.access_local(touch, left, addresses, transfer)?;
+                continue;
+            }
+            let window = self.window(touch, address).filter(|window| window.holds(address, size));
+            let window = window.ok_or_else(|| self.stray(touch, lane, address))?;
+            let inside = left & lanes_inside(&window, addresses, size);
+            let is_global = matches!(window.region, Region::Global(_));
+            let cells = Cells {
+                lanes: inside,
+                is_global,
+                addresses,
+                shift: window.host.wrapping_sub(window.start),
+                size: touch.size,
+            };
+            let changed = transfer(self.warp, &cells);
+            if self.core.observer.watches_memory {
+                let (runs, count) = Run::split(inside, addresses, window.start, size);
+                self.observe(
+                    touch,
+                    &window,
+                    &runs[..count],
+                    changed,
+                    std::mem::replace(&mut repeats[usize::from(is_global)], true),
+                );
+            }
+            left &= !inside;
+        }
+        Ok(())
+    }
+
+    /// Serves the lanes of `mask` whose address is local, and returns them.
+    fn access_local(
+        &mut self,
+        touch: &Touch,
+        mask: Mask,
+        addresses: &[u64; LANES],
+        transfer: Transfer,
+    ) -> Flow<Mask> {
+        let window = if touch.space.is_none() { LOCAL_WINDOW } else { 0 };
+        let (mut local, mut hosts) = (0, [0; LANES]);
+        for lane in lanes(mask).filter(|&lane| touch.space_at(addresses[lane]) == Space::Local) {
+            let address = addresses[lane] - window;
+            let offset = (address % LOCAL_REGION) as usize;
+            let region = self.warp.stacks.get_mut(lane).and_then(|stack| stack.region(address));
+            match region
+                .and_then(|region| region.as_mut_slice().get_mut(offset..offset + touch.size))
+            {
+                Some(bytes) => hosts[lane] = bytes.as_mut_ptr() as u64,
+                None => return Err(self.stray(touch, lane, addresses[lane])),
+            }
+            local |= 1 << lane;
+        }
+        transfer(
+            self.warp,
+            &Cells {
+                lanes: local,
+                is_global: false,
+                addresses: &hosts,
+                shift: 0,
+                size: touch.size,
+            },
+        );
+        Ok(local)
+    }
+
+    /// Tells the observer of an access. It `repeats` if the instruction has already reached
+    /// another buffer of the same state space.
+    pub fn observe(
+        &mut self,
+        touch: &Touch,
+        window: &Window,
+        runs: &[Run],
+        changed: Mask,
+        repeats: bool,
+    ) {
+        let target = match window.region {
+            Region::Global(index) => Target::Global(&self.core.windows.buffers[index as usize]),
+            Region::Shared { rank, variable } => {
+                Target::Shared { rank: rank.into(), variable: variable.into() }
+            }
+            Region::Arguments => return,
+        };
+        let event =
+            Event { grid: self.grid, warp: self.warp.id, touch, target, runs, changed, repeats };
+        self.core.observer.access(&event, self.warp);
+    }
+
+    /// Reads `size` bytes at a generic address for one lane.
+    pub fn peek(&mut self, site: Site, lane: usize, address: u64, size: usize) -> Flow<u64> {
+        let mut value = 0;
+        self.access(
+            &Touch::plain(site, None, size, Action::Load),
+            1 << lane,
+            &[address; LANES],
+            &mut |_, cells| {
+                value = cells.load(lane, 0, size);
+                0
+            },
+        )?;
+        Ok(value)
+    }
+}
+
+/// The lanes whose `size` bytes lie in `window`, which is at least that long.
+fn lanes_inside(window: &Window, addresses: &[u64; LANES], size: u64) -> Mask {
+    let offsets = addresses.map(|address| address.wrapping_sub(window.start));
+    let last = window.len - size;
+    // A borrow from either subtraction shows in the top bit. This form needs no 64-bit comparison.
+    let all_inside =
+        offsets.iter().fold(0, |bits, &offset| bits | offset | last.wrapping_sub(offset)) >> 63
+            == 0;
+    if all_inside { FULL } else { mask_where(|lane| offsets[lane] <= last) }
+}

@@ -1,0 +1,198 @@
+//! Runs a launch.
+//!
+//! Host threads ([`worker`]) take clusters of blocks from the grid. A cluster gives each of its
+//! warps a turn, and a warp runs those of its lanes that are at the same instruction together.
+
+mod access;
+mod barrier;
+mod cluster;
+mod stack;
+mod stray;
+mod warp;
+mod window;
+mod worker;
+
+use std::collections::HashMap;
+use std::io::Write;
+use std::ops::Range;
+use std::sync::Mutex;
+
+pub use access::{Action, Cells, Scope, Touch};
+use cluster::Block;
+pub use cluster::SharedMemory;
+pub use warp::{Group, Warp, WarpId};
+pub use window::{Window, Windows};
+
+use super::observe::{Observations, Observer};
+use super::program::{Program, Site};
+use super::registers::{Mask, first_lane};
+use super::{Fault, Launch, Outcome};
+use crate::memory::{Footprint, Kind, Memory, Span};
+use crate::report::{Finding, Place, tell};
+use crate::settings::{Check, Injection, Settings};
+
+/// The result of running some instructions.
+pub type Flow<T = ()> = Result<T, Box<Stop>>;
+
+/// Why a kernel cannot go on.
+pub struct Stop {
+    pub fault: Fault,
+    pub finding: Option<Finding>,
+}
+
+impl Stop {
+    pub fn new(fault: Fault, finding: impl Into<Option<Finding>>) -> Box<Self> {
+        Box::new(Self { fault, finding: finding.into() })
+    }
+}
+
+/// What all threads of a launch have in common.
+pub struct Grid<'a> {
+    pub launch: &'a Launch,
+    pub program: &'a Program,
+    pub memory: &'a Memory,
+    pub settings: &'a Settings,
+    /// The address of the words that a cooperative launch counts arrivals in, or zero.
+    pub workspace: u64,
+    /// The bytes of each shared variable, by the number that its addresses carry.
+    pub shared: Vec<Range<usize>>,
+    /// The launch's arguments, aligned for any load.
+    arguments: Vec<u128>,
+    /// Under `drop-stores`, what each buffer held before the kernel first reached it.
+    originals: Option<Mutex<HashMap<u64, (Span, Vec<u8>)>>>,
+}
+
+impl<'a> Grid<'a> {
+    fn new(launch: &'a Launch, memory: &'a Memory, settings: &'a Settings, workspace: u64) -> Self {
+        let program = &launch.kernel.program;
+        let variables = program.shared.iter().map(|variable| variable.bytes.clone());
+        let mut shared: Vec<_> = [0..0].into_iter().chain(variables).collect();
+        shared[program.shared.len()].end += launch.dynamic_shared_bytes;
+
+        let mut bytes = launch.arguments.clone();
+        let declared = launch.kernel.parameters.last().map_or(0, |last| last.end);
+        bytes.resize(declared.next_multiple_of(16), 0);
+        let arguments = bytes.as_chunks().0.iter().copied().map(u128::from_le_bytes).collect();
+        let originals = (settings.injection == Some(Injection::DropStores)).then(Mutex::default);
+        Self { launch, program, memory, settings, workspace, shared, arguments, originals }
+    }
+
+    pub fn place(&self, site: Site) -> Place {
+        let nowhere = || Place::Ptx { line: 1, text: "".into() };
+        self.program.places.get(site as usize).cloned().unwrap_or_else(nowhere)
+    }
+
+    /// Up to eight bytes of the arguments.
+    fn argument(&self, offset: usize, len: usize) -> u64 {
+        let byte = |at: usize| self.arguments[at / 16].to_le_bytes()[at % 16];
+        (offset..offset + len).rev().fold(0, |value, at| value << 8 | u64::from(byte(at)))
+    }
+
+    /// Stores are dropped by undoing them, so that kernels which wait on memory still end.
+    fn drop_stores(self) {
+        let originals = self.originals.and_then(|originals| originals.into_inner().ok());
+        originals
+            .into_iter()
+            .flat_map(HashMap::into_values)
+            .for_each(|(span, bytes)| span.write(&bytes));
+    }
+}
+
+/// What one host thread keeps while it runs block after block.
+pub struct Core {
+    pub windows: Windows,
+    pub observer: Observer,
+    pub output: Output,
+}
+
+/// All that an instruction can reach.
+pub struct Context<'a> {
+    pub warp: &'a mut Warp,
+    /// The shared memory of each block of the cluster.
+    pub shared: &'a mut [SharedMemory],
+    pub grid: &'a Grid<'a>,
+    pub core: &'a mut Core,
+}
+
+impl Context<'_> {
+    /// Names the thread in the lowest of `lanes`.
+    pub fn name(&self, lanes: Mask) -> String {
+        let id = self.warp.id;
+        self.grid.launch.name_thread(id.block, id.thread(first_lane(lanes)))
+    }
+}
+
+/// What `printf` has written, with the block that wrote each piece.
+#[derive(Default)]
+pub struct Output {
+    pieces: Vec<(u64, Vec<u8>)>,
+    len: usize,
+}
+
+impl Output {
+    /// Past this many bytes, output no longer waits to be put in the order of the blocks.
+    const HELD: usize = 8 << 20;
+
+    pub fn push(&mut self, block: u64, text: Vec<u8>) {
+        self.len += text.len() + size_of::<(u64, Vec<u8>)>();
+        self.pieces.push((block, text));
+        if self.len > Self::HELD {
+            std::mem::take(self).print();
+        }
+    }
+
+    fn print(mut self) {
+        self.pieces.sort_by_key(|&(block, _)| block);
+        let text: Vec<u8> = self.pieces.into_iter().flat_map(|(_, text)| text).collect();
+        if !text.is_empty() {
+            // Like C's `printf`, a kernel's carries on when nobody is reading.
+            let mut stdout = std::io::stdout();
+            _ = stdout.write_all(&text).and_then(|()| stdout.flush());
+        }
+    }
+}
+
+impl Launch {
+    /// Runs the whole grid. Given a `footprint`, it adds the global memory that it touches.
+    pub fn run(
+        &self,
+        memory: &Memory,
+        settings: &Settings,
+        footprint: Option<&mut Footprint>,
+    ) -> Outcome {
+        let workspace = self
+            .cooperative
+            .then(|| memory.allocate(Kind::Variable("the grid's barrier".into()), self.device, 16));
+        let workspace = workspace.flatten().map_or(0, |allocation| allocation.base);
+        let grid = Grid::new(self, memory, settings, workspace);
+        let (results, stop) = worker::run_all(&grid, footprint.is_some());
+
+        let (mut observers, mut output) = (Vec::new(), Output::default());
+        for (seen, printed) in results {
+            observers.push(seen);
+            output.pieces.extend(printed.pieces);
+        }
+        output.print();
+        let mut outcome = Observations::conclude(observers, &grid, footprint);
+        if let Some(stop) = stop {
+            outcome.fault = Some(stop.fault);
+            outcome.findings.extend(stop.finding);
+        }
+        outcome.findings = outcome
+            .findings
+            .into_iter()
+            .map(|finding| finding.in_kernel(&self.kernel.name))
+            .collect();
+        if outcome.fault == Some(Fault::Timeout) && !settings.checks.has(Check::Sync) {
+            // A GPU would hang here. Giving up is the emulator's own doing, so it always says why.
+            outcome
+                .findings
+                .last()
+                .into_iter()
+                .for_each(|finding| tell(&finding.render(&settings.sources)));
+        }
+        grid.drop_stores();
+        memory.free(workspace);
+        outcome
+    }
+}

@@ -1,0 +1,191 @@
+//! Explains an address that a thread may not use.
+
+use super::{Action, Context, Stop, Touch};
+use crate::machine::Fault;
+use crate::machine::layout::{LOCAL_REGION, SharedAddress};
+use crate::memory::{Kind, Stray};
+use crate::ptx::Space;
+use crate::report::Finding;
+use crate::settings::Check;
+
+const CHECK_THE_INDEX: &str =
+    "compare the index with the array's length before using it: `if (i < n)`";
+const PASS_DEVICE_MEMORY: &str = "pass the kernel a buffer that was allocated for the device, and check the order of its arguments";
+
+/// A title, a note and a cure.
+type Diagnosis = (String, String, &'static str);
+
+impl Touch {
+    /// "read", "write" or "atomic update"
+    pub fn noun(&self) -> &'static str {
+        match self.action {
+            Action::Load => "read",
+            Action::Update => "atomic update",
+            Action::Store | Action::Claim | Action::Deliver => "write",
+        }
+    }
+
+    /// "reads 4 bytes"
+    pub fn deed(&self) -> String {
+        let verb = match self.action {
+            Action::Load => "reads",
+            Action::Update => "updates",
+            Action::Store | Action::Claim | Action::Deliver => "writes",
+        };
+        format!("{verb} {} byte{}", self.size, if self.size == 1 { "" } else { "s" })
+    }
+}
+
+impl Context<'_> {
+    #[cold]
+    pub(super) fn misaligned(&mut self, touch: &Touch, lane: usize, address: u64) -> Box<Stop> {
+        let size = touch.size as u64;
+        let is_local = touch.space_at(address) == Space::Local;
+        if !is_local && !self.window(touch, address).is_some_and(|window| window.holds(address, 1))
+        {
+            return self.stray(touch, lane, address);
+        }
+        let note = format!("the address is {} past a multiple of {size}", address % size);
+        let cure = "cast a pointer to a wider type only where it is aligned for that type";
+        self.stop(
+            Fault::MisalignedAddress,
+            touch,
+            lane,
+            (format!("misaligned {}", touch.noun()), note, cure),
+        )
+    }
+
+    #[cold]
+    pub(super) fn stray(&mut self, touch: &Touch, lane: usize, address: u64) -> Box<Stop> {
+        let diagnosis = match touch.space_at(address) {
+            Space::Global | Space::Const => self.stray_global(touch, address),
+            Space::Shared => self.stray_shared(touch, address as u32),
+            Space::Local => self.stray_local(touch, lane, address),
+            Space::Param => (
+                format!("invalid {} of the kernel's arguments", touch.noun()),
+                "arguments are read-only, and end with the last parameter".into(),
+                CHECK_THE_INDEX,
+            ),
+        };
+        self.stop(Fault::IllegalAddress, touch, lane, diagnosis)
+    }
+
+    fn stray_global(&self, touch: &Touch, address: u64) -> Diagnosis {
+        let noun = touch.noun();
+        match self.grid.memory.find(address) {
+            Some(buffer) if !self.grid.can_reach(&buffer) => {
+                let note = format!(
+                    "{buffer} is on device {}, and the kernel runs on device {}",
+                    buffer.device, self.grid.launch.device
+                );
+                return (
+                    format!("{noun} of another device's memory"),
+                    note,
+                    "enable peer access, or copy the data to this device",
+                );
+            }
+            Some(buffer) if touch.action.writes() && matches!(buffer.kind, Kind::Constant(_)) => {
+                return (
+                    format!("{noun} of constant memory"),
+                    format!("{buffer} is `__constant__`"),
+                    "only the host can change constant memory",
+                );
+            }
+            _ => {}
+        }
+        let stray = self.grid.memory.explain(address, touch.size);
+        let (title, cure) = match stray {
+            Stray::Outside { .. } => {
+                (format!("out-of-bounds {noun} of global memory"), CHECK_THE_INDEX)
+            }
+            Stray::Freed { .. } => (
+                format!("{noun} of freed memory"),
+                "keep the buffer alive until the last kernel that uses it has run",
+            ),
+            Stray::Null { .. } => (format!("{noun} through a null pointer"), PASS_DEVICE_MEMORY),
+            Stray::Unknown => (format!("{noun} through a wild pointer"), PASS_DEVICE_MEMORY),
+        };
+        (title, stray.to_string(), cure)
+    }
+
+    fn stray_shared(&self, touch: &Touch, address: u32) -> Diagnosis {
+        let noun = touch.noun();
+        let rank = SharedAddress::decode(address).rank;
+        if let Some(rank) =
+            rank.filter(|&rank| self.shared.get(rank).is_some_and(|memory| memory.is_retired))
+        {
+            let note =
+                format!("the block of rank {rank} has exited, and its shared memory went with it");
+            return (
+                format!("{noun} of the shared memory of a block that has ended"),
+                note,
+                "end the kernel with `cluster.sync()`",
+            );
+        }
+        let title = format!("out-of-bounds {noun} of shared memory");
+        if let Some(rank) = rank.filter(|&rank| rank >= self.shared.len()) {
+            return (
+                title,
+                format!("the address leads to rank {rank} of a cluster of {}", self.shared.len()),
+                CHECK_THE_INDEX,
+            );
+        }
+        let offset_in = |variable: usize| {
+            let start = SharedAddress { rank, variable, offset: self.grid.shared[variable].start };
+            i64::from(address) - i64::from(start.encode())
+        };
+        let count = self.grid.program.shared.len();
+        let variable =
+            (1..=count).min_by_key(|&variable| offset_in(variable).abs()).unwrap_or(count);
+        let (name, len) =
+            (&self.grid.program.shared[variable - 1].name, self.grid.shared[variable].len());
+        let cure = if variable == count {
+            "the launch's `shared_mem_bytes` sets the size of an `extern __shared__` array"
+        } else {
+            CHECK_THE_INDEX
+        };
+        (title, outside(offset_in(variable), touch, name, len), cure)
+    }
+
+    fn stray_local(&mut self, touch: &Touch, lane: usize, address: u64) -> Diagnosis {
+        // The nearest start of a region, since the index may be negative.
+        let start = (address as u32 as u64 + LOCAL_REGION / 2) / LOCAL_REGION * LOCAL_REGION;
+        let len = self
+            .warp
+            .stacks
+            .get_mut(lane)
+            .and_then(|stack| stack.region(start))
+            .map(|region| region.len());
+        let note = match len {
+            Some(len) => outside(
+                i64::from(address as u32) - start as i64,
+                touch,
+                "the function's local arrays",
+                len,
+            ),
+            None => "the address is in no function that the thread is still in".into(),
+        };
+        (format!("out-of-bounds {} of local memory", touch.noun()), note, CHECK_THE_INDEX)
+    }
+
+    fn stop(
+        &self,
+        fault: Fault,
+        touch: &Touch,
+        lane: usize,
+        (title, note, cure): Diagnosis,
+    ) -> Box<Stop> {
+        let label = format!("{} {}", self.name(1 << lane), touch.deed());
+        Stop::new(
+            fault,
+            Finding::new(Check::Memory, title)
+                .label(self.grid.place(touch.site), label)
+                .note(note)
+                .help(cure),
+        )
+    }
+}
+
+fn outside(offset: i64, touch: &Touch, name: &str, len: usize) -> String {
+    format!("bytes {offset}..{} lie outside {name} ({len} bytes)", offset + touch.size as i64)
+}

@@ -1,0 +1,291 @@
+//! A warp, and the loop that runs it.
+//!
+//! Lanes at the same place form a group. A branch splits a group; the group that is furthest
+//! behind always runs next, so the parts meet again where their paths do. A group that polls memory
+//! steps aside, which lets lanes of one warp wait for each other as they can since Volta.
+
+use std::array;
+use std::cmp::Reverse;
+
+use super::stack::Stack;
+use super::{Context, Flow, Grid, Stop};
+use crate::machine::Fault;
+use crate::machine::isa::Copies;
+use crate::machine::observe::{Trail, Undefined};
+use crate::machine::program::{BasicBlock, End, Pc, Preset};
+use crate::machine::registers::{FULL, LANES, Mask, Register, Registers, first_lane, mask_where};
+use crate::report::Finding;
+use crate::settings::Check;
+
+/// The basic blocks that a warp may run in one turn.
+const FUEL: u32 = 1 << 14;
+/// After this many fruitless looks at memory, a loop counts as waiting for another thread.
+const POLLS: u32 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WarpId {
+    /// Its block's number in the grid.
+    pub block: u64,
+    /// Its block's number among those that the worker has room for.
+    pub slot: usize,
+    /// Its block's number in the cluster.
+    pub rank: usize,
+    /// Its number in the block.
+    pub index: usize,
+}
+
+impl WarpId {
+    /// The number in the block of the thread in `lane`.
+    pub fn thread(self, lane: usize) -> usize {
+        self.index * LANES + lane
+    }
+}
+
+/// Lanes that are at the same basic block, within equally many calls.
+#[derive(Clone, Copy)]
+pub struct Group {
+    pub lanes: Mask,
+    pub pc: Pc,
+    pub depth: u32,
+}
+
+pub struct Warp {
+    pub registers: Registers,
+    pub id: WarpId,
+    /// The lanes that have a thread, and those whose thread has not exited.
+    pub threads: Mask,
+    pub live: Mask,
+    pub ready: Vec<Group>,
+    /// Groups that have stepped aside until the next turn.
+    pub parked: Vec<Group>,
+    /// Groups at the barrier or the collective that ends their basic block.
+    pub waiting: Vec<Group>,
+    pub stacks: Vec<Stack>,
+    pub copies: Copies,
+    /// Looks at memory that changed nothing, since a group last stepped aside.
+    pub polls: u32,
+    /// The lanes that have arrived at the cluster's barrier, and those that may pass it.
+    pub cluster_arrived: Mask,
+    pub cluster_cleared: Mask,
+    pub trail: Trail,
+    pub undefined: Undefined,
+}
+
+/// How a warp's turn ended.
+pub enum Turn {
+    /// Each lane has exited or waits at a barrier or a collective.
+    Blocked,
+    Polled,
+    Expired,
+}
+
+impl Warp {
+    /// A warp for the next 32 of `threads` threads, or for all if they are fewer.
+    pub fn new(grid: &Grid, id: WarpId, threads: usize) -> Self {
+        let mut registers = Registers::new(grid.program.registers);
+        for &(register, preset) in &grid.program.presets {
+            let values = match preset {
+                Preset::Constant(value) => [value; LANES],
+                Preset::Argument { offset, len } => [grid.argument(offset, len); LANES],
+                Preset::Special(special) => {
+                    array::from_fn(|lane| special.value(grid, [0; 3], id.thread(lane)).into())
+                }
+            };
+            registers.set_all(register, FULL, &values);
+        }
+        Self {
+            registers,
+            id,
+            threads: mask_where(|lane| lane < threads),
+            live: 0,
+            ready: Vec::new(),
+            parked: Vec::new(),
+            waiting: Vec::new(),
+            stacks: Stack::for_warp(grid.program),
+            copies: Copies::default(),
+            polls: 0,
+            cluster_arrived: 0,
+            cluster_cleared: 0,
+            trail: Trail::default(),
+            undefined: Undefined::default(),
+        }
+    }
+
+    /// Puts a new or finished warp at the start of the kernel.
+    pub fn start(&mut self, block: u64) {
+        self.id.block = block;
+        self.live = self.threads;
+        self.ready.push(Group { lanes: self.threads, pc: 0, depth: 0 });
+        (self.cluster_arrived, self.cluster_cleared) = (0, 0);
+        self.copies.clear();
+        self.trail.forget(FULL);
+        self.undefined.clear();
+    }
+
+    pub fn can_run(&self) -> bool {
+        !self.ready.is_empty() || !self.parked.is_empty()
+    }
+
+    /// Lets the waiting groups that `chosen` accepts go on, and returns their lanes.
+    pub fn resume_where(&mut self, grid: &Grid, chosen: impl Fn(&Group) -> bool) -> Mask {
+        let mut resumed = 0;
+        self.waiting.retain(|group| {
+            let is_chosen = chosen(group);
+            if is_chosen {
+                resumed |= group.lanes;
+                self.ready
+                    .push(Group { pc: grid.program.blocks[group.pc as usize].next, ..*group });
+            }
+            !is_chosen
+        });
+        resumed
+    }
+
+    /// Takes all ready lanes at the place that is furthest behind.
+    fn next_group(&mut self) -> Option<Group> {
+        if self.ready.len() <= 1 {
+            return self.ready.pop();
+        }
+        let place = |group: &Group| (Reverse(group.depth), group.pc);
+        let mut next = *self.ready.iter().min_by_key(|group| place(group))?;
+        self.ready.retain(|group| {
+            let joins = place(group) == place(&next);
+            next.lanes |= if joins { group.lanes } else { 0 };
+            !joins
+        });
+        Some(next)
+    }
+}
+
+impl Context<'_> {
+    pub fn take_turn(&mut self) -> Flow<Turn> {
+        let warp = &mut *self.warp;
+        if !warp.parked.is_empty() {
+            warp.ready.append(&mut warp.parked);
+        }
+        warp.polls = 0;
+        let mut fuel = FUEL;
+        while let Some(group) = self.warp.next_group() {
+            self.advance(group, &mut fuel)?;
+            if fuel == 0 {
+                if self.warp.parked.is_empty() || self.warp.ready.is_empty() {
+                    return Ok(Turn::Expired);
+                }
+                fuel = FUEL; // The lanes that stepped aside may be waiting for these.
+            }
+        }
+        Ok(if self.warp.parked.is_empty() { Turn::Blocked } else { Turn::Polled })
+    }
+
+    /// Runs `group` until it splits, waits or ends, or another group should have its say.
+    fn advance(&mut self, mut group: Group, fuel: &mut u32) -> Flow {
+        let program = self.grid.program;
+        loop {
+            let block = &program.blocks[group.pc as usize];
+            self.run_steps(block, group.lanes)?;
+            *fuel -= 1;
+
+            let taken = group.lanes & self.warp.registers.test(block.guard);
+            self.core.observer.block_ran(group, block, taken);
+            let next = match block.end {
+                _ if taken == 0 => block.next,
+                End::Jump(target) if taken == group.lanes => target,
+                _ => {
+                    if taken != group.lanes {
+                        self.warp.ready.push(Group {
+                            lanes: group.lanes & !taken,
+                            pc: block.next,
+                            ..group
+                        });
+                    }
+                    return self.end_block(block, Group { lanes: taken, ..group });
+                }
+            };
+
+            let loops = next <= group.pc;
+            group.pc = next;
+            if loops && (self.warp.polls >= POLLS || *fuel < FUEL / 2 && program.traits.listens) {
+                // Without polls it has merely run for long, and that ends the turn.
+                *fuel = if self.warp.polls >= POLLS { *fuel } else { 0 };
+                self.warp.polls = 0;
+                self.warp.parked.push(group);
+                return Ok(());
+            }
+            if *fuel == 0 || !self.warp.ready.is_empty() {
+                self.warp.ready.push(group);
+                return Ok(());
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn run_steps(&mut self, block: &BasicBlock, lanes: Mask) -> Flow {
+        if !self.warp.undefined.is_empty() {
+            return self.run_steps_tracing(block, lanes);
+        }
+        for step in &block.steps {
+            let active = lanes & self.warp.registers.test(step.guard);
+            if active != 0 {
+                (step.op)(self, active)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn end_block(&mut self, block: &BasicBlock, group: Group) -> Flow {
+        match &block.end {
+            End::Jump(target) => self.warp.ready.push(Group { pc: *target, ..group }),
+            End::Switch(index, targets) => self.switch(block, group, *index, targets)?,
+            End::Call(call) => self.call(block, call, group)?,
+            End::Return => self.return_from_call(group),
+            End::Barrier(_) => self.warp.waiting.push(group),
+            End::Collective(collective) => self.join_collective(collective, group),
+            End::Exit => {
+                self.unwind(group);
+                self.warp.live &= !group.lanes;
+                self.settle_collectives();
+            }
+        }
+        Ok(())
+    }
+
+    fn switch(
+        &mut self,
+        block: &BasicBlock,
+        group: Group,
+        index: Register,
+        targets: &[Pc],
+    ) -> Flow {
+        for (value, lanes) in self.partition(index, group.lanes) {
+            let Some(&pc) = targets.get(value as u32 as usize) else {
+                let label =
+                    format!("{} picks entry {value} of {}", self.name(lanes), targets.len());
+                let finding = Finding::new(Check::Memory, "a jump past the end of its table");
+                return Err(Stop::new(
+                    Fault::InvalidPc,
+                    finding.label(self.grid.place(block.last_site()), label),
+                ));
+            };
+            self.warp.ready.push(Group { lanes, pc, ..group });
+        }
+        if self.warp.ready.last().is_some_and(|last| last.lanes != group.lanes) {
+            self.core.observer.table_diverged(block);
+        }
+        Ok(())
+    }
+
+    /// Each value that `register` has among `lanes`, with the lanes that have it.
+    pub fn partition(
+        &self,
+        register: Register,
+        mut lanes: Mask,
+    ) -> impl Iterator<Item = (u64, Mask)> + use<> {
+        let values = self.warp.registers.get_all(register);
+        std::iter::from_fn(move || {
+            let value = (lanes != 0).then(|| values[first_lane(lanes)])?;
+            let equal = lanes & mask_where(|lane| values[lane] == value);
+            lanes &= !equal;
+            Some((value, equal))
+        })
+    }
+}

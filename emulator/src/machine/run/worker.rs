@@ -1,0 +1,226 @@
+//! Spreads a grid's clusters over the host's processors.
+
+use std::num::NonZero;
+use std::ops::Range;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{LazyLock, Mutex};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::cluster::{Cluster, Round};
+use super::{Core, Grid, Output, Stop, Windows};
+use crate::machine::MULTIPROCESSORS;
+use crate::machine::observe::{Observations, Observer, sync};
+use crate::machine::special::volume;
+
+/// A launch gets more host threads only once it has run for this long.
+const SOLO: Duration = Duration::from_micros(300);
+/// A worker looks at the clock after this many rounds in which no cluster has finished.
+const PATIENCE: u32 = 256;
+/// A worker takes clusters in batches of up to this many threads.
+const BATCH_THREADS: u64 = 1 << 14;
+/// Blocks that wait for each other can count on this many being resident, as on an H100.
+const RESIDENT_BLOCKS: u64 = 132;
+
+static PROCESSORS: LazyLock<usize> =
+    LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
+
+/// Runs the grid. Returns what each worker saw and printed, and the fault of the lowest cluster that had one.
+pub fn run_all(
+    grid: &Grid,
+    wants_footprint: bool,
+) -> (Vec<(Observations, Output)>, Option<Box<Stop>>) {
+    let clusters = volume(grid.launch.clusters());
+    let alone = Observer::must_see_all(grid.settings, wants_footprint);
+    let workers = if alone { 1 } else { clusters.min(*PROCESSORS as u64) };
+    let cluster_threads = volume(grid.launch.cluster_shape()) * volume(grid.launch.block);
+    let queue = Queue {
+        clusters,
+        batch: (clusters / (16 * workers)).min(BATCH_THREADS / cluster_threads).max(1),
+        next: AtomicU64::new(0),
+        finished: AtomicU64::new(0),
+        stopped_at: AtomicU64::new(u64::MAX),
+        stop: Mutex::new(None),
+    };
+    let results = thread::scope(|scope| {
+        let (mut first, start) = (Worker::new(grid, &queue, wants_footprint), Instant::now());
+        while workers > 1 && start.elapsed() < SOLO && first.work() {}
+        let helpers = if queue.next.load(Relaxed) < clusters { workers - 1 } else { 0 };
+        let help = || {
+            thread::Builder::new().spawn_scoped(scope, || Worker::new(grid, &queue, false).finish())
+        };
+        let helpers: Vec<_> = (0..helpers).map_while(|_| help().ok()).collect();
+        let mut results = vec![first.finish()];
+        results.extend(
+            helpers.into_iter().map(|helper| {
+                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            }),
+        );
+        results
+    });
+    (results, queue.stop.into_inner().ok().flatten())
+}
+
+/// The clusters that have not started, and news of the others.
+struct Queue {
+    clusters: u64,
+    batch: u64,
+    next: AtomicU64,
+    finished: AtomicU64,
+    /// The lowest cluster with a fault. Those below it go on, so that the same one is always told.
+    stopped_at: AtomicU64,
+    stop: Mutex<Option<Box<Stop>>>,
+}
+
+impl Queue {
+    fn take(&self) -> Range<u64> {
+        let start = self.next.fetch_add(self.batch, Relaxed);
+        start..self.clusters.min(start + self.batch)
+    }
+
+    fn report(&self, cluster: u64, stop: Box<Stop>) {
+        let mut kept = self.stop.lock().expect("nothing panics under this lock");
+        if cluster < self.stopped_at.fetch_min(cluster, Relaxed) {
+            *kept = Some(stop);
+        }
+    }
+}
+
+/// One host thread. It runs one cluster at a time, and starts more only while those that it has
+/// are waiting, so memory does not grow with the grid.
+struct Worker<'a> {
+    grid: &'a Grid<'a>,
+    queue: &'a Queue,
+    core: Core,
+    batch: Range<u64>,
+    resident: Vec<Cluster>,
+    /// Finished clusters, whose memory is used again.
+    spare: Vec<Cluster>,
+    idle_rounds: u32,
+    /// The count of finished clusters when it last changed, and this thread's clock then.
+    last_progress: Option<(u64, Duration)>,
+}
+
+impl<'a> Worker<'a> {
+    fn new(grid: &'a Grid<'a>, queue: &'a Queue, wants_footprint: bool) -> Self {
+        let core = Core {
+            windows: Windows::default(),
+            observer: Observer::new(grid, wants_footprint),
+            output: Output::default(),
+        };
+        Self {
+            grid,
+            queue,
+            core,
+            batch: 0..0,
+            resident: Vec::new(),
+            spare: Vec::new(),
+            idle_rounds: 0,
+            last_progress: None,
+        }
+    }
+
+    fn finish(mut self) -> (Observations, Output) {
+        while self.work() {}
+        (self.core.observer.finish(), self.core.output)
+    }
+
+    /// Gives every resident warp a turn. Returns whether there is more to do.
+    fn work(&mut self) -> bool {
+        if self.resident.is_empty() && !self.admit() {
+            return false;
+        }
+        let (mut index, mut all_polled) = (0, true);
+        while let Some(cluster) = self.resident.get_mut(index) {
+            let round = match cluster.round(self.grid, &mut self.core) {
+                Ok(round) => round,
+                Err(stop) => {
+                    self.queue.report(cluster.index, stop);
+                    return self.abandon();
+                }
+            };
+            all_polled &= round == Round::Polled;
+            match round {
+                Round::Finished => {
+                    self.spare.push(self.resident.swap_remove(index));
+                    self.queue.finished.fetch_add(1, Relaxed);
+                    self.idle_rounds = 0;
+                    continue;
+                }
+                Round::Expired => self.idle_rounds += PATIENCE,
+                Round::Polled | Round::Advanced => self.idle_rounds += 1,
+            }
+            index += 1;
+        }
+        if all_polled && !self.admit() {
+            thread::yield_now();
+        }
+        self.idle_rounds < PATIENCE || self.keep_waiting()
+    }
+
+    /// Starts one more cluster, if there is one and room for it.
+    fn admit(&mut self) -> bool {
+        let launch = self.grid.launch;
+        let room = (u64::from(MULTIPROCESSORS) * (2048 / volume(launch.block)).min(32))
+            .max(RESIDENT_BLOCKS);
+        if !launch.cooperative
+            && self.resident.len() as u64 * volume(launch.cluster_shape()) >= room
+        {
+            return false;
+        }
+        if self.batch.is_empty() {
+            self.batch = self.queue.take();
+        }
+        let Some(index) =
+            self.batch.next().filter(|&index| index < self.queue.stopped_at.load(Relaxed))
+        else {
+            return false;
+        };
+        let mut cluster =
+            self.spare.pop().unwrap_or_else(|| Cluster::new(self.grid, self.resident.len()));
+        cluster.start(self.grid, &mut self.core, index);
+        self.resident.push(cluster);
+        true
+    }
+
+    /// Decides whether clusters that have run for a while should go on.
+    fn keep_waiting(&mut self) -> bool {
+        self.idle_rounds = 0;
+        if self.queue.stopped_at.load(Relaxed) != u64::MAX {
+            return self.abandon();
+        }
+        let (finished, now) = (self.queue.finished.load(Relaxed), thread_time());
+        match self.last_progress {
+            Some((known, since)) if known == finished => {
+                let oldest = self.resident.iter().min_by_key(|cluster| cluster.index);
+                if let Some(cluster) =
+                    oldest.filter(|_| now - since > self.grid.settings.time_limit)
+                {
+                    self.queue.report(cluster.index, sync::endless(self.grid, cluster.warps()));
+                    return self.abandon();
+                }
+            }
+            _ => self.last_progress = Some((finished, now)),
+        }
+        if self.grid.program.traits.listens {
+            self.admit(); // They may be waiting in a way that was not recognised as polling.
+        }
+        true
+    }
+
+    fn abandon(&mut self) -> bool {
+        self.resident.clear();
+        self.batch = 0..0;
+        self.queue.next.fetch_max(self.queue.clusters, Relaxed);
+        false
+    }
+}
+
+/// The processor time that this thread has used. Unlike the wall clock, it ignores a busy machine.
+fn thread_time() -> Duration {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: `time` is a valid place for the answer.
+    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+}

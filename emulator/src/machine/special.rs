@@ -1,0 +1,168 @@
+//! Special registers, and the geometry of a launch that they describe.
+
+use super::registers::LANES;
+use super::run::Grid;
+use super::{Launch, MULTIPROCESSORS};
+
+/// A special register that keeps its value while a thread runs. An index is an axis: 0 for `.x`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Special {
+    ThreadIndex(usize),
+    BlockSize(usize),
+    BlockIndex(usize),
+    GridSize(usize),
+    ClusterIndex(usize),
+    ClusterCount(usize),
+    IndexInCluster(usize),
+    ClusterSize(usize),
+    RankInCluster,
+    BlocksInCluster,
+    IsExplicitCluster,
+    Lane,
+    Warp,
+    /// The lanes below the thread's own, its own, and those above: each part if it is `true`.
+    LaneMask([bool; 3]),
+    Multiprocessor,
+    DynamicShared,
+    TotalShared,
+    /// Half of the address of a cooperative launch's barrier: the bits from this one up.
+    Workspace(u32),
+    Constant(u32),
+}
+
+impl Special {
+    pub fn named(name: &str) -> Option<Self> {
+        if let Some((stem, axis)) = name.split_once('.') {
+            let axis = ["x", "y", "z"].iter().position(|&known| known == axis)?;
+            return Some(match stem {
+                "%tid" => Self::ThreadIndex(axis),
+                "%ntid" => Self::BlockSize(axis),
+                "%ctaid" => Self::BlockIndex(axis),
+                "%nctaid" => Self::GridSize(axis),
+                "%clusterid" => Self::ClusterIndex(axis),
+                "%nclusterid" => Self::ClusterCount(axis),
+                "%cluster_ctaid" => Self::IndexInCluster(axis),
+                "%cluster_nctaid" => Self::ClusterSize(axis),
+                _ => return None,
+            });
+        }
+        Some(match name {
+            "%cluster_ctarank" => Self::RankInCluster,
+            "%cluster_nctarank" => Self::BlocksInCluster,
+            "%is_explicit_cluster" => Self::IsExplicitCluster,
+            "%laneid" => Self::Lane,
+            "%warpid" => Self::Warp,
+            "%nwarpid" => Self::Constant(64),
+            "%lanemask_lt" => Self::LaneMask([true, false, false]),
+            "%lanemask_le" => Self::LaneMask([true, true, false]),
+            "%lanemask_eq" => Self::LaneMask([false, true, false]),
+            "%lanemask_ge" => Self::LaneMask([false, true, true]),
+            "%lanemask_gt" => Self::LaneMask([false, false, true]),
+            "%smid" => Self::Multiprocessor,
+            "%nsmid" => Self::Constant(MULTIPROCESSORS),
+            "%gridid" => Self::Constant(1),
+            "%dynamic_smem_size" => Self::DynamicShared,
+            "%total_smem_size" | "%aggr_smem_size" => Self::TotalShared,
+            "%envreg1" => Self::Workspace(32),
+            "%envreg2" => Self::Workspace(0),
+            _ => {
+                let number = name.strip_prefix("%envreg").or(name.strip_prefix("%pm"))?;
+                number.trim_end_matches("_64").parse::<u8>().ok().filter(|&number| number < 32)?;
+                Self::Constant(0)
+            }
+        })
+    }
+
+    /// Whether it differs between blocks. If so, all threads of a block have the same value.
+    pub fn depends_on_block(self) -> bool {
+        use Special::*;
+        matches!(
+            self,
+            BlockIndex(_) | ClusterIndex(_) | IndexInCluster(_) | RankInCluster | Multiprocessor
+        )
+    }
+
+    pub fn value(self, grid: &Grid, block: [u32; 3], thread: usize) -> u32 {
+        let launch = grid.launch;
+        let cluster = launch.cluster_shape();
+        let in_cluster = |axis: usize| block[axis] % cluster[axis];
+        let lane = thread % LANES;
+        match self {
+            Self::ThreadIndex(axis) => unflatten(thread as u64, launch.block)[axis],
+            Self::BlockSize(axis) => launch.block[axis],
+            Self::BlockIndex(axis) => block[axis],
+            Self::GridSize(axis) => launch.grid[axis],
+            Self::ClusterIndex(axis) => block[axis] / cluster[axis],
+            Self::ClusterCount(axis) => launch.clusters()[axis],
+            Self::IndexInCluster(axis) => in_cluster(axis),
+            Self::ClusterSize(axis) => cluster[axis],
+            Self::RankInCluster => flatten([0, 1, 2].map(in_cluster), cluster) as u32,
+            Self::BlocksInCluster => volume(cluster) as u32,
+            Self::IsExplicitCluster => launch.cluster.is_some().into(),
+            Self::Lane => lane as u32,
+            Self::Warp => (thread / LANES) as u32,
+            Self::LaneMask(wanted) => {
+                let parts = [(1 << lane) - 1, 1 << lane, !1 << lane];
+                parts
+                    .into_iter()
+                    .zip(wanted)
+                    .map(|(part, wanted): (u32, _)| if wanted { part } else { 0 })
+                    .sum()
+            }
+            Self::Multiprocessor => {
+                (flatten(block, launch.grid) % u64::from(MULTIPROCESSORS)) as u32
+            }
+            Self::DynamicShared => launch.dynamic_shared_bytes as u32,
+            Self::TotalShared => {
+                (launch.kernel.static_shared_bytes + launch.dynamic_shared_bytes) as u32
+            }
+            Self::Workspace(shift) => (grid.workspace >> shift) as u32,
+            Self::Constant(value) => value,
+        }
+    }
+}
+
+impl Launch {
+    /// The blocks of a cluster along each axis. Without clusters, each block is its own.
+    pub(super) fn cluster_shape(&self) -> [u32; 3] {
+        self.cluster.unwrap_or([1; 3])
+    }
+
+    /// The clusters of the grid along each axis.
+    pub(super) fn clusters(&self) -> [u32; 3] {
+        [0, 1, 2].map(|axis| self.grid[axis] / self.cluster_shape()[axis])
+    }
+
+    /// "block 3", or "block (3, 1)" in a grid of two dimensions.
+    pub fn name_block(&self, block: u64) -> String {
+        format!("block {}", coordinates(block, self.grid))
+    }
+
+    /// "thread 5 of block 3"
+    pub fn name_thread(&self, block: u64, thread: usize) -> String {
+        format!("thread {} of {}", coordinates(thread as u64, self.block), self.name_block(block))
+    }
+}
+
+pub fn volume(shape: [u32; 3]) -> u64 {
+    shape.into_iter().map(u64::from).product()
+}
+
+/// Counts the points of `shape` with x running fastest.
+pub fn flatten([x, y, z]: [u32; 3], [width, height, _]: [u32; 3]) -> u64 {
+    u64::from(x) + u64::from(width) * (u64::from(y) + u64::from(height) * u64::from(z))
+}
+
+pub fn unflatten(index: u64, [width, height, _]: [u32; 3]) -> [u32; 3] {
+    let row = index / u64::from(width);
+    [index % u64::from(width), row % u64::from(height), row / u64::from(height)]
+        .map(|part| part as u32)
+}
+
+fn coordinates(index: u64, shape: [u32; 3]) -> String {
+    match (unflatten(index, shape), shape) {
+        ([x, ..], [_, 1, 1]) => format!("{x}"),
+        ([x, y, _], [_, _, 1]) => format!("({x}, {y})"),
+        ([x, y, z], _) => format!("({x}, {y}, {z})"),
+    }
+}
