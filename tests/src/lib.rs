@@ -7,7 +7,6 @@ use std::process::Command;
 use std::sync::Mutex;
 
 use serde_json::Value;
-use xtask::lessons::{Profile, build_binaries};
 
 /// A command that starts the binary of `package`, with none of the user's `WORKBOOK_` settings.
 ///
@@ -15,17 +14,26 @@ use xtask::lessons::{Profile, build_binaries};
 pub fn binary(package: &str) -> Command {
     static BUILT: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
     let mut built = BUILT.lock().expect("an earlier build failed");
-    let path = built.entry(package.into()).or_insert_with(|| {
-        build_binaries(&[package.into()], Profile::Dev).expect("the package builds").remove(0)
-    });
-
-    let mut command = Command::new(path);
+    let mut command = Command::new(built.entry(package.into()).or_insert_with(|| build(package)));
     for (name, _) in std::env::vars_os() {
         if name.to_string_lossy().starts_with("WORKBOOK_") && name != "WORKBOOK_EMULATOR_LIBRARY" {
             command.env_remove(name);
         }
     }
     command
+}
+
+fn build(package: &str) -> PathBuf {
+    let mut cargo = Command::new(env!("CARGO"));
+    let built = run(cargo.args([
+        "build",
+        "--message-format=json-render-diagnostics",
+        "--package",
+        package,
+    ]));
+    assert_eq!(built.status, Some(0), "{package} does not build:\n{}", built.stderr);
+    let messages = built.json();
+    messages.iter().find_map(|message| message["executable"].as_str()).expect("a binary").into()
 }
 
 /// A process that has ended. It prints as everything that a failing test should show.
