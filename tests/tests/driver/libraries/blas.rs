@@ -84,6 +84,21 @@ fn gemv_walks_a_negative_increment_from_the_far_end() {
 }
 
 #[test]
+fn gemv_repeats_an_element_whose_increment_is_zero() {
+    anywhere(0, || {
+        let stream = stream();
+        let blas = CudaBlas::new(stream.clone()).unwrap();
+        let [a, x, mut y] =
+            [[1.0, 2.0], [10.0, 0.0], [0.0; 2]].map(|v| stream.clone_htod(&v).unwrap());
+        let config =
+            GemvConfig { trans: N, m: 1, n: 2, alpha: 1.0, lda: 1, incx: 0, beta: 0.0, incy: 1 };
+        // SAFETY: the matrix and both vectors lie within their buffers.
+        unsafe { blas.gemv(config, &a, &x, &mut y) }.unwrap();
+        assert_eq!(stream.clone_dtoh(&y).unwrap(), [30.0, 0.0]);
+    });
+}
+
+#[test]
 fn vector_routines_take_scalars_from_either_side() {
     anywhere(0, || {
         let stream = stream();
@@ -180,7 +195,7 @@ fn bad_arguments_get_their_statuses() {
                 sys::cublasSgemm_v2(null_mut(), N, N, 2, 2, 2, &1.0, x, 2, x, 2, &0.0, x, 2),
                 sys::cublasSgemm_v2(handle, N, N, -1, 2, 2, &1.0, x, 2, x, 2, &0.0, x, 2),
                 sys::cublasSgemm_v2(handle, T, N, 2, 2, 3, &1.0, x, 2, x, 3, &0.0, x, 2),
-                sys::cublasSgemv_v2(handle, N, 2, 2, &1.0, x, 2, x, 0, &0.0, x, 1),
+                sys::cublasSgemv_v2(handle, N, 2, 2, &1.0, x, 1, x, 1, &0.0, x, 1),
                 sys::cublasSgemm_v2(handle, N, N, 0, 2, 2, &1.0, x, 1, x, 2, &0.0, x, 1),
             ]
         };

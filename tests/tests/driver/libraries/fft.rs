@@ -153,9 +153,9 @@ fn bad_arguments_get_their_statuses() {
         let statuses = unsafe {
             [
                 sys::cufftPlan1d(&mut plan, 0, CUFFT_C2C, 1),
-                sys::cufftPlan2d(&mut plan, 4, -4, CUFFT_C2C),
+                sys::cufftPlan1d(&mut plan, 4, CUFFT_C2C, 0),
                 sys::cufftExecC2C(12_345_678, raw(&data), raw(&data), FORWARD),
-                sys::cufftExecC2C(fft.handle(), std::ptr::null_mut(), raw(&data), FORWARD),
+                sys::cufftExecC2C(fft.handle(), raw(&data), raw(&data), 0),
             ]
         };
         let expected =

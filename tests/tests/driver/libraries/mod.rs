@@ -4,6 +4,8 @@ mod blas;
 mod fft;
 mod findings;
 mod random;
+mod solver;
+mod tensor;
 
 use std::sync::Arc;
 

@@ -15,7 +15,7 @@ routines! { cublasSgemv_v2: F32, cublasDgemv_v2: F64;
     ) {
         let (blas, transposed) = (HANDLES.get(handle)?, is_transpose(operation)?);
         let a = Operand { stored: matrix(a, element, [m, n], lda)?, transposed };
-        require(incx != 0 && incy != 0)?;
+        require(incy != 0)?;
         if m == 0 || n == 0 {
             return Ok(());
         }

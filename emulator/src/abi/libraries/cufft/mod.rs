@@ -5,7 +5,7 @@ mod planning;
 use std::ffi::c_int;
 use std::sync::Arc;
 
-use super::{Handles, require, start, statuses, version_part};
+use super::{Handles, lacks, require, start, statuses, version_part};
 use crate::abi::exports;
 use crate::abi::pointer::Out;
 use crate::libraries::Element;
@@ -37,8 +37,8 @@ struct Plan {
     work_area: Option<Arc<WorkArea>>,
     /// Whether automatic allocation of the work area was turned off.
     caller_allocates: bool,
-    /// Tuning hints, by `cufftProperty` from 1. They change nothing here.
-    properties: [i64; 2],
+    /// The one property that can be set. It is a hint for tuning, and changes nothing here.
+    patient_jit: i64,
 }
 
 enum WorkArea {
@@ -91,7 +91,9 @@ fn execute(
     // Even real data must be aligned as complex values are.
     let aligned = |&address: &u64| address != 0 && address % (2 * element.size() as u64) == 0;
     require(data.iter().all(aligned) && matches!(direction, FORWARD | INVERSE))?;
-    require((transform.problem.kind, transform.problem.element) == (kind, element))?;
+    if (transform.problem.kind, transform.problem.element) != (kind, element) {
+        return Err(lacks("running a cuFFT plan as another type", Status::INVALID_VALUE));
+    }
     let work_area = plan.work_area.ok_or(Status::NO_WORKSPACE)?;
     Ok(runtime()?.queue_call(plan.stream, "cuFFT transform", move |reach| {
         let (WorkArea::Callers(address) | WorkArea::Ours(address)) = *work_area;
@@ -105,9 +107,10 @@ fn with_property<R>(
     property: c_int,
     action: impl FnOnce(&mut i64) -> R,
 ) -> Result<R> {
-    with_plan(handle, |plan| {
-        let index = property.wrapping_sub(1) as usize;
-        plan.properties.get_mut(index).map(action).ok_or(Status::NOT_SUPPORTED)
+    with_plan(handle, |plan| match property {
+        1 => Ok(action(&mut plan.patient_jit)),
+        2 => Err(Status::NOT_SUPPORTED),
+        _ => Err(Status::INVALID_VALUE),
     })
 }
 

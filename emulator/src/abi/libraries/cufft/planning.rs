@@ -48,9 +48,7 @@ fn many<T: Copy + Into<i64>>(
     kind: c_int,
     batch: T,
 ) -> Result<Problem> {
-    if !(1..=3).contains(&rank) {
-        return Err(Status::INVALID_SIZE);
-    }
+    require((1..=3).contains(&rank))?;
     let mut problem = packed(listed.slice(rank as usize)?, kind, batch)?;
     if sides.iter().all(|(embedding, ..)| !embedding.is_null()) {
         let [input, output] = sides.map(|(embedding, stride, distance)| -> Result<_> {
