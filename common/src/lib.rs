@@ -24,6 +24,7 @@
 //! }
 //! ```
 
+pub mod dense;
 mod kernel;
 mod lab;
 mod program;

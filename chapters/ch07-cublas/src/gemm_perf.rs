@@ -1,0 +1,56 @@
+//! The speed and the error of a large matrix product in f64, in f32, and on tensor cores in TF32.
+//!
+//! `cargo run --release -p ch07-cublas -- gemm-perf`
+
+use anyhow::Result;
+use common::dense::{DeviceMatrix, LargeProduct, gemm};
+use common::{Lab, Real, Table, cell};
+use cudarc::cublas::sys::cublasMath_t::{self, CUBLAS_DEFAULT_MATH, CUBLAS_TF32_TENSOR_OP_MATH};
+use cudarc::cublas::{CudaBlas, Gemm, sys};
+use rand::rngs::SmallRng;
+use rand::{Rng, SeedableRng};
+
+/// Checks and times products of `T` in one math mode, and adds their rows to `table`.
+fn measure<T: Real>(
+    lab: &mut Lab,
+    table: &mut Table,
+    name: &str,
+    mode: cublasMath_t,
+    tolerance: f64,
+) -> Result<()>
+where
+    CudaBlas: Gemm<T>,
+{
+    let blas = CudaBlas::new(lab.stream())?;
+    // SAFETY: the handle is alive.
+    unsafe { sys::cublasSetMathMode(*blas.handle(), mode) }.result()?;
+
+    let mut rng = SmallRng::seed_from_u64(7);
+    for product in LargeProduct::<T>::cases(lab, || rng.random())? {
+        let [m, n, _] = product.sizes;
+        let mut c_dev = DeviceMatrix::zeros(&lab.stream(), [m, n])?;
+        let timing =
+            lab.time(|| gemm(&blas, T::one(), &product.a, &product.b, T::zero(), &mut c_dev))?;
+        let c = c_dev.to_host()?;
+        let error = product.check(lab, name, |place| c[place], tolerance);
+
+        let speed = product.tflop_per_s(timing);
+        table.row([name, &product.to_string(), &format!("{error:.1e}"), &cell(speed, 1)]);
+        // The large case comes last, so its figure is the one that stays.
+        lab.metric(&format!("{name}_tflop_per_s"), speed);
+    }
+    Ok(())
+}
+
+pub fn run(lab: &mut Lab) -> Result<()> {
+    lab.require_library("cublas")?;
+    let mut table = Table::new(["type", "m x n x k", "relative error", "TFLOP/s"]);
+    measure::<f64>(lab, &mut table, "f64", CUBLAS_DEFAULT_MATH, 1e-12)?;
+    measure::<f32>(lab, &mut table, "f32", CUBLAS_DEFAULT_MATH, 1e-5)?;
+    measure::<f32>(lab, &mut table, "tf32", CUBLAS_TF32_TENSOR_OP_MATH, 2e-3)?;
+    println!("{table}");
+    if lab.context().compute_capability()? < (8, 0) {
+        println!("TF32 needs compute capability 8.0, so on this GPU that mode is plain f32.");
+    }
+    Ok(())
+}

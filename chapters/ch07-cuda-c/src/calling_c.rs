@@ -1,0 +1,48 @@
+//! Finds kernels by their C names, and calls a device function that lives in another file.
+//!
+//! `cargo run -p ch07-cuda-c -- calling-c`
+
+use anyhow::Result;
+use common::{Lab, shape};
+use kernels::ch07::CALLING_C;
+
+/// `store_mangled(float*, float)`, as C++ spells it: 13 letters, a Pointer to float, a float.
+const MANGLED: &str = "_Z13store_mangledPff";
+
+/// What the kernel `name` stores when it is given `value`.
+fn stored_by(lab: &Lab, name: &str, value: f32) -> Result<f32> {
+    let (stream, kernel) = (lab.stream(), lab.kernel(CALLING_C, name)?);
+    let mut x_dev = stream.clone_htod(&[f32::NAN])?;
+    // SAFETY: one thread writes one element.
+    unsafe { kernel.on(&stream).arg(&mut x_dev).arg(&value).launch(shape(1, 1)) }?;
+    Ok(stream.clone_dtoh(&x_dev)?[0])
+}
+
+fn doubled(lab: &Lab, x: &[f32]) -> Result<Vec<f32>> {
+    let (stream, kernel, n) = (lab.stream(), lab.kernel(CALLING_C, "double_each")?, x.len());
+    let x_dev = stream.clone_htod(x)?;
+    let mut y_dev = stream.clone_htod(&vec![f32::NAN; n])?;
+    let launch = kernel.on(&stream).arg(&x_dev).arg(&mut y_dev).arg(&n);
+    // SAFETY: both buffers have `n` elements.
+    unsafe { launch.launch(kernel.resident_grid(128, 0)?) }?;
+    Ok(stream.clone_dtoh(&y_dev)?)
+}
+
+pub fn run(lab: &mut Lab) -> Result<()> {
+    let one = stored_by(lab, "store", 1.0)?;
+    let two = doubled(lab, &[one])?[0];
+    let eight = stored_by(lab, "store_twice", 4.0)?;
+    println!("store(1) gives {one}, double_each makes that {two}, store_twice(4) gives {eight}");
+    lab.check_all("the three results", &[one, two, eight], [1.0, 2.0, 8.0]);
+
+    let ramp: Vec<f32> = (0..1000).map(|i| i as f32).collect();
+    lab.check_all("a doubled ramp", &doubled(lab, &ramp)?, ramp.iter().map(|x| 2.0 * x));
+
+    let by_plain_name = lab.module(CALLING_C)?.load_function("store_mangled");
+    if let Err(error) = &by_plain_name {
+        println!("Asking for `store_mangled` gives {:?}; its name is `{MANGLED}`", error.0);
+    }
+    lab.check("a C++ kernel is not found by its plain name", by_plain_name.is_err());
+    lab.check_eq(MANGLED, stored_by(lab, MANGLED, 3.0)?, 3.0);
+    Ok(())
+}

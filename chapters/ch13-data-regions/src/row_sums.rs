@@ -1,0 +1,44 @@
+//! The sum of the squares in each row of a matrix. The matrix goes in, and only the sums come out.
+//!
+//! `cargo run -p ch13-data-regions -- row-sums`
+
+use anyhow::{Result, ensure};
+use common::{Lab, Sizes, Tolerance, shape};
+use kernels::ch13::ROW_SUMS;
+use regions::Offload;
+
+const SIZES: Sizes = Sizes { gpu: 1000, emulator: 250, max: 1 << 15 };
+/// The kernel's constant of the same name.
+const BLOCK: usize = 128;
+
+fn reference(matrix: &[f32], width: usize) -> impl Iterator<Item = f32> {
+    matrix.chunks(width).map(|row| row.iter().map(|&x| f64::from(x).powi(2)).sum::<f64>() as f32)
+}
+
+fn row_sums(lab: &Lab, acc: &Offload, matrix: &[f32], width: usize) -> Result<Vec<f32>> {
+    ensure!(matrix.len().is_multiple_of(width), "the last row is incomplete");
+    let (kernel, height) = (lab.kernel(ROW_SUMS, "row_sums")?, matrix.len() / width);
+    let mut sums = vec![f32::NAN; height];
+    {
+        let (matrix, mut sums) = (acc.copy_in(matrix)?, acc.copy_out(&mut sums)?);
+        let (matrix_dev, mut sums_dev) = (acc.use_device(&matrix)?, acc.use_device_mut(&mut sums)?);
+        let launch = kernel.on(acc.stream()).arg(&matrix_dev).arg(&width).arg(&mut sums_dev);
+        // SAFETY: each block reads one whole row and writes one sum.
+        unsafe { launch.launch(shape(height, BLOCK)) }?;
+    }
+    Ok(sums)
+}
+
+pub fn run(lab: &mut Lab) -> Result<()> {
+    let (acc, n) = (Offload::new(lab.stream()), lab.size(SIZES)?);
+
+    let sums = row_sums(lab, &acc, &vec![2.0; n * n], n)?;
+    println!("Each row of a {n} x {n} matrix of twos gives {}", sums[0]);
+    lab.check_all("the sums of twos", &sums, vec![4.0 * n as f32; n]);
+
+    let (height, width) = (37, n + 3);
+    let ragged: Vec<f32> = (0..height * width).map(|i| (i as f32).sin() + 2.0).collect();
+    let sums = row_sums(lab, &acc, &ragged, width)?;
+    lab.check_all_close("ragged sums", &sums, reference(&ragged, width), Tolerance::Relative(1e-5));
+    Ok(())
+}

@@ -1,0 +1,54 @@
+//! OpenACC-style data regions for cudarc.
+//!
+//! A program keeps its arrays in ordinary slices. An [`Offload`] remembers which of them have a
+//! copy on the device, in its *present table*, so that functions go on taking slices and data
+//! moves only where a region begins or ends.
+//!
+//! ```no_run
+//! # use cudarc::driver::{CudaContext, CudaFunction};
+//! # fn example(saxpy: &CudaFunction) -> regions::Result<()> {
+//! let acc = regions::Offload::new(CudaContext::new(0)?.default_stream());
+//! let (x, mut y) = (vec![1f32; 1000], vec![0f32; 1000]);
+//! {
+//!     let x = acc.copy_in(&x)?;
+//!     let mut y = acc.copy(&mut y)?;
+//!     for _ in 0..10 {
+//!         // SAFETY: the kernel takes (size_t n, float a, const float* x, float* y).
+//!         unsafe { acc.parallel_loop(saxpy, x.len(), (2f32, &x[..], &mut y[..])) }?;
+//!     }
+//! } // `y` comes back here, once.
+//! # Ok(()) }
+//! ```
+//!
+//! To borrow a host array is to borrow its device copy too. So a result cannot be read before the
+//! region that brings it back has ended:
+//!
+//! ```compile_fail,E0502
+//! # fn example(acc: &regions::Offload, y: &mut [f32]) -> regions::Result<()> {
+//! let region = acc.copy_out(y)?;
+//! println!("{y:?}");
+//! # Ok(()) }
+//! ```
+
+mod allocation;
+mod error;
+mod loops;
+mod offload;
+mod on_device;
+mod region;
+mod table;
+mod transfers;
+
+pub use allocation::Allocation;
+use cudarc::driver::{DeviceRepr, ValidAsZeroBits};
+pub use error::{Error, Result};
+pub use loops::{Argument, Arguments};
+pub use offload::{Activity, Offload};
+pub use on_device::OnDevice;
+pub use region::Region;
+pub use transfers::Download;
+
+/// A type that arrays can hold. Any bits must be a valid value, since a device may leave any.
+pub trait Element: DeviceRepr + ValidAsZeroBits + bytemuck::Pod {}
+
+impl<T: DeviceRepr + ValidAsZeroBits + bytemuck::Pod> Element for T {}
