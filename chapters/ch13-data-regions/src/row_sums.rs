@@ -7,7 +7,7 @@ use common::{Lab, Sizes, Tolerance, shape};
 use kernels::ch13::ROW_SUMS;
 use regions::Offload;
 
-const SIZES: Sizes = Sizes { gpu: 1000, emulator: 250, max: 1 << 15 };
+const SIZES: Sizes = Sizes { gpu: 1000, emulator: 1000, max: 1 << 15 };
 /// The kernel's constant of the same name.
 const BLOCK: usize = 128;
 
