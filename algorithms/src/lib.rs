@@ -1,0 +1,26 @@
+//! Parallel building blocks that work on device buffers: [`Reduction`] and [`Compaction`].
+//!
+//! Each owns its kernels and scratch memory, so make one outside a loop and use it many times.
+//!
+//! ```no_run
+//! # use workbook_algorithms as algorithms;
+//! use algorithms::{Compaction, Reduction, Scan};
+//!
+//! # fn example(lab: &common::Lab) -> anyhow::Result<()> {
+//! let stream = lab.stream();
+//! let values = stream.clone_htod(&[3.0, -1.0, 4.0])?;
+//! assert_eq!(Reduction::max(&stream)?.of(&values)?, 4.0);
+//!
+//! let mask = stream.clone_htod(&[true, false, true])?;
+//! let mut compaction = Compaction::new(&stream, values.len(), Scan::Padded)?;
+//! let kept = compaction.of(&values, &mask)?;
+//! assert_eq!(Reduction::sum(&stream)?.of(&kept.values)?, 7.0);
+//! # Ok(())
+//! # }
+//! ```
+
+mod compaction;
+mod reduction;
+
+pub use compaction::{Compaction, Kept, Scan};
+pub use reduction::{Number, Reduction};
