@@ -33,6 +33,8 @@ pub fn window_of(space: Space) -> u64 {
 
 /// A block's variables start here, as on hardware, which keeps the first kilobyte for itself.
 pub const SHARED_START: usize = 1024;
+/// How much of that kilobyte is in use. Cooperative groups keep their scratch space there.
+pub const RESERVED_SHARED: usize = 288;
 pub const MAX_STATIC_SHARED: usize = 48 << 10;
 /// The most shared variables that are told apart. Any more count as one.
 pub const MAX_SHARED_VARIABLES: usize = (1 << (RANK_SHIFT - VARIABLE_SHIFT)) - 2;

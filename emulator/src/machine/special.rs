@@ -1,5 +1,6 @@
 //! Special registers, and the geometry of a launch that they describe.
 
+use super::layout::{RESERVED_SHARED, SHARED_START, SharedAddress};
 use super::registers::LANES;
 use super::run::Grid;
 use super::{Launch, MULTIPROCESSORS};
@@ -24,7 +25,9 @@ pub enum Special {
     LaneMask([bool; 3]),
     Multiprocessor,
     DynamicShared,
+    /// The block's shared memory as it is allocated, and as it is used with the reserved part.
     TotalShared,
+    AggregateShared,
     /// Half of the address of a cooperative launch's barrier: the bits from this one up.
     Workspace(u32),
     Constant(u32),
@@ -33,7 +36,10 @@ pub enum Special {
 impl Special {
     pub fn named(name: &str) -> Option<Self> {
         if let Some((stem, axis)) = name.split_once('.') {
-            let axis = ["x", "y", "z"].iter().position(|&known| known == axis)?;
+            let axis = ["x", "y", "z", "w"].iter().position(|&known| known == axis)?;
+            if axis == 3 {
+                return Self::named(&format!("{stem}.x")).map(|_| Self::Constant(0));
+            }
             return Some(match stem {
                 "%tid" => Self::ThreadIndex(axis),
                 "%ntid" => Self::BlockSize(axis),
@@ -62,7 +68,13 @@ impl Special {
             "%nsmid" => Self::Constant(MULTIPROCESSORS),
             "%gridid" => Self::Constant(1),
             "%dynamic_smem_size" => Self::DynamicShared,
-            "%total_smem_size" | "%aggr_smem_size" => Self::TotalShared,
+            "%total_smem_size" => Self::TotalShared,
+            "%aggr_smem_size" => Self::AggregateShared,
+            "%reserved_smem_offset_begin" | "%reserved_smem_offset_0" => Self::reserved(0),
+            "%reserved_smem_offset_1" => Self::reserved(0),
+            "%reserved_smem_offset_end" => Self::reserved(RESERVED_SHARED),
+            "%reserved_smem_offset_cap" => Self::reserved(SHARED_START),
+            "%current_graph_exec" => Self::Constant(0),
             "%envreg1" => Self::Workspace(32),
             "%envreg2" => Self::Workspace(0),
             _ => {
@@ -71,6 +83,11 @@ impl Special {
                 Self::Constant(0)
             }
         })
+    }
+
+    /// An address in the reserved shared memory, which is the first variable of a kernel that uses it.
+    fn reserved(offset: usize) -> Self {
+        Self::Constant(SharedAddress { rank: None, variable: 1, offset }.encode())
     }
 
     /// Whether it differs between blocks. If so, all threads of a block have the same value.
@@ -87,6 +104,7 @@ impl Special {
         let cluster = launch.cluster_shape();
         let in_cluster = |axis: usize| block[axis] % cluster[axis];
         let lane = thread % LANES;
+        let shared_bytes = launch.kernel.static_shared_bytes + launch.dynamic_shared_bytes;
         match self {
             Self::ThreadIndex(axis) => unflatten(thread as u64, launch.block)[axis],
             Self::BlockSize(axis) => launch.block[axis],
@@ -113,9 +131,8 @@ impl Special {
                 (flatten(block, launch.grid) % u64::from(MULTIPROCESSORS)) as u32
             }
             Self::DynamicShared => launch.dynamic_shared_bytes as u32,
-            Self::TotalShared => {
-                (launch.kernel.static_shared_bytes + launch.dynamic_shared_bytes) as u32
-            }
+            Self::TotalShared => shared_bytes.next_multiple_of(128) as u32,
+            Self::AggregateShared => (SHARED_START + shared_bytes) as u32,
             Self::Workspace(shift) => (grid.workspace >> shift) as u32,
             Self::Constant(value) => value,
         }

@@ -47,6 +47,9 @@ impl<'a> Lexer<'a> {
         let Some(first) = self.rest.chars().next() else { return Ok(Token::End) };
         Ok(match first {
             '0'..='9' => Token::Number(self.number()?),
+            '.' if self.extent(1, |byte| byte.is_ascii_digit()) > 1 => {
+                Token::Number(self.number()?)
+            }
             '"' => Token::Text(self.text()?),
             '.' => Token::Directive(&self.take(self.extent(1, is_name_byte))[1..]),
             '%' | '$' | '_' | 'a'..='z' | 'A'..='Z' => Token::Word(self.word()),
@@ -55,6 +58,11 @@ impl<'a> Lexer<'a> {
                 Token::Sign(first)
             }
         })
+    }
+
+    /// Whether `text` comes straight after the last token.
+    pub fn continues_with(&self, text: &str) -> bool {
+        self.rest.starts_with(text)
     }
 
     fn take(&mut self, len: usize) -> &'a str {

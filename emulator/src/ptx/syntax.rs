@@ -47,6 +47,8 @@ pub struct Variable<'a> {
     pub line: u32,
     pub space: Space,
     pub size: usize,
+    /// The size of one element.
+    pub stride: usize,
     pub align: usize,
     pub is_extern: bool,
     pub is_managed: bool,

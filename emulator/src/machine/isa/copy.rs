@@ -3,7 +3,7 @@
 //! Holding the bytes back means that a kernel which forgets to wait fails here every time.
 
 use super::ordering::take_cache_hints;
-use super::{Meaning, exactly, mbarrier, require, step};
+use super::{Meaning, bulk, exactly, mbarrier, require, step};
 use crate::machine::link::{Decoded, Linker, Refusal};
 use crate::machine::registers::{LANES, Mask, Register, lanes};
 use crate::machine::run::{Action, Context, Flow, Touch};
@@ -35,7 +35,10 @@ impl Copies {
 
 pub fn copy(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) -> Decoded<Meaning> {
     require(words, "async")?;
-    match words.take_any(&["commit_group", "wait_group", "wait_all", "mbarrier", "bulk"]) {
+    if words.take("bulk") {
+        return bulk::copy(linker, words, operands);
+    }
+    match words.take_any(&["commit_group", "wait_group", "wait_all", "mbarrier"]) {
         None => start(linker, words, operands),
         Some("commit_group") => step(|cx, mask| {
             let committed = &mut cx.warp.copies.committed;
@@ -50,8 +53,7 @@ pub fn copy(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) ->
             step(move |cx, mask| cx.deliver_copies(mask, Some(spared)))
         }
         Some("wait_all") => step(|cx, mask| cx.deliver_copies(mask, None)),
-        Some("mbarrier") => mbarrier::arrive_after_copies(linker, words, operands),
-        Some(_) => Err(Refusal::Unsupported),
+        Some(_) => mbarrier::arrive_after_copies(linker, words, operands),
     }
 }
 

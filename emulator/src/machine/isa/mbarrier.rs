@@ -3,9 +3,9 @@
 use super::ordering::Ordering;
 use super::{Meaning, exactly, require, step};
 use crate::machine::link::{Address, Decoded, Linker, Refusal};
-use crate::machine::program::Op;
-use crate::machine::registers::{Register, lanes};
-use crate::machine::run::{Action, Scope, Touch};
+use crate::machine::program::{Op, Site};
+use crate::machine::registers::{LANES, Register, lanes};
+use crate::machine::run::{Action, Context, Flow, Scope, Touch};
 use crate::ptx::{Modifiers, Operand, Space, Type};
 
 /// The fields of the word. PTX leaves their layout open.
@@ -182,6 +182,27 @@ pub fn mbarrier(
 
 fn repay(word: u64, bytes: u64) -> (u64, u64) {
     (State::decode(word).owe(bytes.wrapping_neg()).encode(), 0)
+}
+
+impl Context<'_> {
+    /// Tells the barrier at `address` that a lane has moved `bytes` of those that it is owed.
+    pub(super) fn pay_barrier(
+        &mut self,
+        site: Site,
+        lane: usize,
+        address: u64,
+        bytes: u64,
+    ) -> Flow {
+        let touch = Touch {
+            scope: Some(Scope::Device),
+            ..Touch::plain(site, Some(Space::Shared), 8, Action::Update)
+        };
+        self.fence(1 << lane, Scope::Device);
+        self.access(&touch, 1 << lane, &[address; LANES], &mut |_, cells| {
+            cells.update(lane, 0, 8, &|word| repay(word, bytes).0);
+            cells.lanes
+        })
+    }
 }
 
 /// `cp.async.mbarrier.arrive`: the barrier also waits for the thread's copies, which land at once.

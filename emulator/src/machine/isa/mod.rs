@@ -6,6 +6,7 @@
 mod arithmetic;
 mod atomic;
 mod builtin;
+mod bulk;
 mod collective;
 mod control;
 mod copy;

@@ -14,6 +14,9 @@ use crate::ptx::{Modifiers, Operand, Space, Type};
 
 pub fn mov(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) -> Decoded<Meaning> {
     let ty = take_type(words)?;
+    if let Some(width) = words.take_any(&["v2", "v4"]) {
+        return move_vector(linker, ty, if width == "v2" { 2 } else { 4 }, exactly(operands)?);
+    }
     match exactly(operands)? {
         [Operand::List(parts), whole] => {
             let (whole, part) = (linker.source(whole, ty)?, part_type(ty, parts)?);
@@ -62,6 +65,33 @@ pub fn mov(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) -> 
             copy(linker.destination(result, ty)?, source)
         }
     }
+}
+
+/// Reads every element before it writes any, so that a vector may be permuted in place.
+fn move_vector(
+    linker: &mut Linker,
+    ty: Type,
+    width: usize,
+    [result, source]: &[Operand; 2],
+) -> Decoded<Meaning> {
+    let sources: Decoded<Vec<_>> = match source {
+        Operand::Name(name, 0) => ["x", "y", "z", "w"]
+            .iter()
+            .map(|axis| linker.source(&Operand::Name(&format!("{name}.{axis}"), 0), ty))
+            .collect(),
+        _ => source.parts().iter().map(|part| linker.source(part, ty)).collect(),
+    };
+    let results = result.parts().iter().map(|part| linker.destination(part, ty));
+    let (sources, results) = (sources?, results.collect::<Decoded<Vec<_>>>()?);
+    if sources.len() != width || results.len() != width {
+        return Err(Refusal::Operands);
+    }
+    step(move |cx, mask| {
+        let registers = &mut cx.warp.registers;
+        let values: Vec<_> = sources.iter().map(|&source| registers.get_all(source)).collect();
+        results.iter().zip(&values).for_each(|(&result, row)| registers.set_all(result, mask, row));
+        Ok(())
+    })
 }
 
 pub fn copy(result: Register, source: Register) -> Decoded<Meaning> {

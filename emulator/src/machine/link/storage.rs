@@ -56,6 +56,10 @@ impl<'a> Storage<'a> {
             .filter(|variable| variable.space == Space::Shared && used.contains(variable.name));
         let (dynamic, fixed): (Vec<_>, Vec<_>) = shared.partition(|variable| variable.is_extern);
 
+        if used.iter().any(|name| name.starts_with("%reserved_smem_offset")) {
+            let name = "the reserved shared memory".into();
+            storage.shared.push(SharedVariable { name, bytes: 0..SHARED_START });
+        }
         for variable in fixed {
             let address = storage.add_shared(variable)?;
             storage.shared_names.insert(variable.name, address);

@@ -4,6 +4,20 @@ use super::Parser;
 use crate::ptx::lexer::Token;
 use crate::ptx::{Literal, Result};
 
+/// The binary operators, from those that bind loosest to those that bind tightest, as in C.
+const OPERATORS: [&[&str]; 10] = [
+    &["||"],
+    &["&&"],
+    &["|"],
+    &["^"],
+    &["&"],
+    &["==", "!="],
+    &["<", ">", "<=", ">="],
+    &["<<", ">>"],
+    &["+", "-"],
+    &["*", "/", "%"],
+];
+
 impl Parser<'_> {
     pub(super) fn integer(&mut self) -> Result<u64> {
         match self.expression()? {
@@ -13,26 +27,49 @@ impl Parser<'_> {
     }
 
     pub(super) fn expression(&mut self) -> Result<Literal> {
-        self.binary(0)
+        let condition = self.binary(0)?;
+        if !self.eat('?')? {
+            return Ok(condition);
+        }
+        let if_true = self.nested(Self::expression)?;
+        self.expect(':')?;
+        let if_false = self.nested(Self::expression)?;
+        Ok(if condition == Literal::Integer(0) { if_false } else { if_true })
     }
 
-    /// An expression whose operators all bind tighter than `floor`.
-    fn binary(&mut self, floor: u8) -> Result<Literal> {
+    /// An expression whose operators all come from `OPERATORS[loosest..]`.
+    fn binary(&mut self, loosest: usize) -> Result<Literal> {
         let mut left = self.unary()?;
-        while let Token::Sign(operator) = self.token
-            && precedence(operator) > floor
+        while let Some((level, operator)) = self.operator()
+            && level >= loosest
         {
-            self.advance()?;
-            if matches!(operator, '<' | '>') {
-                self.expect(operator)?;
+            for _ in 0..operator.len() {
+                self.advance()?;
             }
-            let right = self.binary(precedence(operator))?;
+            let right = self.binary(level + 1)?;
             let Some(value) = apply(operator, left, right) else {
-                return self.fail(format!("the operands of `{operator}` give no whole number"));
+                return self.fail(format!("the operands of `{operator}` give no number"));
             };
-            left = Literal::Integer(value);
+            left = value;
         }
         Ok(left)
+    }
+
+    /// The longest operator that starts at this token, with its level in `OPERATORS`.
+    fn operator(&self) -> Option<(usize, &'static str)> {
+        let first = match self.token {
+            Token::Sign(',' | ';' | ']') => return None,
+            Token::Sign(sign) => sign,
+            Token::Word("%") => '%',
+            _ => return None,
+        };
+        let all = OPERATORS.iter().enumerate().flat_map(|(level, operators)| {
+            operators.iter().map(move |&operator| (level, operator))
+        });
+        all.filter(|(_, operator)| {
+            operator.strip_prefix(first).is_some_and(|rest| self.lexer.continues_with(rest))
+        })
+        .max_by_key(|(_, operator)| operator.len())
     }
 
     fn unary(&mut self) -> Result<Literal> {
@@ -46,6 +83,12 @@ impl Parser<'_> {
         self.advance()?;
         Ok(match token {
             Token::Number(literal) => literal,
+            // A cast keeps all 64 bits.
+            Token::Sign('(') if matches!(self.token, Token::Directive("s64" | "u64")) => {
+                self.advance()?;
+                self.expect(')')?;
+                self.nested(Self::unary)?
+            }
             Token::Sign('(') => {
                 let inner = self.nested(Self::expression)?;
                 self.expect(')')?;
@@ -65,30 +108,45 @@ impl Parser<'_> {
     }
 }
 
-/// As in C; zero for a sign that is no operator. `<` and `>` stand for the shifts.
-fn precedence(operator: char) -> u8 {
-    match operator {
-        '*' | '/' => 6,
-        '+' | '-' => 5,
-        '<' | '>' => 4,
-        '&' => 3,
-        '^' => 2,
-        '|' => 1,
-        _ => 0,
+fn apply(operator: &str, left: Literal, right: Literal) -> Option<Literal> {
+    match (left, right) {
+        (Literal::Integer(a), Literal::Integer(b)) => {
+            on_integers(operator, a as i64, b as i64).map(|value| Literal::Integer(value as u64))
+        }
+        (Literal::Double(a), Literal::Double(b)) => {
+            let (a, b) = (f64::from_bits(a), f64::from_bits(b));
+            let value = match operator {
+                "+" => a + b,
+                "-" => a - b,
+                "*" => a * b,
+                "/" => a / b,
+                _ => return None,
+            };
+            Some(Literal::Double(value.to_bits()))
+        }
+        _ => None,
     }
 }
 
-fn apply(operator: char, left: Literal, right: Literal) -> Option<u64> {
-    let (Literal::Integer(a), Literal::Integer(b)) = (left, right) else { return None };
+fn on_integers(operator: &str, a: i64, b: i64) -> Option<i64> {
     Some(match operator {
-        '*' => a.wrapping_mul(b),
-        '/' => (a as i64).checked_div(b as i64)? as u64,
-        '+' => a.wrapping_add(b),
-        '-' => a.wrapping_sub(b),
-        '<' => a.checked_shl(b.try_into().ok()?)?,
-        '>' => (a as i64).checked_shr(b.try_into().ok()?)? as u64,
-        '&' => a & b,
-        '^' => a ^ b,
-        _ => a | b,
+        "*" => a.wrapping_mul(b),
+        "/" => a.checked_div(b)?,
+        "%" => (a as u64).checked_rem(b as u64)? as i64,
+        "+" => a.wrapping_add(b),
+        "-" => a.wrapping_sub(b),
+        "<<" => a.checked_shl(b.try_into().ok()?)?,
+        ">>" => a.checked_shr(b.try_into().ok()?)?,
+        "<" => (a < b).into(),
+        ">" => (a > b).into(),
+        "<=" => (a <= b).into(),
+        ">=" => (a >= b).into(),
+        "==" => (a == b).into(),
+        "!=" => (a != b).into(),
+        "&" => a & b,
+        "^" => a ^ b,
+        "|" => a | b,
+        "&&" => (a != 0 && b != 0).into(),
+        _ => (a != 0 || b != 0).into(),
     })
 }

@@ -5,9 +5,7 @@ use std::collections::HashMap;
 use super::Parser;
 use super::scope::Draft;
 use crate::ptx::lexer::Token;
-use crate::ptx::{
-    Bounds, Function, Instruction, MAX_NESTING, Operand, Origin, Result, Space, Type,
-};
+use crate::ptx::{Bounds, Function, Instruction, MAX_NESTING, Operand, Origin, Result, Space};
 
 /// Follows the `.loc` directives of one function.
 #[derive(Default)]
@@ -41,8 +39,8 @@ impl<'a> Parser<'a> {
         }
         self.list(')', |parser| {
             if parser.eat_token(Token::Directive("reg"))? {
-                let ty = parser.register_type()?;
-                return Ok(draft.declare_register(parser.word()?, ty));
+                let element = parser.element()?;
+                return Ok(draft.declare_register(parser.word()?, element));
             }
             parser.expect_directive("param")?;
             let element = parser.element()?;
@@ -120,24 +118,15 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn register_type(&mut self) -> Result<Type> {
-        let element = self.element()?;
-        if element.lanes == 1 {
-            Ok(element.ty)
-        } else {
-            self.fail("vector registers are not supported")
-        }
-    }
-
     fn registers(&mut self, draft: &mut Draft<'a>) -> Result<()> {
-        let ty = self.register_type()?;
+        let element = self.element()?;
         self.separated(|parser| {
             let name = parser.word()?;
             if parser.eat('<')? {
-                draft.declare_family(name, ty, parser.count()?);
+                draft.declare_family(name, element, parser.count()?);
                 return parser.expect('>');
             }
-            draft.declare_register(name, ty);
+            draft.declare_register(name, element);
             Ok(())
         })?;
         self.expect(';')
@@ -172,8 +161,7 @@ impl<'a> Parser<'a> {
         if guard.is_none() && self.eat(':')? {
             return self.label(opcode, draft);
         }
-        let operands =
-            self.list(';', |parser| parser.operand(draft, opcode.starts_with("call")))?;
+        let operands = self.list(';', |parser| parser.operand(draft, opcode))?;
         draft.function.body.push(Instruction {
             line,
             origin: origin.clone(),

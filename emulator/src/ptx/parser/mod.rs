@@ -6,6 +6,8 @@ mod operand;
 mod scope;
 mod variable;
 
+use std::collections::HashMap;
+
 use super::lexer::{Lexer, Token, unescape};
 use super::{Error, Literal, MAX_NESTING, MAX_TEXT_BYTES, Module, Result, Space};
 
@@ -18,7 +20,8 @@ pub fn parse(text: &str) -> Result<Module<'_>> {
         ));
     }
     let mut lexer = Lexer::new(text);
-    Parser { token: lexer.token()?, lexer, depth: 0, initial_bytes: 0 }.module()
+    Parser { token: lexer.token()?, lexer, depth: 0, initial_bytes: 0, strides: HashMap::new() }
+        .module()
 }
 
 struct Parser<'a> {
@@ -27,6 +30,8 @@ struct Parser<'a> {
     token: Token<'a>,
     depth: usize,
     initial_bytes: usize,
+    /// The size of an element of each of the module's variables.
+    strides: HashMap<&'a str, usize>,
 }
 
 impl<'a> Parser<'a> {
@@ -45,7 +50,10 @@ impl<'a> Parser<'a> {
                     module.functions.extend(self.function(directive == "entry")?)
                 }
                 (_, Some(space @ (Space::Global | Space::Const | Space::Shared))) => {
-                    module.variables.extend(self.variables(space, is_extern)?);
+                    let variables = self.variables(space, is_extern)?;
+                    self.strides
+                        .extend(variables.iter().map(|variable| (variable.name, variable.stride)));
+                    module.variables.extend(variables);
                 }
                 ("file", _) => {
                     let (number, path) = self.file()?;

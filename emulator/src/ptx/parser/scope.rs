@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use crate::ptx::{Error, Function, Operand, Result, Type, Variable};
+use super::variable::Element;
+use crate::ptx::{Error, Function, Operand, Result, Variable};
 
 /// A function that is being read.
 #[derive(Default)]
@@ -19,7 +20,7 @@ struct Scope<'a> {
     /// Variables, and the registers that have been used.
     names: HashMap<&'a str, Operand<'a>>,
     /// `.reg .b32 %r<9>` by its stem. A register is made only when it is used.
-    families: HashMap<&'a str, (Type, u32)>,
+    families: HashMap<&'a str, (Element, u32)>,
     labels: HashMap<&'a str, Rc<[usize]>>,
     /// `.branchtargets` lists, each with its line and its name.
     tables: Vec<(u32, &'a str, Vec<&'a str>)>,
@@ -79,12 +80,12 @@ impl<'a> Draft<'a> {
         self.innermost().tables.push((line, name, entries));
     }
 
-    pub fn declare_family(&mut self, stem: &'a str, ty: Type, count: u32) {
-        self.innermost().families.insert(stem, (ty, count));
+    pub fn declare_family(&mut self, stem: &'a str, element: Element, count: u32) {
+        self.innermost().families.insert(stem, (element, count));
     }
 
-    pub fn declare_register(&mut self, name: &'a str, ty: Type) -> Operand<'a> {
-        self.make_register(self.scopes.len() - 1, name, ty)
+    pub fn declare_register(&mut self, name: &'a str, element: Element) -> Operand<'a> {
+        self.make_register(self.scopes.len() - 1, name, element)
     }
 
     pub fn declare_variable(&mut self, variable: Variable<'a>) -> Operand<'a> {
@@ -102,22 +103,26 @@ impl<'a> Draft<'a> {
             if let Some(operand) = scope.names.get(name) {
                 return Some(operand.clone());
             }
-            if let Some(&(ty, count)) = scope.families.get(stem)
+            if let Some(&(element, count)) = scope.families.get(stem)
                 && number.is_some_and(|number| number < count)
             {
-                return Some(self.make_register(depth, name, ty));
+                return Some(self.make_register(depth, name, element));
             }
         }
         None
     }
 
-    fn make_register(&mut self, depth: usize, name: &'a str, ty: Type) -> Operand<'a> {
-        let operand = Operand::Register {
-            index: self.function.registers.len(),
-            negated: false,
-            selector: "",
+    /// A vector register is a list of scalar ones.
+    fn make_register(&mut self, depth: usize, name: &'a str, element: Element) -> Operand<'a> {
+        let registers = &mut self.function.registers;
+        let mut scalar = || {
+            registers.push(element.ty);
+            Operand::Register { index: registers.len() - 1, negated: false, selector: "" }
         };
-        self.function.registers.push(ty);
+        let operand = match element.lanes {
+            1 => scalar(),
+            lanes => Operand::List((0..lanes).map(|_| scalar()).collect()),
+        };
         self.scopes[depth].names.insert(name, operand.clone());
         operand
     }

@@ -9,6 +9,7 @@ const MAX_SIZE: usize = 1 << 36;
 const MAX_ALIGN: u32 = 1 << 16;
 
 /// The words between a declaration's state space and its name.
+#[derive(Clone, Copy)]
 pub(super) struct Element {
     pub ty: Type,
     pub lanes: usize,
@@ -91,6 +92,7 @@ impl<'a> Parser<'a> {
             line,
             space,
             size: sizes[0],
+            stride: element.ty.bytes() * element.lanes,
             align,
             is_extern,
             is_managed,
