@@ -131,8 +131,9 @@ pub fn mbarrier(
             .op(linker, |_, count| {
                 (State { phase: 0, expected: count, pending: count, owed: 0 }.encode(), 0)
             }),
+        // An update, not a store: `cuda::pipeline` orders it after other uses by convergence alone.
         (Some("inval"), [address]) => {
-            using(Action::Store, None, address, None)?.op(linker, |_, _| (0, 0))
+            using(Action::Update, None, address, None)?.op(linker, |_, _| (0, 0))
         }
         (None, [address, bytes]) if expects => using(Action::Update, None, address, Some(bytes))?
             .op(linker, |word, bytes| (State::decode(word).owe(bytes).encode(), 0)),

@@ -4,6 +4,7 @@
 //! along with its fields.
 
 use super::{Event, Findings, Run, Target};
+use crate::machine::layout::SHARED_START;
 use crate::machine::run::{Action, Grid, WarpId};
 use crate::memory::Bitmap;
 use crate::report::Finding;
@@ -32,7 +33,8 @@ impl Init {
         for (variable, bytes) in
             self.0[first.slot].iter_mut().zip(&grid.shared).filter(|(_, bytes)| !bytes.is_empty())
         {
-            variable.written.set(0..bytes.len(), false);
+            // What the reserved memory holds is the toolkit's business.
+            variable.written.set(0..bytes.len(), bytes.start < SHARED_START);
             variable.frontier = 0;
         }
     }
