@@ -1,0 +1,30 @@
+//! Ranges that are values can end in any order. Here each overlaps the next, which no stack allows.
+//!
+//! `cargo run -p ch03-nvtx -- nvtx-adv2`
+
+use anyhow::Result;
+use common::Lab;
+
+use crate::ranges::{self, Range};
+use crate::spans::{self, work};
+
+const STAGES: usize = 4;
+
+pub fn run(lab: &mut Lab) -> Result<()> {
+    let mut previous = None;
+    for stage in 1..=STAGES {
+        let current = Range::start(&format!("stage {stage}"));
+        work();
+        drop(previous.replace(current));
+    }
+    work();
+    drop(previous);
+
+    let spans = ranges::recorded()?;
+    spans::draw(&spans);
+    lab.check_eq("ranges", spans.len(), STAGES);
+    spans.iter().for_each(|span| span.check_holds(lab, 2));
+    lab.check("neighbours overlap", spans.is_sorted_by(|one, next| next.start < one.end));
+    lab.check("they close in opening order", spans.is_sorted_by(|one, next| one.end < next.end));
+    Ok(())
+}
