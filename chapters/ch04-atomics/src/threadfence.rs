@@ -1,0 +1,109 @@
+//! One kernel stores a and then b while another loads b and then a. Can it see b without a?
+//!
+//! `cargo run -p ch04-atomics -- threadfence`
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use common::{Kernel, Lab, Sizes, Table, shape};
+use cudarc::driver::{CudaSlice, CudaStream};
+use kernels::ch04::THREADFENCE;
+
+/// Few enough blocks that both kernels are on the device together.
+const GRID: usize = 10;
+const BLOCK: usize = 512;
+
+/// The two arrays, and the two kernels with a stream each.
+struct Experiment {
+    a_dev: CudaSlice<f32>,
+    b_dev: CudaSlice<f32>,
+    writer: (Kernel, Arc<CudaStream>),
+    reader: (Kernel, Arc<CudaStream>),
+    flag_dev: CudaSlice<u32>,
+}
+
+impl Experiment {
+    fn new(lab: &Lab, n: usize) -> Result<Self> {
+        let (context, stream) = (lab.context(), lab.stream());
+        // cudarc would make the reader wait for the writer.
+        // SAFETY: apart from those two, whose accesses are volatile, all work is waited for.
+        unsafe { context.disable_event_tracking() };
+        Ok(Self {
+            a_dev: stream.alloc_zeros(n)?,
+            b_dev: stream.alloc_zeros(n)?,
+            writer: (lab.kernel(THREADFENCE, "write_a_then_b")?, context.new_stream()?),
+            reader: (lab.kernel(THREADFENCE, "read_b_then_a")?, context.new_stream()?),
+            flag_dev: stream.alloc_zeros(1)?,
+        })
+    }
+
+    fn start_writer(&mut self, fenced: bool) -> Result<()> {
+        let ((kernel, stream), n) = (&self.writer, self.a_dev.len());
+        let launch = kernel.on(stream).arg(&mut self.a_dev).arg(&mut self.b_dev).arg(&n);
+        // SAFETY: both arrays have `n` elements.
+        unsafe { launch.arg(&fenced).launch(shape(GRID, BLOCK)) }
+    }
+
+    fn start_reader(&mut self, fenced: bool) -> Result<()> {
+        let ((kernel, stream), n) = (&self.reader, self.a_dev.len());
+        stream.memset_zeros(&mut self.flag_dev)?;
+        let launch = kernel.on(stream).arg(&self.a_dev).arg(&self.b_dev).arg(&n).arg(&fenced);
+        // SAFETY: both arrays have `n` elements, and the flag has one.
+        unsafe { launch.arg(&mut self.flag_dev).launch(shape(GRID, BLOCK)) }
+    }
+
+    /// Waits for both kernels. Did the reader see b without a?
+    fn flag_is_raised(&self) -> Result<bool> {
+        let stream = self.flag_dev.stream();
+        stream.context().synchronize()?;
+        Ok(stream.clone_dtoh(&self.flag_dev)? != [0])
+    }
+
+    /// Races the kernels once, on cleared arrays.
+    fn trial(&mut self, fenced: bool) -> Result<bool> {
+        let stream = self.a_dev.stream().clone();
+        stream.memset_zeros(&mut self.a_dev)?;
+        stream.memset_zeros(&mut self.b_dev)?;
+        stream.synchronize()?;
+
+        // Loads are slower than stores, so the kernels meet only if the reader has a head start.
+        self.start_reader(fenced)?;
+        self.start_writer(fenced)?;
+        self.flag_is_raised()
+    }
+}
+
+pub fn run(lab: &mut Lab) -> Result<()> {
+    let n = lab.size(Sizes { gpu: 10_240_000, emulator: 12_345, max: 1 << 24 })?;
+    let trials: usize = lab.option("trials", lab.by_device(2000, 3), 1..=100_000)?;
+    let stream = lab.stream();
+    let mut experiment = Experiment::new(lab, n)?;
+
+    let mut table = Table::new(["fences", "trials", "saw b without a"]);
+    for (fences, fenced) in [("no", false), ("yes", true)] {
+        let mut sightings = 0;
+        for _ in 0..trials {
+            sightings += usize::from(experiment.trial(fenced)?);
+        }
+        table.row([fences, &trials.to_string(), &sightings.to_string()]);
+
+        // Without fences any count is allowed, 0 too.
+        if fenced {
+            lab.check_eq("fenced trials that saw b without a", sightings, 0);
+        }
+        for (name, array_dev) in [("a", &experiment.a_dev), ("b", &experiment.b_dev)] {
+            lab.check_all(name, &stream.clone_dtoh(array_dev)?, (1..=n).map(|k| k as f32));
+        }
+    }
+    println!("{table}");
+    if lab.is_emulated() {
+        println!("The emulator runs one kernel at a time, so only a GPU can show a reordering.");
+    }
+
+    // A count of 0 means something only if the reader can raise its flag.
+    stream.memset_zeros(&mut experiment.a_dev.slice_mut(n - 1..))?;
+    stream.synchronize()?;
+    experiment.start_reader(true)?;
+    lab.check("the reader notices a planted b without a", experiment.flag_is_raised()?);
+    Ok(())
+}

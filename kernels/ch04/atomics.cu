@@ -1,0 +1,33 @@
+// The first n threads of the grid each add 1 to a counter.
+#include "grid.cuh"
+
+// Wrong on purpose: this is a load, an add and a store, and other threads get in between.
+extern "C" __global__ void count_plainly(unsigned* total, size_t n) {
+    if (global_x() < n) *total += 1;
+}
+
+// The three steps happen as one.
+extern "C" __global__ void count_atomically(unsigned* total, size_t n) {
+    if (global_x() < n) atomicAdd(total, 1);
+}
+
+// Each block counts in shared memory by calling `bump`, then adds its subtotal to the total.
+template <typename Bump>
+__device__ void count_by_block(unsigned* total, size_t n, Bump bump) {
+    __shared__ unsigned subtotal;
+    if (threadIdx.x == 0) subtotal = 0;
+    __syncthreads();  // nobody counts before the zero is there
+    if (global_x() < n) bump(&subtotal);
+    __syncthreads();  // everybody has counted
+    if (threadIdx.x == 0) atomicAdd(total, subtotal);
+}
+
+// Wrong on purpose: the threads of a block race in shared memory just as they do in global memory.
+extern "C" __global__ void count_shared_plainly(unsigned* total, size_t n) {
+    count_by_block(total, n, [](unsigned* subtotal) { *subtotal += 1; });
+}
+
+// Only one atomic for each block reaches global memory.
+extern "C" __global__ void count_shared_atomically(unsigned* total, size_t n) {
+    count_by_block(total, n, [](unsigned* subtotal) { atomicAdd(subtotal, 1); });
+}
