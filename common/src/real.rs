@@ -40,6 +40,11 @@ pub trait Real:
 
     /// The nearest value to `x`.
     fn of(x: f64) -> Self;
+
+    /// `single` for `f32` and `double` for `f64`: a tolerance, say.
+    fn choose<V>(single: V, double: V) -> V {
+        if size_of::<Self>() == size_of::<f32>() { single } else { double }
+    }
 }
 
 impl Real for f32 {

@@ -21,7 +21,7 @@ pub use timing::Timing;
 use crate::report::Report;
 use crate::runner::Options;
 use crate::runner::platform::Journal;
-use crate::{Check, Counters, Finding, Kernel, Module, skip};
+use crate::{Check, Counters, Finding, Kernel, Module, Real, skip};
 
 /// A program's device, the user's options, and the record of its checks.
 pub struct Lab {
@@ -80,6 +80,11 @@ impl Lab {
     /// The kernel `name` of [`module(source)`](Self::module).
     pub fn kernel(&self, source: Source, name: &str) -> Result<Kernel> {
         self.module(source)?.kernel(name)
+    }
+
+    /// The kernel `name_f32` or `name_f64`, whichever is for `T`.
+    pub fn kernel_for<T: Real>(&self, source: Source, name: &str) -> Result<Kernel> {
+        self.kernel(source, &format!("{name}_{}", T::NAME))
     }
 
     /// Whether the device is the emulator.

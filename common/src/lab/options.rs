@@ -32,6 +32,16 @@ impl Lab {
         }
     }
 
+    /// Like [`size`](Self::size), for a problem that makes no sense below `min`.
+    pub fn size_at_least(&self, min: usize, sizes: Sizes) -> Result<usize> {
+        match self.size(sizes)? {
+            size if size < min => {
+                refuse(format_args!("--size {size} is too small: the least here is {min}"))
+            }
+            size => Ok(size),
+        }
+    }
+
     /// One value on a GPU and another on the emulator, for counts other than the size.
     pub fn by_device<T>(&self, gpu: T, emulator: T) -> T {
         if self.is_emulated() { emulator } else { gpu }
@@ -40,6 +50,19 @@ impl Lab {
     /// The value of `--precision`, if it was given.
     pub fn precision(&self) -> Option<Precision> {
         self.given("precision")
+    }
+
+    /// Runs the `f32` and then the `f64` form of a program, or only the one that `--precision` names.
+    pub fn in_each_precision(
+        &mut self,
+        single: impl FnOnce(&mut Self) -> Result<()>,
+        double: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        match self.precision() {
+            Some(Precision::F32) => single(self),
+            Some(Precision::F64) => double(self),
+            None => single(self).and_then(|()| double(self)),
+        }
     }
 
     /// Where to write the file `name`, if `--out` was given. The folder is made if need be.
