@@ -1,4 +1,4 @@
-//! Parallel building blocks that work on device buffers: [`Reduction`] and [`Compaction`].
+//! Parallel building blocks that work on device buffers: [`Reduction`], [`Compaction`] and [`fft`].
 //!
 //! Each owns its kernels and scratch memory, so make one outside a loop and use it many times.
 //!
@@ -20,6 +20,7 @@
 //! ```
 
 mod compaction;
+pub mod fft;
 mod reduction;
 
 pub use compaction::{Compaction, Kept, Scan};
