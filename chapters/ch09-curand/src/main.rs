@@ -1,0 +1,26 @@
+//! Monte Carlo with cuRAND: pi and the price of an option.
+
+mod contract;
+mod european_option;
+mod pi;
+mod random_numbers;
+mod sampling;
+
+use std::process::ExitCode;
+
+use common::Program;
+
+fn main() -> ExitCode {
+    let programs = [
+        Program::new("generate-random-numbers", "fill a buffer on the device", random_numbers::run),
+        Program::new("compute-pi", "count random points in a circle", pi::run),
+        Program::new("european-option", "price a call and a put", european_option::run)
+            .option("spot", "PRICE", "The share's price today [default: 5]")
+            .option("strike", "PRICE", "The price at which the option trades it [default: 4]")
+            .option("volatility", "SIGMA", "The yearly deviation of its logarithm [default: 0.3]")
+            .option("rate", "R", "The yearly interest rate [default: 0.05]")
+            .option("years", "T", "The time until the option expires [default: 1]"),
+    ];
+    let seeded = |program: Program| program.option("seed", "N", "cuRAND's seed [default: 1234]");
+    common::run(env!("CARGO_PKG_NAME"), &programs.map(seeded))
+}

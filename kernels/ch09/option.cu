@@ -1,0 +1,45 @@
+// What a European call and put pay on each simulated path, and how much that varies.
+#include "grid.cuh"
+#include "reduce.cuh"
+
+template <typename Real>
+struct Model {
+    Real spot, strike;
+    Real drift;      // (r - sigma^2 / 2) T
+    Real diffusion;  // sigma sqrt(T)
+    Real discount;   // exp(-r T)
+};
+
+// Launch enough threads to cover the n normal numbers in `z`.
+template <typename Real>
+__device__ void pay(const Real* z, size_t n, Model<Real> model, Real* calls, Real* puts) {
+    size_t i = global_x();
+    if (i >= n) return;
+    Real final_price = model.spot * exp(model.drift + model.diffusion * z[i]);
+    Real gain = model.discount * (final_price - model.strike);
+    calls[i] = max(gain, Real(0));
+    puts[i] = max(-gain, Real(0));
+}
+
+// Launch any grid of whole warps. Each block sums its share of the squared distances from `mean`.
+template <typename Real>
+__device__ void scatter(const Real* values, size_t n, Real mean, Real* partials) {
+    auto square = [=](size_t i) { return (values[i] - mean) * (values[i] - mean); };
+    reduce_to_partials(partials, n, Sum<Real>{}, square);
+}
+
+extern "C" __global__ void pay_f32(const float* z, size_t n, Model<float> model, float* calls,
+                                   float* puts) {
+    pay(z, n, model, calls, puts);
+}
+extern "C" __global__ void pay_f64(const double* z, size_t n, Model<double> model, double* calls,
+                                   double* puts) {
+    pay(z, n, model, calls, puts);
+}
+extern "C" __global__ void scatter_f32(const float* values, size_t n, float mean, float* partials) {
+    scatter(values, n, mean, partials);
+}
+extern "C" __global__ void scatter_f64(const double* values, size_t n, double mean,
+                                       double* partials) {
+    scatter(values, n, mean, partials);
+}
