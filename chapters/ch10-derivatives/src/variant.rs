@@ -1,0 +1,128 @@
+//! The seven ways to share a derivative among blocks, and how each is launched.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use common::{Kernel, Lab, Real, refuse, shape};
+use cudarc::driver::sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN;
+use cudarc::driver::sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+use cudarc::driver::{CudaSlice, CudaStream, LaunchConfig};
+use kernels::ch10::{STRETCHED, UNIFORM};
+
+use crate::problem::{Axis, HALO, Problem, Spacing};
+
+/// The pencils in a large tile: a warp's width.
+const LARGE_TILE: usize = 32;
+const MAX_THREADS: usize = 1024;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tile {
+    Small,
+    Large,
+}
+
+#[derive(Clone, Copy)]
+pub struct Variant {
+    pub kernel: &'static str,
+    pub axis: Axis,
+    pub tile: Tile,
+}
+
+pub const VARIANTS: [Variant; 7] = [
+    Variant { kernel: "x_two_barriers", axis: Axis::X, tile: Tile::Small },
+    Variant { kernel: "x_one_barrier", axis: Axis::X, tile: Tile::Small },
+    Variant { kernel: "x_looping", axis: Axis::X, tile: Tile::Large },
+    Variant { kernel: "along_y", axis: Axis::Y, tile: Tile::Small },
+    Variant { kernel: "along_y", axis: Axis::Y, tile: Tile::Large },
+    Variant { kernel: "along_z", axis: Axis::Z, tile: Tile::Small },
+    Variant { kernel: "along_z", axis: Axis::Z, tile: Tile::Large },
+];
+
+impl Variant {
+    pub fn name(self) -> String {
+        format!("{}, {:?}", self.kernel, self.tile).to_lowercase()
+    }
+
+    /// A block has a thread for each point of a small tile, whichever tile it takes.
+    fn config<T>(self, problem: Problem, small_tile: usize) -> LaunchConfig {
+        let ([nx, ny, nz], m) = (problem.shape, problem.m());
+        let small_tile = small_tile.min(MAX_THREADS / m);
+        let pencils = if self.tile == Tile::Small { small_tile } else { LARGE_TILE };
+        let side_by_side = (pencils, (m * small_tile).div_ceil(pencils));
+        let config = match self.axis {
+            Axis::X => shape((ny.div_ceil(pencils), nz), (m, small_tile)),
+            Axis::Y => shape((nx.div_ceil(pencils), nz), side_by_side),
+            Axis::Z => shape((nx.div_ceil(pencils), ny), side_by_side),
+        };
+        let tile_bytes = pencils * (m + 2 * HALO) * size_of::<T>();
+        LaunchConfig { shared_mem_bytes: tile_bytes as u32, ..config }
+    }
+}
+
+/// A kernel that is ready to run, until the next one replaces the weights in constant memory.
+pub struct Derivative<T> {
+    stream: Arc<CudaStream>,
+    kernel: Kernel,
+    config: LaunchConfig,
+    shape: [i32; 3],
+    f: CudaSlice<T>,
+    df: CudaSlice<T>,
+}
+
+impl<T: Real> Derivative<T> {
+    /// Prepares to differentiate `f`, which has a value for each of the problem's points.
+    pub fn new(
+        lab: &Lab,
+        variant: Variant,
+        problem: Problem,
+        small_tile: usize,
+        f: &[T],
+    ) -> Result<Self> {
+        assert_eq!((f.len(), variant.axis), (problem.len(), problem.axis));
+        let stream = lab.stream();
+        let (module, weight_rows) = match problem.spacing {
+            Spacing::Uniform => (lab.module(UNIFORM)?, 1),
+            Spacing::Stretched(_) => (lab.module(STRETCHED)?, problem.m()),
+        };
+
+        let weights: Vec<_> = problem.weights().iter().map(|row| row.map(T::of)).collect();
+        let mut bytes = module.get_global(&format!("weights_{}", T::NAME), &stream)?;
+        // SAFETY: the kernel file declares this array as rows of `HALO` values of type `T`.
+        let mut table = unsafe { bytes.transmute_mut(weight_rows) }.context("too many weights")?;
+        stream.memcpy_htod(&weights[..weight_rows], &mut table)?;
+
+        let kernel = module.kernel(&format!("{}_{}", variant.kernel, T::NAME))?;
+        let config = variant.config::<T>(problem, small_tile);
+        allow_shared_memory(lab, &kernel, config.shared_mem_bytes.try_into()?)?;
+
+        let (f, df) = (stream.clone_htod(f)?, stream.clone_htod(&vec![T::nan(); f.len()])?);
+        Ok(Self { stream, kernel, config, shape: problem.shape.map(|n| n as i32), f, df })
+    }
+
+    pub fn queue(&mut self) -> Result<()> {
+        let launch = self.kernel.on(&self.stream).arg(&self.f).arg(&mut self.df).arg(&self.shape);
+        // SAFETY: the kernel is the one for `T`, both buffers have this shape, and so has `config`.
+        unsafe { launch.launch(self.config) }
+    }
+
+    /// The output. It is NaN wherever no launch has written.
+    pub fn download(&self) -> Result<Vec<T>> {
+        Ok(self.stream.clone_dtoh(&self.df)?)
+    }
+
+    pub fn compute(mut self) -> Result<Vec<T>> {
+        self.queue()?;
+        self.download()
+    }
+}
+
+/// A kernel gets more than 48 KiB only by asking, and only if the device has it.
+fn allow_shared_memory(lab: &Lab, kernel: &Kernel, bytes: i32) -> Result<()> {
+    let limit = lab.context().attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?;
+    if bytes > limit {
+        return refuse(format_args!(
+            "at this --size a tile takes {bytes} bytes of shared memory, and the device has {limit}"
+        ));
+    }
+    Ok(kernel.set_attribute(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, bytes)?)
+}
