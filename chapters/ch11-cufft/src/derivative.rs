@@ -1,0 +1,56 @@
+//! Differentiates by multiplying each wave by ik. Eight points give the answer to the last bits.
+//!
+//! `cargo run -p ch11-cufft -- fft-derivative`
+
+use algorithms::fft::{Complex, ComplexFft};
+use anyhow::Result;
+use common::Tolerance::Absolute;
+use common::{Lab, Real, cover};
+use cudarc::cufft::FftDirection::{Forward, Inverse};
+use kernels::ch11::SPECTRAL;
+
+use crate::signal;
+
+const BOOK_POINTS: usize = 8;
+const BLOCK: usize = 256;
+
+fn exact(x: f64) -> f64 {
+    -2.0 * (2.0 * x).sin() + 3.0 * (3.0 * x).cos()
+}
+
+fn differentiate<T: Real>(lab: &Lab, f: &[Complex<T>]) -> Result<Vec<Complex<T>>> {
+    let (stream, n) = (lab.stream(), f.len());
+    let kernel = lab.kernel_for::<T>(SPECTRAL, "differentiate")?;
+    let fft = ComplexFft::new(&stream, &[n])?;
+    let mut f_dev = stream.clone_htod(f)?;
+
+    fft.in_place(&mut f_dev, Forward)?;
+    // SAFETY: the kernel is the one for `T`, and `f_dev` has `n` elements.
+    unsafe { kernel.on(&stream).arg(&mut f_dev).arg(&i32::try_from(n)?).launch(cover(n, BLOCK)) }?;
+    fft.in_place(&mut f_dev, Inverse)?;
+    Ok(stream.clone_dtoh(&f_dev)?)
+}
+
+fn check<T: Real>(lab: &mut Lab) -> Result<()> {
+    let n = signal::size(lab, BOOK_POINTS)?;
+    let f = signal::complex::<T>(signal::sample(n, signal::f));
+    let (df, expected) = (differentiate(lab, &f)?, signal::complex(signal::sample(n, exact)));
+    let pairs = df.iter().zip(&expected).map(|(df, exact)| [df[0], exact[0]]);
+    signal::show(["point", "derivative", "exact"], (0..).zip(pairs));
+
+    // Rounding errors are multiplied by their wavenumbers too, and those go up to n / 2.
+    let rounding = Absolute(signal::rounding::<T>() * n as f64 / BOOK_POINTS as f64);
+    lab.check_all_close("the derivative", df.as_flattened(), expected.as_flattened(), rounding);
+
+    // f has none of the shortest wave, which an even mesh must treat apart.
+    let zigzag = signal::complex([T::one(), -T::one()].repeat(n / 2));
+    let level = vec![T::zero(); 2 * zigzag.len()];
+    let slope = differentiate(lab, &zigzag)?;
+    lab.check_all_close("the zigzag's derivative", slope.as_flattened(), level, rounding);
+    Ok(())
+}
+
+pub fn run(lab: &mut Lab) -> Result<()> {
+    lab.require_library("cufft")?;
+    lab.in_each_precision(check::<f32>, check::<f64>)
+}
