@@ -47,7 +47,7 @@ pub use table::{Table, cell};
 /// What the xtask shares with the runner. It is no part of the lessons' interface.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::report::Report;
+    pub use crate::report::{Operation, Report};
     pub use crate::runner::platform::{Journal, end_quietly_on_closed_pipe};
     pub use crate::runner::{emulate, worst_status};
 }

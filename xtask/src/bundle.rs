@@ -12,6 +12,8 @@ use kernels::tree;
 use xtask::lessons::{self, Lesson, Profile};
 use xtask::{execute, root, write_file};
 
+use crate::learn;
+
 /// The commands that work without cargo. Each is a link to the xtask.
 pub const COMMANDS: [&str; 2] = ["run-all", "emulate"];
 
@@ -41,6 +43,7 @@ pub fn run(options: &ArgMatches) -> Result<u8> {
     COMMANDS.iter().try_for_each(|name| symlink("xtask", folder.join(name)))?;
     fs::copy(root().join("LICENSE"), folder.join("LICENSE"))?;
     copy_kernel_sources(&folder)?;
+    learn::build_solutions(&wanted, &folder.join("solutions"))?;
 
     let archive = target.join("bundle.tar.xz");
     let mut tar = process::Command::new("tar");

@@ -88,6 +88,17 @@ pub fn build(wanted: &[String], profile: Profile) -> Result<Vec<Lesson>> {
 
 /// Builds each package, and gives the path of its binary of the same name.
 pub fn build_binaries(packages: &[String], profile: Profile) -> Result<Vec<PathBuf>> {
+    let messages = build_packages(packages, profile)?;
+    let binary = |package: &String| {
+        let mut about = messages.iter().filter(|message| message["target"]["name"] == **package);
+        let path = about.find_map(|message| message["executable"].as_str());
+        path.map(PathBuf::from).with_context(|| format!("{package} has no binary of that name"))
+    };
+    packages.iter().map(binary).collect()
+}
+
+/// Builds each package, and gives cargo's messages about all that went into them.
+pub fn build_packages(packages: &[String], profile: Profile) -> Result<Vec<Value>> {
     let output = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
         .args(["build", "--message-format=json-render-diagnostics"])
         .args((profile == Profile::Release).then_some("--release"))
@@ -97,14 +108,7 @@ pub fn build_binaries(packages: &[String], profile: Profile) -> Result<Vec<PathB
         .output()
         .context("cannot run cargo")?;
     ensure!(output.status.success(), "the build failed");
-
-    let messages = json_lines(&output)?;
-    let binary = |package: &String| {
-        let mut about = messages.iter().filter(|message| message["target"]["name"] == **package);
-        let path = about.find_map(|message| message["executable"].as_str());
-        path.map(PathBuf::from).with_context(|| format!("{package} has no binary of that name"))
-    };
-    packages.iter().map(binary).collect()
+    json_lines(&output)
 }
 
 /// The JSON values that a command printed.

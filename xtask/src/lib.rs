@@ -1,5 +1,6 @@
 //! What the xtask shares with the tests: where the workspace is, and how to build its lessons.
 
+pub mod exercises;
 pub mod lessons;
 
 use std::fs;

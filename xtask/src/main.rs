@@ -2,6 +2,7 @@
 
 mod bundle;
 mod emulate;
+mod learn;
 mod nvrtc;
 mod ptx;
 mod run_all;
@@ -17,6 +18,7 @@ use clap::{ArgMatches, Command};
 type Task = (fn() -> Command, fn(&ArgMatches) -> Result<u8>);
 
 const TASKS: &[Task] = &[
+    (learn::command, learn::run),
     (ptx::command, ptx::run),
     (nvrtc::command, nvrtc::run),
     (run_all::command, run_all::run),

@@ -2,9 +2,10 @@
 
 use std::ffi::{CStr, CString};
 use std::fs;
+use std::io::{self, Write};
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
-use std::process::{self, Stdio};
+use std::process::{self, Output};
 
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Command, arg, value_parser};
@@ -12,6 +13,9 @@ use cudarc::nvrtc::result as nvrtc;
 use kernels::tree::{self, CCCL_VERSION, NVRTC_VERSION};
 use tempfile::TempDir;
 use xtask::{execute, root, write_file};
+
+/// The exit status of `xtask nvrtc` when the fault is not the source's.
+const NO_COMPILER: u8 = 3;
 
 const LIBRARIES: &str = "nvidia/cuda_nvrtc/lib";
 const HEADERS: [&str; 3] =
@@ -32,6 +36,8 @@ fn toolkit() -> PathBuf {
 /// The pinned compiler, installed.
 pub struct Nvrtc {
     libraries: PathBuf,
+    /// Noted early, because the system forgets the path once cargo has rebuilt a running xtask.
+    xtask: PathBuf,
 }
 
 impl Nvrtc {
@@ -57,32 +63,48 @@ impl Nvrtc {
                 fs::remove_dir_all(draft)?;
             }
         }
-        Ok(Self { libraries: folder.join(LIBRARIES) })
+        Ok(Self { libraries: folder.join(LIBRARIES), xtask: std::env::current_exe()? })
     }
 
     /// Compiles a file, named from the workspace's root. If the source has errors, they go to
     /// standard error and there is no PTX.
+    pub fn compile(&self, source: &Path) -> Result<Option<String>> {
+        let output = self.compile_staged(stage(source)?.path(), source)?;
+        io::stderr().write_all(&output.stderr)?;
+        Ok(output.status.success().then(|| String::from_utf8(output.stdout)).transpose()?)
+    }
+
+    /// Compiles a file on a stage. The PTX is the standard output.
     ///
     /// Each file gets a fresh process, because NVRTC numbers its labels on from the last file.
-    pub fn compile(&self, source: &Path) -> Result<Option<String>> {
-        let stage = stage(source)?;
-        let output = process::Command::new(std::env::current_exe()?)
+    pub fn compile_staged(&self, stage: &Path, source: &Path) -> Result<Output> {
+        let output = process::Command::new(&self.xtask)
             .args(["nvrtc", "--"])
             .arg(source)
-            .current_dir(&stage)
+            .current_dir(stage)
             .env("LD_LIBRARY_PATH", &self.libraries)
-            .stderr(Stdio::inherit())
             .output()?;
-        Ok(output.status.success().then(|| String::from_utf8(output.stdout)).transpose()?)
+        anyhow::ensure!(
+            output.status.code() != Some(NO_COMPILER.into()),
+            "NVRTC does not load; delete {} and try again",
+            toolkit().display()
+        );
+        Ok(output)
     }
 }
 
-/// A folder laid out like the workspace, with clean copies of only the files that the fingerprint
-/// covers. NVRTC reads headers itself, and would choke on a byte order mark.
-fn stage(source: &Path) -> Result<TempDir> {
-    let (stage, root) = (TempDir::new()?, root().canonicalize()?);
+/// A folder laid out like the workspace, with nothing in it yet but NVIDIA's headers.
+pub fn empty_stage() -> Result<TempDir> {
+    let stage = TempDir::new()?;
     fs::create_dir(stage.path().join("target"))?;
-    symlink(root.join(toolkit()), stage.path().join(toolkit()))?;
+    symlink(root().join(toolkit()), stage.path().join(toolkit()))?;
+    Ok(stage)
+}
+
+/// A stage with clean copies of only the files that the fingerprint covers. NVRTC reads headers
+/// itself, and would choke on a byte order mark.
+fn stage(source: &Path) -> Result<TempDir> {
+    let (stage, root) = (empty_stage()?, root().canonicalize()?);
     for (path, text) in tree::inputs(&root.join("kernels"), &root.join(source))? {
         let outside = || format!("{} is outside the workspace", path.display());
         write_file(&stage.path().join(path.strip_prefix(&root).with_context(outside)?), &text)?;
@@ -90,15 +112,16 @@ fn stage(source: &Path) -> Result<TempDir> {
     Ok(stage)
 }
 
-/// The other end of [`Nvrtc::compile`].
+/// The other end of [`Nvrtc::compile_staged`].
 pub fn command() -> Command {
     Command::new("nvrtc").hide(true).arg(arg!(<FILE>).value_parser(value_parser!(PathBuf)))
 }
 
 pub fn run(options: &ArgMatches) -> Result<u8> {
     // SAFETY: loading NVRTC runs only its own initialisers.
-    let present = unsafe { cudarc::nvrtc::sys::is_culib_present() };
-    anyhow::ensure!(present, "NVRTC does not load; delete {} and try again", toolkit().display());
+    if !unsafe { cudarc::nvrtc::sys::is_culib_present() } {
+        return Ok(NO_COMPILER);
+    }
 
     let path: &PathBuf = options.get_one("FILE").expect("clap requires a file");
     let source = fs::read_to_string(path)?;

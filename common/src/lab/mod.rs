@@ -18,7 +18,7 @@ pub use options::Sizes;
 use serde_json::{Map, Value};
 pub use timing::Timing;
 
-use crate::report::Report;
+use crate::report::{Operation, Report};
 use crate::runner::Options;
 use crate::runner::platform::Journal;
 use crate::{Check, Counters, Finding, Kernel, Module, Real, skip};
@@ -141,6 +141,12 @@ impl Lab {
             launches.map(|launch| launch.total).collect()
         });
         Ok(counters?.unwrap_or_default())
+    }
+
+    /// Everything that has been queued on any stream so far. A GPU keeps no such list.
+    #[doc(hidden)]
+    pub fn operations(&self) -> Result<Option<Vec<Operation>>> {
+        self.read_report(|report| report.operations.clone())
     }
 
     /// Looks at the emulator's report, brought up to date. A GPU has none.

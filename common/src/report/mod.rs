@@ -34,13 +34,16 @@ pub(crate) struct Launch {
 }
 
 /// A launch, copy or other piece of work on a stream.
-struct Operation {
-    id: u64,
+#[derive(Clone, Debug)]
+pub struct Operation {
+    /// Its number, which no other has.
+    pub id: u64,
     /// The device's number and the stream's.
-    stream: (u64, u64),
-    name: String,
+    pub stream: (u64, u64),
+    /// The kernel's or library call's name, or a phrase such as `copy from host to device`.
+    pub name: String,
     /// The operations that it directly waits for.
-    after: Vec<u64>,
+    pub after: Vec<u64>,
 }
 
 /// The records of a run, sorted by kind.
@@ -49,7 +52,7 @@ pub struct Report {
     /// What the checks found.
     pub findings: Vec<Finding>,
     pub(crate) launches: Vec<Launch>,
-    operations: Vec<Operation>,
+    pub(crate) operations: Vec<Operation>,
 }
 
 impl Report {

@@ -1,0 +1,54 @@
+use cudarc::driver::sys::CUresult::*;
+use cudarc::driver::{CudaSlice, DriverError};
+
+use crate::prelude::*;
+
+pub fn silent_failure(
+    t: &mut Trial,
+    answer: fn(&Lab, &mut CudaSlice<f32>) -> Result<()>,
+) -> Result<()> {
+    for n in [1, 1024, 1025, 5000] {
+        let mut a = t.random::<f32>(n)?;
+        answer(t.lab, &mut a.dev)?;
+        t.expect("a", &a, stepped(&a, 1))?;
+    }
+    Ok(())
+}
+
+pub fn differences(t: &mut Trial) -> Result<()> {
+    for n in RAGGED.map(|n| n + 1) {
+        let (input, out) = (t.random::<f32>(n)?, t.output(n - 1)?);
+        t.launch(cover(n, 256), &[&out, &input, &n])?;
+        t.expect("out", &out, input.windows(2).map(|pair| pair[1] - pair[0]))?;
+    }
+    Ok(())
+}
+
+type Launcher<'a> = &'a mut dyn FnMut(usize) -> Result<(), DriverError>;
+
+pub fn retry_smaller(
+    t: &mut Trial,
+    answer: fn(Launcher) -> Result<usize, DriverError>,
+) -> Result<()> {
+    for (largest, code, tries, expected) in [
+        (1024, CUDA_ERROR_INVALID_VALUE, 1, Some(1024)),
+        (300, CUDA_ERROR_INVALID_VALUE, 3, Some(256)),
+        (32, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, 6, Some(32)),
+        (16, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, 6, None),
+        (512, CUDA_ERROR_ILLEGAL_ADDRESS, 1, None),
+    ] {
+        let mut tried = Vec::new();
+        let got = answer(&mut |block| {
+            tried.push(block);
+            if block <= largest { Ok(()) } else { Err(DriverError(code)) }
+        });
+        let case = format!("when blocks over {largest} get {code:?}");
+        t.expect_eq(format!("{case}, the result"), got.map_err(|why| why.0), expected.ok_or(code))?;
+        t.expect_eq(
+            format!("{case}, the sizes tried"),
+            tried,
+            (0..tries).map(|k| 1024 >> k).collect(),
+        )?;
+    }
+    Ok(())
+}

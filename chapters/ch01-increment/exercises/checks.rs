@@ -1,0 +1,48 @@
+use crate::prelude::*;
+
+pub fn triple(t: &mut Trial) -> Result<()> {
+    for n in [256, 1, 33] {
+        let (input, out) = (t.random::<i32>(n)?, t.output(n)?);
+        t.launch(shape(1, n), &[&out, &input])?;
+        t.expect("out", &out, input.iter().map(|x| 3 * x))?;
+    }
+    Ok(())
+}
+
+pub fn add_arrays(t: &mut Trial) -> Result<()> {
+    for (n, block) in RAGGED.into_iter().flat_map(|n| [(n, 256), (n, 96)]) {
+        let (a, b, c) = (t.random::<f32>(n)?, t.random::<f32>(n)?, t.output(n)?);
+        t.launch(cover(n, block), &[&c, &a, &b, &n])?;
+        t.expect("c", &c, (0..n).map(|i| a[i] + b[i]))?;
+    }
+    Ok(())
+}
+
+pub fn round_trip(t: &mut Trial, answer: fn(&Lab, &[f32]) -> Result<Vec<f32>>) -> Result<()> {
+    for n in [3000].into_iter().chain(RAGGED) {
+        let input = t.values::<f32>(n);
+        let (squares, queued) = t.observe(|lab| answer(lab, &input))?;
+        t.expect("the result", &squares, input.iter().map(|x| x * x))?;
+        queued.require("square")?;
+    }
+    Ok(())
+}
+
+pub fn times_table(t: &mut Trial) -> Result<()> {
+    for (nx, ny) in RAGGED_2D {
+        let (across, down) = (t.random::<i32>(nx)?, t.random::<i32>(ny)?);
+        let table = t.output(nx * ny)?;
+        t.launch(cover((nx, ny), (32, 8)), &[&table, &across, &down, &nx, &ny])?;
+        t.expect("table", &table, (0..nx * ny).map(|i| across[i % nx] * down[i / nx]))?;
+    }
+    Ok(())
+}
+
+pub fn any_grid(t: &mut Trial) -> Result<()> {
+    for (n, grid, block) in [(1000, 3, 64), (1000, 1, 1), (33, 5, 128), (1025, 4, 256)] {
+        let a = t.random::<i32>(n)?;
+        t.launch(shape(grid, block), &[&a, &n, &5])?;
+        t.expect("a", &a, a.iter().map(|a| a + 5))?;
+    }
+    Ok(())
+}

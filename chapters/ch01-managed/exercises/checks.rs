@@ -1,0 +1,33 @@
+use cudarc::driver::UnifiedSlice;
+
+use crate::prelude::*;
+
+pub fn no_copies(
+    t: &mut Trial,
+    answer: fn(&Lab, &[f32]) -> Result<UnifiedSlice<f32>>,
+) -> Result<()> {
+    for n in [1500, 1] {
+        let input = t.values::<f32>(n);
+        let (a, queued) = t.observe(|lab| answer(lab, &input))?;
+        t.expect("the result", &a.as_slice()?.to_vec(), stepped(&input, 1))?;
+        queued.require("step")?;
+        queued.budget("copies", "copy", 0)?;
+    }
+    Ok(())
+}
+
+pub fn too_early(
+    t: &mut Trial,
+    answer: fn(&Lab, &mut UnifiedSlice<f32>) -> Result<Vec<f32>>,
+) -> Result<()> {
+    for n in RAGGED {
+        let input = t.values::<f32>(n);
+        // SAFETY: the next line writes every element.
+        let mut a = unsafe { t.lab.context().alloc_unified(n, true) }?;
+        a.as_mut_slice()?.copy_from_slice(&input);
+        let (result, _) = t.observe(|lab| answer(lab, &mut a))?;
+        t.expect("the result", &result, stepped(&input, 1))?;
+        t.expect("a", &a.as_slice()?.to_vec(), stepped(&input, 1))?;
+    }
+    Ok(())
+}

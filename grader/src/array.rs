@@ -1,0 +1,98 @@
+//! Test data, and how it is passed to a kernel.
+
+use std::fmt::Debug;
+use std::ops::Deref;
+
+use anyhow::Result;
+use common::Launch;
+use cudarc::driver::{CudaSlice, DeviceRepr};
+use rand::Rng;
+
+/// What arrays in checks hold.
+pub trait Element: DeviceRepr + Copy + Debug + Default + PartialEq + Into<f64> {
+    /// What an output holds until it is written. No right answer is close to it.
+    const POISON: Self;
+    /// How far a result may be from the reference, as a fraction of 1 + its size. That leaves room
+    /// for any order of summation.
+    const TOLERANCE: f64;
+
+    /// A value of either sign if the type has both, and small enough to be summed.
+    fn random(rng: &mut impl Rng) -> Self;
+}
+
+macro_rules! elements {
+    ($($type:ty: $poison:expr, $tolerance:expr, $range:expr;)*) => {$(
+        impl Element for $type {
+            const POISON: Self = $poison;
+            const TOLERANCE: f64 = $tolerance;
+
+            fn random(rng: &mut impl Rng) -> Self {
+                rng.random_range($range)
+            }
+        }
+    )*};
+}
+
+elements! {
+    f32: -7.7e33, 2e-5, -1.0..1.0;
+    f64: -7.7e33, 1e-12, -1.0..1.0;
+    i32: -777_777_777, 0.0, -999..1000;
+    u32: 3_777_777_777, 0.0, 0..1000;
+}
+
+/// An array on the device. It dereferences to what the array held at first.
+pub struct Array<T> {
+    pub(crate) host: Vec<T>,
+    /// The device's copy.
+    pub dev: CudaSlice<T>,
+}
+
+impl<T> Deref for Array<T> {
+    type Target = Vec<T>;
+
+    fn deref(&self) -> &Vec<T> {
+        &self.host
+    }
+}
+
+/// Wherever an answer has left its results.
+pub trait Results<T> {
+    /// Brings them to the host.
+    fn fetch(&self) -> Result<Vec<T>>;
+}
+
+impl<T: Element> Results<T> for CudaSlice<T> {
+    fn fetch(&self) -> Result<Vec<T>> {
+        Ok(self.stream().clone_dtoh(self)?)
+    }
+}
+
+impl<T: Element> Results<T> for Array<T> {
+    fn fetch(&self) -> Result<Vec<T>> {
+        self.dev.fetch()
+    }
+}
+
+impl<T: Element> Results<T> for Vec<T> {
+    fn fetch(&self) -> Result<Vec<T>> {
+        Ok(self.clone())
+    }
+}
+
+/// An array or a number, in a list of a kernel's arguments.
+pub trait Argument {
+    /// Adds it to a launch.
+    fn push<'a>(&'a self, launch: Launch<'a>) -> Launch<'a>;
+}
+
+impl<T> Argument for Array<T> {
+    fn push<'a>(&'a self, launch: Launch<'a>) -> Launch<'a> {
+        launch.arg(&self.dev)
+    }
+}
+
+impl<T: DeviceRepr> Argument for T {
+    fn push<'a>(&'a self, launch: Launch<'a>) -> Launch<'a> {
+        launch.arg(self)
+    }
+}

@@ -1,0 +1,82 @@
+//! The checks that answers to the exercises must pass, and the harness that they share.
+//!
+//! A check is a function in a lesson's `exercises/checks.rs`, named after its exercise. It gets a
+//! [`Trial`] and, if the exercise is in Rust, the learner's function. The first error that it
+//! returns is what the learner reads.
+
+mod array;
+mod budget;
+mod compare;
+mod trial;
+
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use common::{Lab, Program};
+use kernels::Source;
+pub use trial::Trial;
+
+/// A module for each lesson.
+#[allow(missing_docs, reason = "an exercise's starter says what its check asks for")]
+pub mod checks {
+    include!(concat!(env!("OUT_DIR"), "/checks.rs"));
+}
+
+/// What most checks use.
+mod prelude {
+    pub use anyhow::{Result, ensure};
+    pub use common::{Lab, cover, shape};
+
+    pub use crate::Trial;
+    pub use crate::budget::Cost;
+
+    /// Lengths on both sides of a warp and a block, and one of several blocks.
+    pub const RAGGED: [usize; 6] = [1000, 1, 31, 33, 256, 257];
+
+    /// Widths and heights that fit no block, and are not square.
+    pub const RAGGED_2D: [(usize, usize); 4] = [(70, 45), (1, 1), (33, 7), (5, 66)];
+
+    /// What the given kernel `step` makes of `values` in so many launches.
+    pub fn stepped(values: &[f32], launches: usize) -> Vec<f32> {
+        values.iter().map(|&a| (0..launches).fold(a, |a, _| 2.0 * a + 1.0)).collect()
+    }
+}
+
+type Check = fn(&mut Trial) -> Result<()>;
+
+/// How long a whole check may take. Ours need less than a second.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// A program that checks one answer. On the emulator it has three devices.
+pub fn program(
+    name: &'static str,
+    about: &'static str,
+    body: fn(&mut Lab) -> Result<()>,
+) -> Program {
+    Program::new(name, about, body).devices(1..=3)
+}
+
+/// Runs the check of the exercise `name` on the kernel of that name in `source`.
+pub fn kernel(lab: &mut Lab, name: &str, source: Source) -> Result<()> {
+    let found = checks::KERNELS.iter().find(|(exercise, _)| *exercise == name);
+    let (_, check) = found.with_context(|| format!("`{name}` has no check"))?;
+    let kernel = lab.kernel(source, name)?;
+    host(lab, |trial| {
+        trial.kernel = Some(kernel);
+        check(trial)
+    })
+}
+
+/// Runs a check, and ends the process if it hangs.
+pub fn host(lab: &mut Lab, check: impl FnOnce(&mut Trial) -> Result<()>) -> Result<()> {
+    if lab.is_emulated() {
+        thread::spawn(|| {
+            thread::sleep(PATIENCE);
+            eprintln!("The check was stopped after {PATIENCE:?}. Does a loop never end?");
+            // SAFETY: this ends the process at once. `exit` would wait for the queued kernels.
+            unsafe { libc::_exit(1) };
+        });
+    }
+    check(&mut Trial::new(lab))
+}

@@ -1,0 +1,154 @@
+//! What a check has to hand: seeded data, the learner's kernel, and comparisons.
+
+use std::fmt::{Debug, Display};
+
+use anyhow::{Context, Result, bail, ensure};
+use common::{Kernel, Lab};
+use cudarc::driver::LaunchConfig;
+use rand::SeedableRng;
+use rand::rngs::SmallRng;
+use rand::seq::SliceRandom;
+
+use crate::array::{Argument, Array, Element, Results};
+use crate::compare::difference;
+
+/// One run of a check.
+pub struct Trial<'a> {
+    pub(crate) lab: &'a mut Lab,
+    /// The answer, if it is a kernel.
+    pub(crate) kernel: Option<Kernel>,
+    rng: SmallRng,
+    /// The shape of the latest launch, for messages.
+    launched: Option<String>,
+}
+
+impl<'a> Trial<'a> {
+    pub(crate) fn new(lab: &'a mut Lab) -> Self {
+        Self { lab, kernel: None, rng: SmallRng::seed_from_u64(2024), launched: None }
+    }
+
+    /// Irregular values, which are the same on every run.
+    pub(crate) fn values<T: Element>(&mut self, len: usize) -> Vec<T> {
+        (0..len).map(|_| T::random(&mut self.rng)).collect()
+    }
+
+    /// The numbers below `len`, in no order.
+    pub(crate) fn permutation(&mut self, len: usize) -> Vec<u32> {
+        let mut order = Vec::from_iter(0..len as u32);
+        order.shuffle(&mut self.rng);
+        order
+    }
+
+    /// An array of irregular values.
+    pub(crate) fn random<T: Element>(&mut self, len: usize) -> Result<Array<T>> {
+        let values = self.values(len);
+        self.upload(values)
+    }
+
+    /// An array in which elements that are never written will stand out.
+    pub(crate) fn output<T: Element>(&self, len: usize) -> Result<Array<T>> {
+        self.upload(vec![T::POISON; len])
+    }
+
+    pub(crate) fn upload<T: Element>(
+        &self,
+        values: impl IntoIterator<Item = T>,
+    ) -> Result<Array<T>> {
+        let host = Vec::from_iter(values);
+        Ok(Array { dev: self.lab.stream().clone_htod(&host)?, host })
+    }
+
+    /// Runs the learner's kernel to its end. Anything that the emulator finds is an error.
+    pub(crate) fn launch(
+        &mut self,
+        config: LaunchConfig,
+        arguments: &[&dyn Argument],
+    ) -> Result<()> {
+        self.launch_as(false, config, arguments)
+    }
+
+    /// Like [`launch`](Self::launch), for a kernel that synchronises its grid.
+    pub(crate) fn launch_cooperative(
+        &mut self,
+        config: LaunchConfig,
+        arguments: &[&dyn Argument],
+    ) -> Result<()> {
+        self.launch_as(true, config, arguments)
+    }
+
+    fn launch_as(
+        &mut self,
+        cooperative: bool,
+        config: LaunchConfig,
+        arguments: &[&dyn Argument],
+    ) -> Result<()> {
+        let (kernel, stream) = (self.kernel.as_ref().context("no kernel")?, self.lab.stream());
+        let launch = arguments.iter().fold(kernel.on(&stream), |launch, next| next.push(launch));
+        // SAFETY: an answer is not trusted, so it runs on the emulator, which stops it at the edge
+        // of each buffer. Only the solutions run on a GPU, after they have passed there.
+        unsafe {
+            if cooperative { launch.launch_cooperative(config) } else { launch.launch(config) }
+        }?;
+
+        let (grid, block) = (extent(config.grid_dim), extent(config.block_dim));
+        let launched = format!("with a grid of {grid} and blocks of {block}");
+        let ended = stream.synchronize();
+        ensure!(self.lab.findings()?.is_empty(), "it happened {launched}");
+        self.launched = Some(launched);
+        Ok(ended?)
+    }
+
+    /// Compares every element of `got` with the reference.
+    pub(crate) fn expect<T: Element>(
+        &mut self,
+        what: impl Display,
+        got: &impl Results<T>,
+        expected: impl IntoIterator<Item = T>,
+    ) -> Result<()> {
+        self.expect_within(T::TOLERANCE, what, got, expected)
+    }
+
+    /// Like [`expect`](Self::expect), with another [tolerance](Element::TOLERANCE).
+    pub(crate) fn expect_within<T: Element>(
+        &mut self,
+        tolerance: f64,
+        what: impl Display,
+        got: &impl Results<T>,
+        expected: impl IntoIterator<Item = T>,
+    ) -> Result<()> {
+        let got = got.fetch()?;
+        ensure!(self.lab.findings()?.is_empty(), "it happened while making `{what}`");
+        if let Some(how) = difference(&got, &Vec::from_iter(expected), tolerance) {
+            let launched = self.launched.as_ref().map(|launched| format!("{launched}, "));
+            bail!("{}`{what}` {how}", launched.unwrap_or_default());
+        }
+        self.claim(what, true)
+    }
+
+    /// Compares one value with the reference.
+    pub(crate) fn expect_eq<T: PartialEq + Debug>(
+        &mut self,
+        what: impl Display,
+        got: T,
+        expected: T,
+    ) -> Result<()> {
+        ensure!(got == expected, "{what}: expected {expected:?} but got {got:?}");
+        self.claim(what, true)
+    }
+
+    /// Requires something other than the values in an array.
+    pub(crate) fn claim(&mut self, claim: impl Display, holds: bool) -> Result<()> {
+        ensure!(holds, "expected that {claim}");
+        self.lab.check(claim, holds);
+        Ok(())
+    }
+}
+
+/// `256` or `32 x 8`.
+fn extent(dims: (u32, u32, u32)) -> String {
+    match dims {
+        (x, 1, 1) => format!("{x}"),
+        (x, y, 1) => format!("{x} x {y}"),
+        (x, y, z) => format!("{x} x {y} x {z}"),
+    }
+}

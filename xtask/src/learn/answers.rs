@@ -1,0 +1,105 @@
+//! The learner's folder: a copy of each exercise, earlier attempts, and the record of progress.
+
+use std::env;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{self, Path, PathBuf};
+
+use anyhow::{Context, Result};
+use kernels::tree;
+use tempfile::NamedTempFile;
+use xtask::exercises::Exercise;
+use xtask::root;
+
+use super::progress::{Progress, Record};
+use super::stage::Answer;
+
+pub struct Answers {
+    /// Relative to the current folder if it is inside it, so that messages stay short.
+    pub folder: PathBuf,
+    pub is_default: bool,
+}
+
+impl Answers {
+    pub fn at(chosen: Option<&PathBuf>) -> Result<Self> {
+        let folder = chosen.map_or_else(|| Ok(root().join("answers")), path::absolute)?;
+        let inside = env::current_dir().ok().and_then(|here| folder.strip_prefix(here).ok());
+        let short = inside.filter(|rest| !rest.as_os_str().is_empty());
+        Ok(Self { folder: short.unwrap_or(&folder).into(), is_default: chosen.is_none() })
+    }
+
+    pub fn path(&self, exercise: &Exercise) -> PathBuf {
+        self.folder.join(&exercise.package).join(&exercise.file)
+    }
+
+    pub fn read<'a>(&self, exercise: &'a Exercise) -> io::Result<Answer<'a>> {
+        Answer::read(exercise, &self.path(exercise))
+    }
+
+    /// Copies in the starter of each exercise that has no file yet.
+    pub fn hand_out(&self, exercises: &[Exercise]) -> Result<()> {
+        for exercise in exercises {
+            let path = self.path(exercise);
+            if !path.exists() {
+                create(&path, &fs::read(exercise.starter())?)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts the starter back. If that changes anything, it says where the old answer now is.
+    pub fn reset(&self, exercise: &Exercise) -> Result<Option<PathBuf>> {
+        let (path, starter) = (self.path(exercise), exercise.starter());
+        self.update(exercise, |record| *record = Record::default())?;
+        if tree::read(&path)? == tree::read(&starter)? {
+            return Ok(None);
+        }
+        let attempt = fs::read(&path)?;
+        let copy = |number| self.folder.join(format!("attempts/{number}-{}", exercise.file));
+        let mut number = 1;
+        while !create(&copy(number), &attempt)? {
+            number += 1;
+        }
+        draft(&path, &fs::read(starter)?)?.persist(&path)?;
+        Ok(Some(copy(number)))
+    }
+
+    pub fn progress(&self) -> Result<Progress> {
+        Progress::read(&self.progress_file())
+    }
+
+    /// Changes the record of one exercise, and gives it as it then is.
+    pub fn update(&self, exercise: &Exercise, change: impl FnOnce(&mut Record)) -> Result<Record> {
+        // A hint may be asked for in one terminal while another is watching.
+        let turn = File::open(&self.folder)?;
+        turn.lock()?;
+        let (mut progress, path) = (self.progress()?, self.progress_file());
+        change(progress.of_mut(exercise));
+        draft(&path, progress.to_json()?.as_bytes())?.persist(&path)?;
+        Ok(progress.of(exercise))
+    }
+
+    fn progress_file(&self) -> PathBuf {
+        self.folder.join("progress.json")
+    }
+}
+
+/// Writes a file unless there is one already, and says whether it did.
+fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
+    match draft(path, bytes)?.persist_noclobber(path) {
+        Err(refusal) if refusal.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        written => Ok(written.map(|_| true)?),
+    }
+}
+
+/// A complete file beside `path`, ready to be renamed to it.
+fn draft(path: &Path, bytes: &[u8]) -> Result<NamedTempFile> {
+    let folder = path.parent().unwrap_or(path);
+    let write = || {
+        fs::create_dir_all(folder)?;
+        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        file.write_all(bytes)?;
+        file.as_file().sync_data().map(|()| file)
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}

@@ -1,0 +1,97 @@
+//! The learner's commands that run once: `list`, `check`, `hint`, `solution` and `reset`.
+
+use anyhow::Result;
+use kernels::tree;
+use serde_json::{Value, json};
+use xtask::exercises::Exercise;
+
+use super::judge::{Judge, Verdict};
+use super::{Course, WRONG_ANSWER};
+
+impl Course {
+    /// Prints `text`, or under `--json` the exercise's description with these further `fields`.
+    pub(super) fn report(&self, exercise: &Exercise, text: &str, mut fields: Value) {
+        if !self.json {
+            return println!("{text}");
+        }
+        fields["name"] = exercise.name().into();
+        fields["package"] = exercise.package.as_str().into();
+        fields["path"] = self.answers.path(exercise).to_string_lossy().into();
+        fields["language"] = json!(exercise.language());
+        fields["kind"] = json!(exercise.kind);
+        println!("{fields}");
+    }
+
+    /// Records a verdict as progress, and prints it.
+    pub(super) fn conclude(&self, exercise: &Exercise, verdict: &Verdict) -> Result<()> {
+        self.answers.update(exercise, |record| record.done = verdict.passed())?;
+        let ending = if verdict.passed() { "passes" } else { "does not pass yet" };
+        let text = format!("{}\n\n{} {ending}.", verdict.output, exercise.name());
+        self.report(exercise, text.trim_start_matches('\n'), verdict.to_json());
+        Ok(())
+    }
+}
+
+pub fn list(course: &Course, exercises: &[&Exercise]) -> Result<u8> {
+    let progress = course.answers.progress()?;
+    for lesson in exercises.chunk_by(|a, b| a.package == b.package) {
+        if !course.json {
+            println!("{}", course.answers.folder.join(&lesson[0].package).display());
+        }
+        for exercise in lesson {
+            let (Exercise { file, kind, about, .. }, done) = (exercise, progress.of(exercise).done);
+            let mark = if done { "done" } else { "" };
+            let line = format!("  {mark:4}  {file:24}  {:12}  {about}", kind.label());
+            course.report(exercise, &line, json!({ "about": about, "done": done }));
+        }
+    }
+    if !course.json {
+        println!("\n{}", progress.summary(&course.exercises));
+    }
+    Ok(0)
+}
+
+pub fn check(course: &Course, exercises: &[&Exercise]) -> Result<u8> {
+    course.answers.progress()?;
+    let judge = Judge::new()?;
+    let mut status = 0;
+    for exercise in exercises {
+        let verdict = judge.answer(&course.answers.read(exercise)?)?;
+        course.conclude(exercise, &verdict)?;
+        if !verdict.passed() {
+            status = WRONG_ANSWER;
+        }
+    }
+    Ok(status)
+}
+
+/// Shows the hints that have been seen, and one more.
+pub fn hint(course: &Course, exercise: &Exercise) -> Result<u8> {
+    let count = exercise.hints.len();
+    let reveal = |seen: usize| seen.saturating_add(1).min(count);
+    let record = course.answers.update(exercise, |record| record.hints = reveal(record.hints))?;
+    let hints = &exercise.hints[..record.hints];
+
+    let line = |(hint, number)| format!("Hint {number} of {count}: {hint}");
+    let mut lines: Vec<_> = hints.iter().zip(1..).map(line).collect();
+    if hints.len() == count {
+        lines.push(format!("Still stuck? `cargo xtask learn solution {}`", exercise.name()));
+    }
+    course.report(exercise, &lines.join("\n"), json!({ "hints": hints }));
+    Ok(0)
+}
+
+pub fn solution(course: &Course, exercise: &Exercise) -> Result<u8> {
+    let text = tree::read(&exercise.solution())?;
+    course.report(exercise, text.trim_end(), json!({ "solution": text }));
+    Ok(0)
+}
+
+pub fn reset(course: &Course, exercise: &Exercise) -> Result<u8> {
+    let copy = course.answers.reset(exercise)?.map(|copy| copy.display().to_string());
+    let kept = copy.as_ref().map(|copy| format!(" Your attempt is kept as {copy}."));
+    let path = course.answers.path(exercise);
+    let text = format!("{} is as it was at first.{}", path.display(), kept.unwrap_or_default());
+    course.report(exercise, &text, json!({ "copy": copy }));
+    Ok(0)
+}

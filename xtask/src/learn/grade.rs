@@ -1,0 +1,46 @@
+//! `learn grade`: a verdict on every answer in a folder, which is only read.
+
+use std::io::ErrorKind;
+
+use anyhow::{Result, ensure};
+use kernels::tree;
+use rayon::prelude::*;
+use serde_json::json;
+use xtask::exercises::Exercise;
+
+use super::judge::{Judge, Verdict};
+use super::{Course, WRONG_ANSWER};
+
+pub fn run(course: &Course, exercises: &[&Exercise]) -> Result<u8> {
+    let folder = &course.answers.folder;
+    // A learner who has not begun has no folder. Any other that is missing is a slip of the pen.
+    ensure!(folder.is_dir() || course.answers.is_default, "{} is no folder", folder.display());
+
+    let judge = Judge::new()?;
+    let verdicts = exercises.par_iter().map(|exercise| attempt(course, &judge, exercise));
+    let verdicts = verdicts.collect::<Result<Vec<_>>>()?;
+    for (exercise, verdict) in exercises.iter().zip(&verdicts) {
+        let unattempted = || json!({ "status": "unattempted", "reason": null, "output": "" });
+        let fields = verdict.as_ref().map_or_else(unattempted, Verdict::to_json);
+        let [status, reason] = ["status", "reason"].map(|name| fields[name].as_str().unwrap_or(""));
+        let reason = reason.lines().next().unwrap_or_default();
+        let line = format!("{status:11}  {:22}  {reason}", exercise.name());
+        course.report(exercise, line.trim_end(), fields);
+    }
+
+    let passed = verdicts.iter().flatten().filter(|verdict| verdict.passed()).count();
+    if !course.json {
+        println!("\n{passed} of {} passed", exercises.len());
+    }
+    Ok(if passed == exercises.len() { 0 } else { WRONG_ANSWER })
+}
+
+/// The verdict on an answer, unless it is missing or still the starter.
+fn attempt(course: &Course, judge: &Judge, exercise: &Exercise) -> Result<Option<Verdict>> {
+    match course.answers.read(exercise) {
+        Ok(answer) if answer.text == tree::read(&exercise.starter())? => Ok(None),
+        Ok(answer) => judge.answer(&answer).map(Some),
+        Err(why) if why.kind() == ErrorKind::NotFound => Ok(None),
+        Err(why) => Ok(Some(Verdict::failed(why.to_string(), String::new()))),
+    }
+}

@@ -1,0 +1,151 @@
+//! `cargo xtask learn`: the exercises.
+
+mod answers;
+mod commands;
+mod grade;
+mod judge;
+mod progress;
+mod stage;
+mod toolchain;
+mod verify;
+mod watch;
+
+use std::fmt::{self, Display};
+use std::path::PathBuf;
+
+use answers::Answers;
+use anyhow::Result;
+use clap::{ArgMatches, Command, arg, value_parser};
+pub use verify::build_solutions;
+use xtask::exercises::{self, Exercise};
+
+const WRONG_ANSWER: u8 = 1;
+const BAD_USAGE: u8 = 2;
+const BROKEN_SETUP: u8 = 3;
+
+pub fn command() -> Command {
+    let one = || arg!([NAME] "An exercise [default: the first that is not done]");
+    let some = || arg!([NAME] ... "Exercises or lessons [default: all]");
+    Command::new("learn")
+        .about("Do the exercises: check each as it is saved, and move on when it passes")
+        .args([
+            arg!([NAME] "The exercise or lesson to start at [default: the first that is not done]"),
+            arg!(--json "Print one JSON object for each exercise, and nothing else").global(true),
+            arg!(--answers <DIR> "The folder of answers and progress [default: answers]")
+                .env("WORKBOOK_ANSWERS")
+                .value_parser(value_parser!(PathBuf))
+                .global(true),
+        ])
+        .subcommands([
+            Command::new("list").about("List the exercises, and which are done").arg(some()),
+            Command::new("check")
+                .about("Check answers once")
+                .arg(some().help("Exercises or lessons [default: the first that is not done]"))
+                .arg(arg!(--all "Check every exercise").conflicts_with("NAME")),
+            Command::new("hint").about("Show one more hint").arg(one()),
+            Command::new("solution").about("Show the solution").arg(one()),
+            Command::new("reset")
+                .about("Start an exercise again, keeping a copy of the answer")
+                .arg(arg!(<NAME> "An exercise")),
+            Command::new("grade").about("Check every answer, and change nothing").arg(some()),
+            Command::new("verify")
+                .about("Check that solutions pass, and that starters and wrong answers do not")
+                .arg(some()),
+        ])
+}
+
+pub fn run(options: &ArgMatches) -> Result<u8> {
+    Ok(dispatch(options).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        if error.is::<Usage>() { BAD_USAGE } else { BROKEN_SETUP }
+    }))
+}
+
+fn dispatch(options: &ArgMatches) -> Result<u8> {
+    let (command, options) = options.subcommand().unwrap_or(("watch", options));
+    let names: Vec<String> = options.get_many("NAME").unwrap_or_default().cloned().collect();
+    let course = Course {
+        exercises: exercises::all()?,
+        answers: Answers::at(options.get_one("answers"))?,
+        json: options.get_flag("json"),
+    };
+    // Grading must leave a student's folder as it came, and verifying has no use for one.
+    if !["grade", "verify"].contains(&command) {
+        course.answers.hand_out(&course.exercises)?;
+    }
+    match command {
+        "list" => commands::list(&course, &course.select(&names)?),
+        "check" if names.is_empty() && !options.get_flag("all") => {
+            commands::check(&course, &[course.one(&names)?])
+        }
+        "check" => commands::check(&course, &course.select(&names)?),
+        "hint" => commands::hint(&course, course.one(&names)?),
+        "solution" => commands::solution(&course, course.one(&names)?),
+        "reset" => commands::reset(&course, course.one(&names)?),
+        "grade" => grade::run(&course, &course.select(&names)?),
+        "verify" => verify::run(&course.select(&names)?, course.json),
+        _ => watch::run(&course, &names),
+    }
+}
+
+/// What every command works on.
+struct Course {
+    exercises: Vec<Exercise>,
+    answers: Answers,
+    json: bool,
+}
+
+impl Course {
+    /// The exercises that are named, or whose lessons are. No names mean all.
+    fn select(&self, names: &[String]) -> Result<Vec<&Exercise>> {
+        let means = |name: &String, exercise: &Exercise| {
+            [exercise.name(), &exercise.package].contains(&name.as_str())
+        };
+        let is_known = |name: &&String| self.exercises.iter().any(|known| means(name, known));
+        if let Some(name) = names.iter().find(|name| !is_known(name)) {
+            let advice = "`cargo xtask learn list` shows them";
+            return Err(Usage(format!("there is no exercise or lesson `{name}`; {advice}")).into());
+        }
+        let is_wanted = |exercise: &&Exercise| {
+            names.is_empty() || names.iter().any(|name| means(name, exercise))
+        };
+        Ok(self.exercises.iter().filter(is_wanted).collect())
+    }
+
+    /// The exercise that is named, or else the first that is not done.
+    fn one(&self, names: &[String]) -> Result<&Exercise> {
+        let refusal = match (names, &self.select(names)?[..]) {
+            ([], _) => match self.next_after(None)? {
+                Some(exercise) => return Ok(exercise),
+                None => "every exercise is done; name one".into(),
+            },
+            ([name], [exercise]) if name == exercise.name() => return Ok(exercise),
+            (_, several) => {
+                let several: Vec<_> = several.iter().map(|exercise| exercise.name()).collect();
+                format!("that is a lesson; name one of {}", several.join(", "))
+            }
+        };
+        Err(Usage(refusal).into())
+    }
+
+    /// The next exercise that is not done. After the last, the search goes on from the first.
+    fn next_after(&self, current: Option<&Exercise>) -> Result<Option<&Exercise>> {
+        let progress = self.answers.progress()?;
+        let is_current = |other: &Exercise| current.is_some_and(|it| it.name() == other.name());
+        let start = self.exercises.iter().position(is_current).map_or(0, |index| index + 1);
+        let (earlier, later) = self.exercises.split_at(start);
+        Ok(later.iter().chain(earlier).find(|exercise| !progress.of(exercise).done))
+    }
+}
+
+/// A mistake on the command line.
+#[derive(Debug)]
+struct Usage(String);
+
+impl Display for Usage {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Usage {}

@@ -1,0 +1,91 @@
+//! Answers, and the temporary folder in which they are compiled and run.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use anyhow::Result;
+use kernels::tree;
+use tempfile::TempDir;
+use xtask::exercises::{Exercise, Language};
+use xtask::{root, write_file};
+
+use crate::nvrtc;
+
+const LARGEST_ANSWER: u64 = 1 << 20;
+
+/// The text of one file, as it was at one moment.
+pub struct Answer<'a> {
+    pub exercise: &'a Exercise,
+    /// What messages call it.
+    pub path: PathBuf,
+    pub text: String,
+}
+
+impl<'a> Answer<'a> {
+    pub fn read(exercise: &'a Exercise, path: &Path) -> io::Result<Self> {
+        if fs::metadata(path).is_ok_and(|file| !file.is_file() || file.len() > LARGEST_ANSWER) {
+            let refusal = format!("{} is not a plain file of at most 1 MiB", path.display());
+            return Err(io::Error::other(refusal));
+        }
+        Ok(Self { exercise, path: path.into(), text: tree::read(path)? })
+    }
+}
+
+/// Clean copies of some answers and of the workbook's headers.
+pub struct Stage<'a> {
+    folder: TempDir,
+    answers: &'a [Answer<'a>],
+}
+
+impl<'a> Stage<'a> {
+    pub fn new(answers: &'a [Answer<'a>]) -> Result<Self> {
+        let stage = Self { folder: nvrtc::empty_stage()?, answers };
+        for header in tree::files(&root().join("kernels"), "cuh")? {
+            write_file(&stage.path().join(header.strip_prefix(root())?), &tree::read(&header)?)?;
+        }
+        for (index, answer) in answers.iter().enumerate() {
+            write_file(&stage.path().join(stage.file(index)), &answer.text)?;
+        }
+        Ok(stage)
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// The copy of an answer, named from the stage.
+    pub fn file(&self, index: usize) -> String {
+        format!("answer-{index}/{}", self.answers[index].exercise.file)
+    }
+
+    /// Makes messages about the copy of an answer name the original.
+    pub fn restore_name(&self, index: usize, message: &str) -> String {
+        message.replace(&self.file(index), &self.answers[index].path.to_string_lossy())
+    }
+
+    /// A `main.rs` that pairs each of these answers with its check, as a program of this name.
+    /// A kernel's PTX must be beside its source.
+    pub fn main(&self, programs: impl Iterator<Item = (usize, String)>) -> String {
+        let (mut modules, mut list) = (String::new(), String::new());
+        for (index, program) in programs {
+            let (exercise, file) = (self.answers[index].exercise, self.file(index));
+            let (lesson, name) = (exercise.package.replace('-', "_"), exercise.name());
+            let check = format!("grader::checks::{lesson}::{name}");
+            let body = match exercise.language() {
+                Language::Rust => {
+                    modules += &format!("#[path = {file:?}]\nmod answer_{index};\n");
+                    format!("grader::host(lab, |trial| {check}(trial, answer_{index}::{name}))")
+                }
+                Language::Cuda => {
+                    let texts = format!("include_str!({file:?}), include_str!(\"{file}.ptx\")");
+                    let source = format!("kernels::Source::new({:?}, {texts})", exercise.file);
+                    format!("grader::kernel(lab, {name:?}, {source})")
+                }
+            };
+            list +=
+                &format!("grader::program({program:?}, {:?},\n|lab| {body}),\n", exercise.about);
+        }
+        let run = format!("common::run(\"exercises\", &[\n{list}])");
+        format!("{modules}fn main() -> std::process::ExitCode {{ {run} }}\n")
+    }
+}

@@ -1,0 +1,115 @@
+//! `learn verify`: checks the exercises themselves.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+use xtask::exercises::{self, Exercise, Language};
+use xtask::lessons::Profile;
+use xtask::root;
+
+use super::WRONG_ANSWER;
+use super::judge::{Judge, Verdict};
+use super::stage::{Answer, Stage};
+use super::toolchain::Toolchain;
+
+/// What should come of an answer.
+struct Expectation<'a> {
+    /// Which of the exercise's answers it is.
+    role: String,
+    /// Words in its failure. The solution has none.
+    fails_with: Option<&'a str>,
+}
+
+impl Expectation<'_> {
+    fn complaint(&self, verdict: &Verdict) -> Option<String> {
+        let (role, output) = (&self.role, &verdict.output);
+        match self.fails_with {
+            None if verdict.passed() => None,
+            None => Some(format!("{role} fails:\n{output}")),
+            Some(_) if verdict.passed() => Some(format!("{role} passes")),
+            // A compiler quotes the source, which may well contain the words.
+            Some(words) if output.contains(words) && verdict.compiled() => None,
+            Some(words) => Some(format!("{role} fails, but not with `{words}`:\n{output}")),
+        }
+    }
+}
+
+/// An exercise's solution, starter and wrong answers.
+fn cases(exercise: &Exercise) -> Result<Vec<(Answer<'_>, Expectation<'_>)>> {
+    let name = exercise.name();
+    ensure!(exercise.hints.len() >= 2, "{name} needs at least two hints");
+    ensure!(!exercise.wrong.is_empty(), "{name} needs a wrong answer");
+
+    let expect = |role: &str, fails_with| Expectation { role: role.into(), fails_with };
+    let solution = tracked(exercise, &exercise.solution())?;
+    let starter = tracked(exercise, &exercise.starter())?;
+    let mut cases = vec![(starter, expect("the starter", Some(&exercise.fails_with)))];
+    for (mistake, number) in exercise.wrong.iter().zip(1..) {
+        let (old, new) = (&mistake.replace, &mistake.with);
+        let count = solution.text.matches(old).count();
+        ensure!(count == 1, "the solution of {name} has `{old}` {count} times, not once");
+        let text = solution.text.replace(old, new);
+        let expectation = expect(&format!("wrong answer {number}"), Some(&mistake.fails_with));
+        cases.push((Answer { exercise, path: solution.path.clone(), text }, expectation));
+    }
+    cases.push((solution, expect("the solution", None)));
+    Ok(cases)
+}
+
+fn tracked<'a>(exercise: &'a Exercise, path: &Path) -> Result<Answer<'a>> {
+    Ok(Answer { path: path.strip_prefix(root())?.into(), ..Answer::read(exercise, path)? })
+}
+
+pub fn run(exercises: &[&Exercise], json: bool) -> Result<u8> {
+    let cases = exercises.iter().copied().map(cases).collect::<Result<Vec<_>>>()?;
+    let (answers, expectations): (Vec<_>, Vec<_>) = cases.into_iter().flatten().unzip();
+    let verdicts = Judge::new()?.answers(&answers)?;
+
+    let mut sound = 0;
+    for exercise in exercises {
+        let (name, package) = (exercise.name(), &exercise.package);
+        let own = (0..answers.len()).filter(|&index| answers[index].exercise.name() == name);
+        let complaints: Vec<_> =
+            own.filter_map(|index| expectations[index].complaint(&verdicts[index])).collect();
+        sound += usize::from(complaints.is_empty());
+        if json {
+            let status = if complaints.is_empty() { "passed" } else { "failed" };
+            let reason = (!complaints.is_empty()).then(|| complaints.join("\n"));
+            let record =
+                json!({ "name": name, "package": package, "status": status, "reason": reason });
+            println!("{record}");
+        } else {
+            complaints.iter().for_each(|complaint| println!("{name}: {complaint}\n"));
+        }
+    }
+    if !json {
+        let (count, judged) = (exercises.len(), answers.len());
+        println!("{sound} of {count} exercises are sound ({judged} answers were judged).");
+    }
+    Ok(if sound == exercises.len() { 0 } else { WRONG_ANSWER })
+}
+
+/// Builds a lesson whose programs check the solutions of `lessons`, or of all, with no compiler.
+pub fn build_solutions(lessons: &[String], executable: &Path) -> Result<()> {
+    let mut exercises = exercises::all()?;
+    exercises.retain(|exercise| lessons.is_empty() || lessons.contains(&exercise.package));
+    let solutions = exercises.iter().map(|exercise| tracked(exercise, &exercise.solution()));
+    let solutions = solutions.collect::<Result<Vec<_>>>()?;
+
+    let judge = Judge { toolchain: Toolchain::build(Profile::Release)? };
+    let stage = Stage::new(&solutions)?;
+    let mut builds = Vec::new();
+    for (index, exercise) in exercises.iter().enumerate() {
+        if exercise.language() == Language::Cuda {
+            builds.push(judge.compile_kernel(&stage, index)?);
+        }
+    }
+    let main = stage.main(exercises.iter().map(|exercise| exercise.name().into()).enumerate());
+    builds.push(judge.toolchain.rustc(stage.path(), &main, executable)?);
+    for build in builds {
+        let log = String::from_utf8_lossy(&build.stderr);
+        ensure!(build.status.success(), "a solution does not compile:\n{log}");
+    }
+    Ok(())
+}

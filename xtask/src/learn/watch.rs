@@ -1,0 +1,128 @@
+//! `learn` by itself: checks the current exercise whenever it is saved, and moves on.
+
+use std::io::{self, IsTerminal};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::Result;
+use kernels::tree;
+use xtask::exercises::Exercise;
+
+use super::judge::Judge;
+use super::{Course, commands};
+
+/// The file is read again this often. Unlike a watch on it, that survives any way of saving.
+const PAUSE: Duration = Duration::from_millis(100);
+
+const KEYS: &str =
+    "Or type a letter and Enter: c check, h hint, s solution, n next, l list, q quit";
+
+enum Step {
+    Passed,
+    Skipped,
+    Quit,
+}
+
+struct Session<'a> {
+    course: &'a Course,
+    judge: Judge,
+    typed: Receiver<String>,
+}
+
+pub fn run(course: &Course, names: &[String]) -> Result<u8> {
+    let first_undone = course.next_after(None)?;
+    let mut current = match names {
+        [] => first_undone,
+        _ => course.select(names)?.first().copied(),
+    };
+    let (sender, typed) = mpsc::channel();
+    thread::spawn(move || {
+        io::stdin().lines().map_while(Result::ok).try_for_each(|l| sender.send(l))
+    });
+    let session = Session { course, judge: Judge::new()?, typed };
+
+    while let Some(exercise) = current {
+        match session.work_on(exercise)? {
+            Step::Passed => session.say(&format!(
+                "To compare your answer with ours: cargo xtask learn solution {}\n",
+                exercise.name()
+            )),
+            Step::Skipped => session.clear(),
+            Step::Quit => return Ok(0),
+        }
+        current = course.next_after(Some(exercise))?;
+    }
+    session.say(&format!("All {} exercises are done.", course.exercises.len()));
+    Ok(0)
+}
+
+impl Session<'_> {
+    fn work_on(&self, exercise: &Exercise) -> Result<Step> {
+        let course = self.course;
+        // Until its first change, a starter needs its task shown and no verdict.
+        let starter = tree::read(&exercise.starter())?;
+        if course.answers.read(exercise)?.text == starter {
+            self.say(&format!("{}\n\n{}", heading(exercise), task(&starter)));
+            self.prompt(exercise)?;
+        }
+        let mut seen = Some(starter);
+        loop {
+            // Some editors remove the file for a moment as they save.
+            if let Ok(answer) = course.answers.read(exercise)
+                && seen.as_ref() != Some(&answer.text)
+            {
+                let verdict = self.judge.answer(&answer)?;
+                self.clear();
+                self.say(&format!("{}\n", heading(exercise)));
+                course.conclude(exercise, &verdict)?;
+                if verdict.passed() {
+                    return Ok(Step::Passed);
+                }
+                self.prompt(exercise)?;
+                seen = Some(answer.text);
+            }
+            match self.typed.try_recv().as_deref().map(str::trim) {
+                Ok("c") => seen = None,
+                Ok("h") => _ = commands::hint(course, exercise)?,
+                Ok("s") => _ = commands::solution(course, exercise)?,
+                Ok("l") => _ = commands::list(course, &course.select(&[])?)?,
+                Ok("n") => return Ok(Step::Skipped),
+                Ok("q") => return Ok(Step::Quit),
+                Ok(_) => self.say(KEYS),
+                Err(_) => thread::sleep(PAUSE),
+            }
+        }
+    }
+
+    fn prompt(&self, exercise: &Exercise) -> Result<()> {
+        let Course { answers, exercises, .. } = self.course;
+        let (progress, path) = (answers.progress()?.summary(exercises), answers.path(exercise));
+        self.say(&format!("\n{progress}\nEdit {} and save it.\n{KEYS}", path.display()));
+        Ok(())
+    }
+
+    fn say(&self, text: &str) {
+        if !self.course.json {
+            println!("{text}");
+        }
+    }
+
+    fn clear(&self) {
+        if io::stdout().is_terminal() {
+            self.say("\x1b[2J\x1b[H");
+        }
+    }
+}
+
+fn heading(exercise: &Exercise) -> String {
+    let (name, kind, lesson) = (exercise.name(), exercise.kind.label(), &exercise.package);
+    format!("== {name} ({kind}), after chapters/{lesson}/README.md")
+}
+
+/// The comment that a starter opens with.
+fn task(starter: &str) -> String {
+    let comment = starter.lines().map_while(|line| line.strip_prefix("//"));
+    let lines = comment.map(|line| line.trim_start_matches('!'));
+    lines.map(|line| line.strip_prefix(' ').unwrap_or(line)).collect::<Vec<_>>().join("\n")
+}
