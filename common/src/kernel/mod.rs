@@ -47,7 +47,8 @@ impl Module {
     /// The `extern "C" __global__` function of this name.
     pub fn kernel(&self, name: &str) -> Result<Kernel> {
         let signature = Signature::read(self.source, name)?;
-        Ok(Kernel { function: self.load_function(name)?, context: self.context.clone(), signature })
+        let (function, ptx) = (self.load_function(name)?, self.source.ptx()?);
+        Ok(Kernel { function, context: self.context.clone(), signature, module_ptx: ptx })
     }
 }
 
@@ -65,12 +66,20 @@ pub struct Kernel {
     function: CudaFunction,
     context: Arc<CudaContext>,
     signature: Signature,
+    module_ptx: &'static str,
 }
 
 impl Kernel {
     /// The kernel's name.
     pub fn name(&self) -> &str {
         &self.signature.kernel
+    }
+
+    /// The kernel's own part of the PTX: its parameters, directives and instructions.
+    pub fn ptx(&self) -> &'static str {
+        let heading = format!(".entry {}(", self.name());
+        let rest = &self.module_ptx[self.module_ptx.find(&heading).unwrap_or(0)..];
+        rest.split_inclusive("\n}\n").next().unwrap_or(rest)
     }
 
     /// Begins a launch on `stream`. Add each [`Launch::arg`], then [`Launch::launch`].
