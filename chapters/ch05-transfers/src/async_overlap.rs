@@ -1,0 +1,96 @@
+//! Splits upload, kernel and download over streams, so that all three happen at the same time.
+//!
+//! `cargo run -p ch05-transfers -- async-overlap`
+
+use std::iter::zip;
+use std::sync::Arc;
+
+use anyhow::Result;
+use common::Tolerance::Absolute;
+use common::{Kernel, Lab, Sizes, Table, cell, cover};
+use cudarc::driver::{CudaSlice, CudaStream};
+use kernels::ch05::SINES;
+
+use crate::pinned::pin;
+
+const BLOCK: usize = 256;
+const STREAM_COUNTS: [usize; 7] = [1, 2, 4, 8, 16, 32, 64];
+
+/// sin x + sin 2x + sin 3x + sin 4x, factored, so that it is not just the kernel over again.
+fn reference(x: f64) -> f64 {
+    let (sin, cos) = x.sin_cos();
+    2.0 * sin * cos * (4.0 * cos * cos + 2.0 * cos - 1.0)
+}
+
+/// Gives each of `workers` a chunk to take through all three stages. To the stream that owns
+/// `device`, the whole looks like one operation.
+fn pipeline(
+    kernel: &Kernel,
+    workers: &[Arc<CudaStream>],
+    input: &[f64],
+    device: &mut CudaSlice<f64>,
+    output: &mut [f64],
+) -> Result<()> {
+    let main = device.stream().clone();
+    let ready = main.record_event(None)?;
+
+    // Rounding up leaves the last chunk short, where rounding down would lose the remainder.
+    let length = input.len().div_ceil(workers.len());
+    let chunks = zip(input.chunks(length), output.chunks_mut(length));
+    for (index, (worker, (input, output))) in zip(workers, chunks).enumerate() {
+        let (start, n) = (index * length, input.len());
+        let mut chunk = device.slice_mut(start..start + n);
+        worker.wait(&ready)?;
+        worker.memcpy_htod(input, &mut chunk)?;
+        // SAFETY: `chunk` has `n` elements, and no other stream touches them.
+        unsafe { kernel.on(worker).arg(&mut chunk).arg(&n).launch(cover(n, BLOCK)) }?;
+        worker.memcpy_dtoh(&chunk, output)?;
+    }
+    Ok(workers.iter().try_for_each(|worker| main.join(worker))?)
+}
+
+pub fn run(lab: &mut Lab) -> Result<()> {
+    let n = lab.size(Sizes { gpu: 1 << 26, emulator: 20_001, max: 1 << 27 })?;
+    let (context, main) = (lab.context(), lab.stream());
+    // cudarc would make each chunk wait for the last, since they are parts of one buffer.
+    // SAFETY: `pipeline` orders the streams itself.
+    unsafe { context.disable_event_tracking() };
+
+    let kernel = lab.kernel(SINES, "sum_of_sines")?;
+    let x: Vec<f64> = (0..n).map(|i| i as f64 / n as f64).collect();
+    let (input, mut output) = (pin(lab, &x)?, pin(lab, &x)?);
+    let (input, output) = (input.as_slice()?, output.as_mut_slice()?);
+    let mut device = main.alloc_zeros(n)?;
+
+    let mut table = Table::new(["streams", "chunk", "ms", "speed-up"]);
+    let mut serial = None;
+    for count in STREAM_COUNTS {
+        let workers = (0..count).map(|_| context.new_stream()).collect::<Result<Vec<_>, _>>()?;
+        // Neither side may keep the right answer from the round before.
+        output.fill(f64::NAN);
+        main.memset_zeros(&mut device)?;
+        let ms = lab.time(|| pipeline(&kernel, &workers, input, &mut device, output))?.ms();
+        main.synchronize()?;
+
+        let (serial_output, serial_ms) = serial.get_or_insert_with(|| (output.to_vec(), ms));
+        if count == 1 {
+            let sums = x.iter().copied().map(reference);
+            lab.check_all_close("1 stream", output, sums, Absolute(1e-14));
+        } else {
+            lab.check_all(format!("{count} streams against 1"), output, &*serial_output);
+        }
+        let speed_up = serial_ms.zip(ms).map(|(serial, ms)| serial / ms);
+        table.row([
+            count.to_string(),
+            n.div_ceil(count).to_string(),
+            cell(ms, 2),
+            cell(speed_up, 2),
+        ]);
+        lab.metric(&format!("ms_with_{count}_streams"), ms);
+    }
+    println!("{table}");
+    if lab.is_emulated() {
+        println!("Add --profile to see the streams overlap.");
+    }
+    Ok(())
+}

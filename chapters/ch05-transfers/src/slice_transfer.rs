@@ -1,0 +1,104 @@
+//! Uploads a cube without its first and last x: a copy for each row, then one pitched copy.
+//!
+//! `cargo run -p ch05-transfers -- slice-transfer`
+
+use std::ops::Range;
+use std::ptr::null_mut;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use common::{Lab, Sizes, Table, cell, refuse};
+use cudarc::driver::sys::CUmemorytype::{CU_MEMORYTYPE_DEVICE, CU_MEMORYTYPE_HOST};
+use cudarc::driver::sys::{CUDA_MEMCPY2D, cuMemcpy2DAsync_v2};
+use cudarc::driver::{CudaSlice, CudaStream, DevicePtrMut, HostSlice, PinnedHostSlice};
+
+use crate::pinned::pin;
+
+/// What the device holds before an upload.
+const UNTOUCHED: f32 = -1.0;
+
+/// The same `columns` of every row of a host array, and the stream that is to upload them.
+struct Section<'a> {
+    stream: Arc<CudaStream>,
+    host: &'a PinnedHostSlice<f32>,
+    row_length: usize,
+    columns: Range<usize>,
+}
+
+type Upload = fn(&Section, &mut CudaSlice<f32>) -> Result<()>;
+
+fn row_by_row(section: &Section, device: &mut CudaSlice<f32>) -> Result<()> {
+    let Section { stream, host, row_length, columns } = section;
+    let host = host.as_slice()?;
+    for row in (0..host.len()).step_by(*row_length) {
+        let piece = row + columns.start..row + columns.end;
+        stream.memcpy_htod(&host[piece.clone()], &mut device.slice_mut(piece))?;
+    }
+    Ok(())
+}
+
+/// cudarc has no wrapper for two-dimensional copies, so this calls the driver.
+fn pitched(section: &Section, device: &mut CudaSlice<f32>) -> Result<()> {
+    let Section { stream, host, row_length, columns } = section;
+    ensure!(device.len() == host.len() && columns.end <= *row_length, "the section does not fit");
+    let bytes = |elements: usize| elements * size_of::<f32>();
+
+    // SAFETY: the slice goes only to a copy in `stream`. Once dropped, the guard makes later users
+    // of the memory wait for that copy.
+    let (host, _reading) = unsafe { host.stream_synced_slice(stream) };
+    let (device, _writing) = device.device_ptr_mut(stream);
+    let copy = CUDA_MEMCPY2D {
+        WidthInBytes: bytes(columns.len()),
+        Height: host.len() / row_length,
+
+        srcMemoryType: CU_MEMORYTYPE_HOST,
+        srcHost: host.as_ptr().cast(),
+        srcPitch: bytes(*row_length),
+        srcXInBytes: bytes(columns.start),
+        srcY: 0,
+
+        dstMemoryType: CU_MEMORYTYPE_DEVICE,
+        dstDevice: device,
+        dstPitch: bytes(*row_length),
+        dstXInBytes: bytes(columns.start),
+        dstY: 0,
+
+        // These are for other types of memory.
+        srcDevice: 0,
+        srcArray: null_mut(),
+        dstHost: null_mut(),
+        dstArray: null_mut(),
+    };
+    // SAFETY: both arrays hold `Height` whole rows, and the columns lie within a row.
+    Ok(unsafe { cuMemcpy2DAsync_v2(&copy, stream.cu_stream()) }.result()?)
+}
+
+pub fn run(lab: &mut Lab) -> Result<()> {
+    let n = lab.size(Sizes { gpu: 128, emulator: 32, max: 256 })?;
+    if n < 3 {
+        return refuse(format_args!(
+            "a cube of side {n} has no interior: --size must be 3 or more"
+        ));
+    }
+    let stream = lab.stream();
+    let cube: Vec<f32> = (0..n * n * n).map(|i| i as f32).collect();
+    let host = pin(lab, &cube)?;
+    let interior =
+        Section { stream: stream.clone(), host: &host, row_length: n, columns: 1..n - 1 };
+    let expected = |i: usize| if interior.columns.contains(&(i % n)) { cube[i] } else { UNTOUCHED };
+
+    let mut table = Table::new(["upload", "copies", "bytes each", "ms", "GB/s"]);
+    let bytes = n * n * interior.columns.len() * size_of::<f32>();
+    for (name, upload, copies) in
+        [("row by row", row_by_row as Upload, n * n), ("pitched", pitched, 1)]
+    {
+        let mut device = stream.clone_htod(&vec![UNTOUCHED; cube.len()])?;
+        let timing = lab.time(|| upload(&interior, &mut device))?;
+        lab.check_all(name, &stream.clone_dtoh(&device)?, (0..cube.len()).map(expected));
+
+        let (ms, gb_per_s) = (cell(timing.ms(), 3), cell(timing.gb_per_s(bytes), 1));
+        table.row([name, &copies.to_string(), &(bytes / copies).to_string(), &ms, &gb_per_s]);
+    }
+    println!("{table}");
+    Ok(())
+}
