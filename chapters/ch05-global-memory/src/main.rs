@@ -1,0 +1,27 @@
+//! Global memory: describing arrays, coalescing, and the kinds of load.
+
+mod array_descriptors;
+mod loads;
+mod offset;
+mod stride;
+mod sweep;
+
+use std::process::ExitCode;
+
+use common::Program;
+
+fn main() -> ExitCode {
+    common::run(
+        env!("CARGO_PKG_NAME"),
+        &[
+            Program::new(
+                "array-descriptors",
+                "the price of a flexible array",
+                array_descriptors::run,
+            ),
+            Program::new("offset", "a warp that starts off a boundary", offset::run),
+            Program::new("stride", "a warp whose elements are spread out", stride::run),
+            Program::new("loads", "five ways to load a value", loads::run),
+        ],
+    )
+}
