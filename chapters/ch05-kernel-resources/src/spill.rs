@@ -1,0 +1,63 @@
+//! One kernel compiled twice: free to use any number of registers, and under launch bounds.
+//!
+//! `cargo run -p ch05-kernel-resources -- spill`
+
+use anyhow::Result;
+use common::{Lab, Sizes, Table, cell, cover};
+use cudarc::driver::sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR;
+use kernels::ch05::SPILL;
+
+const WINDOW: usize = 32;
+const BLOCK: usize = 1024;
+
+/// `__launch_bounds__(1024, 2)` in PTX.
+const BOUNDS: [&str; 2] = [".maxntid 1024, 1, 1", ".minnctapersm 2"];
+
+/// The sum of the window after element `i`, and how many of its values are above its mean.
+fn reference(a: &[i32], i: usize) -> [i32; 2] {
+    let window = (1..=WINDOW).map(|k| a[(i + k) % a.len()]);
+    let sum = window.clone().sum();
+    [sum, window.filter(|value| value * WINDOW as i32 > sum).count() as i32]
+}
+
+pub fn run(lab: &mut Lab) -> Result<()> {
+    let n = lab.size(Sizes { gpu: 1 << 20, emulator: 5000, max: 1 << 24 })?;
+    let stream = lab.stream();
+    let a: Vec<i32> = (1..=n).map(|i| (i * i % 1009) as i32).collect();
+    let expected: Vec<_> = (0..n).map(|i| reference(&a, i)).collect();
+    let (a_dev, length) = (stream.clone_htod(&a)?, u32::try_from(n)?);
+
+    let mut table =
+        Table::new(["kernel", "directives", "registers", "local bytes", "blocks per SM", "µs"]);
+    for (name, bounds) in [("unbounded", &[][..]), ("bounded", &BOUNDS)] {
+        let kernel = lab.kernel(SPILL, name)?;
+        let mut out_dev = stream.alloc_zeros::<[i32; 2]>(n)?;
+        let timing = lab.time(|| {
+            let launch = kernel.on(&stream).arg(&a_dev).arg(&mut out_dev).arg(&length);
+            // SAFETY: both arrays have `length` elements.
+            unsafe { launch.launch(cover(n, BLOCK)) }
+        })?;
+        lab.check_all(name, &stream.clone_dtoh(&out_dev)?, &expected);
+
+        let directives: Vec<_> =
+            kernel.ptx().lines().filter(|line| line.starts_with(".m")).collect();
+        lab.check_all(format!("the directives of {name}"), &directives, bounds);
+
+        // The driver's assembler allots registers, so only a GPU has these figures.
+        let blocks =
+            kernel.occupancy_max_active_blocks_per_multiprocessor(BLOCK as u32, 0, None)?;
+        let figures = [kernel.num_regs()?, kernel.local_size_bytes()?, blocks as i32];
+        let [registers, local, blocks] =
+            figures.map(|x| lab.by_device(x.to_string(), String::new()));
+        let us = cell(timing.ms().map(|ms| 1e3 * ms), 1);
+        table.row([name, &directives.join("  "), &registers, &local, &blocks, &us]);
+    }
+    println!("{table}");
+
+    let threads = lab.context().attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)?;
+    if !lab.is_emulated() && threads >= 2048 {
+        let registers = lab.kernel(SPILL, "bounded")?.num_regs()?;
+        lab.check("2048 threads share 65536 registers, so each has at most 32", registers <= 32);
+    }
+    Ok(())
+}
