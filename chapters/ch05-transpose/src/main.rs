@@ -1,0 +1,15 @@
+//! A matrix transpose, from strided stores to the speed of a copy.
+
+mod matrix;
+mod transpose;
+
+use std::process::ExitCode;
+
+use common::Program;
+
+fn main() -> ExitCode {
+    common::run(
+        env!("CARGO_PKG_NAME"),
+        &[Program::new("transpose", "two copies and four transposes, compared", transpose::run)],
+    )
+}
