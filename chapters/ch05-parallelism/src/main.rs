@@ -1,0 +1,27 @@
+//! Keeping the device busy: occupancy and instruction-level parallelism.
+
+mod fma_flag;
+mod loop_ilp;
+mod parallelism;
+mod parallelism_pipeline;
+mod sweep;
+
+use std::process::ExitCode;
+
+use common::Program;
+
+fn main() -> ExitCode {
+    common::run(
+        env!("CARGO_PKG_NAME"),
+        &[
+            Program::new("parallelism", "more threads, or more loads for each", parallelism::run),
+            Program::new(
+                "parallelism-pipeline",
+                "asynchronous loads too",
+                parallelism_pipeline::run,
+            ),
+            Program::new("loop-ilp", "a small grid and a loop", loop_ilp::run),
+            Program::new("fma-flag", "a * b + c, fused and not", fma_flag::run),
+        ],
+    )
+}

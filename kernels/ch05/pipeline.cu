@@ -1,0 +1,21 @@
+// nvrtc: -arch=compute_80
+// A copy whose loads go straight to shared memory, without passing through registers.
+#include <cuda_pipeline_primitives.h>
+
+#include "batch.cuh"
+
+// Launch as for `copy_via_shared`.
+extern "C" __global__ void copy_via_pipeline(const float* in, float* out, size_t n) {
+    extern __shared__ float stage[];
+    for (unsigned j = 0; j < BATCH; j++) {
+        if (in_array(j) < n) {
+            __pipeline_memcpy_async(&stage[in_block(j)], &in[in_array(j)], sizeof(float));
+        }
+        __pipeline_commit();  // Each copy is a group of its own, even if it is empty.
+    }
+#pragma unroll
+    for (unsigned j = 0; j < BATCH; j++) {
+        __pipeline_wait_prior(BATCH - 1 - j);  // Only the groups after j may still be pending.
+        if (in_array(j) < n) out[in_array(j)] = stage[in_block(j)];
+    }
+}
