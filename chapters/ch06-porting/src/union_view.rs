@@ -1,0 +1,93 @@
+//! Uses one device buffer as real numbers and as half as many complex ones, without a copy.
+//!
+//! `cargo run -p ch06-porting -- union-view`
+
+use anyhow::{Context, Result, ensure};
+use common::{Lab, Sizes, cover, refuse};
+use cudarc::driver::{CudaSlice, CudaViewMut, DevicePtr, DeviceSlice};
+use kernels::ch06::UNION_VIEW;
+
+const BLOCK: usize = 16;
+
+/// The real part and then the imaginary part, aligned as in the kernel file.
+#[repr(C, align(8))]
+struct Complex([f32; 2]);
+
+/// The same memory as complex numbers. While this view lives, the real one cannot be used.
+fn as_complex<'a>(reals: &'a mut CudaViewMut<f32>) -> Result<CudaViewMut<'a, Complex>> {
+    let n = reals.len();
+    ensure!(n.is_multiple_of(2), "{n} reals do not make whole complex numbers");
+    let (address, _) = reals.device_ptr(reals.stream());
+    let alignment = align_of::<Complex>() as u64;
+    ensure!(address.is_multiple_of(alignment), "the start is not aligned to {alignment} bytes");
+    // SAFETY: any two aligned `f32`s are a `Complex`.
+    unsafe { reals.transmute_mut(n / 2) }.context("the view is longer than its buffer")
+}
+
+fn fill_complex(lab: &Lab, z: &mut CudaViewMut<Complex>, scale: f32) -> Result<()> {
+    let (stream, n) = (lab.stream(), z.len());
+    let kernel = lab.kernel(UNION_VIEW, "fill_complex")?;
+    // SAFETY: `z` has `n` elements.
+    unsafe { kernel.on(&stream).arg(z).arg(&n).arg(&scale).launch(cover(n, BLOCK)) }
+}
+
+/// A wrapper for callers who have only reals, and need never see the view.
+fn fill_pairs(lab: &Lab, reals: &mut CudaSlice<f32>, scale: f32) -> Result<()> {
+    fill_complex(lab, &mut as_complex(&mut reals.as_view_mut())?, scale)
+}
+
+/// Checks that the `k`th pair of reals, counting from 1, is `pair(k)`.
+fn check(
+    lab: &mut Lab,
+    step: &str,
+    reals: &CudaSlice<f32>,
+    pair: fn(f32) -> [f32; 2],
+) -> Result<()> {
+    let reals = lab.stream().clone_dtoh(reals)?;
+    println!("{step:<12}{:?}", &reals[..reals.len().min(6)]);
+    lab.check_all(step, &reals, (1..=reals.len() / 2).flat_map(|k| pair(k as f32)));
+    Ok(())
+}
+
+pub fn run(lab: &mut Lab) -> Result<()> {
+    let n = lab.size(Sizes { gpu: 32, emulator: 32, max: 1 << 20 })?;
+    let (stream, pairs) = (lab.stream(), n / 2);
+    let mut a = stream.alloc_zeros::<f32>(n)?;
+    if let Err(why) = as_complex(&mut a.as_view_mut()) {
+        return refuse(format_args!("{why}: --size must be even"));
+    }
+
+    let kernel = lab.kernel(UNION_VIEW, "fill_real")?;
+    // SAFETY: `a` has `n` elements.
+    unsafe { kernel.on(&stream).arg(&mut a).arg(&n).launch(cover(n, BLOCK)) }?;
+    check(lab, "real", &a, |k| [2.0 * k - 1.0, 2.0 * k])?;
+
+    // A launch passes only an address, so nothing stops us handing reals to a complex kernel.
+    let kernel = lab.kernel(UNION_VIEW, "fill_complex")?;
+    let launch = kernel.on(&stream).arg(&mut a).arg(&pairs).arg(&-1.0_f32);
+    // SAFETY: `a` holds this many pairs, and the start of an allocation is aligned.
+    unsafe { launch.launch(cover(pairs, BLOCK)) }?;
+    check(lab, "unchecked", &a, |k| [-k, -1.0])?;
+
+    fill_pairs(lab, &mut a, -2.0)?;
+    check(lab, "wrapper", &a, |k| [-2.0 * k, -2.0])?;
+
+    stream.memset_zeros(&mut a)?;
+    fill_complex(lab, &mut as_complex(&mut a.as_view_mut())?, -2.0)?;
+    check(lab, "typed view", &a, |k| [-2.0 * k, -2.0])?;
+
+    let kernel = lab.kernel(UNION_VIEW, "conjugate")?;
+    let mut reals = a.as_view_mut();
+    let mut z = as_complex(&mut reals)?;
+    // SAFETY: `z` has `pairs` elements.
+    unsafe { kernel.on(&stream).arg(&mut z).arg(&pairs).launch(cover(pairs, BLOCK)) }?;
+    check(lab, "conjugate", &a, |k| [-2.0 * k, 2.0])?;
+
+    let mut four = stream.alloc_zeros::<f32>(4)?;
+    for range in [0..3, 1..3] {
+        let why = as_complex(&mut four.slice_mut(range.clone())).err();
+        why.iter().for_each(|why| println!("a[{range:?}] is refused: {why}"));
+        lab.check(format!("a complex view of a[{range:?}] is refused"), why.is_some());
+    }
+    Ok(())
+}

@@ -1,0 +1,17 @@
+// One Jacobi sweep for Laplace's equation, on n × n points.
+#include "grid.cuh"
+
+// Launch two-dimensional blocks that cover the mesh. Each interior point of `next` becomes a
+// weighted mean of its neighbours in `field`, and `change` receives how far it moved.
+extern "C" __global__ void jacobi_sweep(const float* __restrict__ field, float* next, float* change,
+                                        size_t n) {
+    size_t x = global_x(), y = global_y();
+    if (x == 0 || y == 0 || x >= n - 1 || y >= n - 1) return;
+
+    const float *row = field + y * n, *below = row - n, *above = row + n;
+    float edges = row[x - 1] + row[x + 1] + below[x] + above[x];
+    float corners = below[x - 1] + below[x + 1] + above[x - 1] + above[x + 1];
+    float mean = 0.2f * edges + 0.05f * corners;
+    next[y * n + x] = mean;
+    change[y * n + x] = fabsf(mean - row[x]);
+}
