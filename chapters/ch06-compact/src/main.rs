@@ -1,0 +1,19 @@
+//! Stream compaction: a filter made parallel by a scan.
+
+mod compact;
+mod compact_opt;
+mod trial;
+
+use std::process::ExitCode;
+
+use common::Program;
+
+fn main() -> ExitCode {
+    common::run(
+        env!("CARGO_PKG_NAME"),
+        &[
+            Program::new("compact", "scan a mask, then scatter what it keeps", compact::run),
+            Program::new("compact-opt", "the same without bank conflicts", compact_opt::run),
+        ],
+    )
+}

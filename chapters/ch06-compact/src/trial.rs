@@ -1,0 +1,97 @@
+//! The cases that every compaction has to pass, against a filter on the host.
+
+use std::any::type_name;
+use std::fmt::Debug;
+
+use algorithms::{Compaction, Scan};
+use anyhow::Result;
+use common::{Lab, Sizes};
+use cudarc::driver::{DeviceRepr, ValidAsZeroBits};
+use rand::rngs::SmallRng;
+use rand::{Rng, SeedableRng};
+
+/// Compacts on the device, and checks the count, the indices and the values. Returns the count.
+fn check<T>(lab: &mut Lab, scan: Scan, values: &[T], mask: &[bool]) -> Result<usize>
+where
+    T: DeviceRepr + ValidAsZeroBits + PartialEq + Debug,
+{
+    let (stream, n) = (lab.stream(), values.len());
+    let (values_dev, mask_dev) = (stream.clone_htod(values)?, stream.clone_htod(mask)?);
+    let mut compaction = Compaction::new(&stream, n, scan)?;
+    let kept = compaction.of(&values_dev, &mask_dev)?;
+
+    let indices: Vec<u32> = (0..n as u32).filter(|&i| mask[i as usize]).collect();
+    let what = format!("keeping {} of {n} {}", indices.len(), type_name::<T>());
+    lab.check_all(format!("{what}, indices"), &stream.clone_dtoh(&kept.indices)?, &indices);
+    let expected = indices.iter().map(|&i| &values[i as usize]);
+    lab.check_all(format!("{what}, values"), &stream.clone_dtoh(&kept.values)?, expected);
+    Ok(kept.values.len())
+}
+
+/// Uniform numbers, and the mask that keeps about half of them.
+fn sample(n: usize) -> (Vec<f64>, Vec<bool>) {
+    let values: Vec<f64> = SmallRng::seed_from_u64(6).random_iter().take(n).collect();
+    let mask = values.iter().map(|&x| x <= 0.5).collect();
+    (values, mask)
+}
+
+fn check_edges(lab: &mut Lab, scan: Scan) -> Result<()> {
+    let tile = scan.tile();
+    // The last length has more tiles than one tile has room for, so step 2 has to loop.
+    for n in [0, 1, tile - 1, tile + 1, tile * tile + 3] {
+        let (values, mask) = sample(n);
+        check(lab, scan, &values, &mask)?;
+    }
+    let (values, _) = sample(tile + 1);
+    for keep in [false, true] {
+        check(lab, scan, &values, &vec![keep; values.len()])?;
+    }
+    Ok(())
+}
+
+/// The other element types. A complex number is a pair.
+fn check_types(lab: &mut Lab, scan: Scan) -> Result<()> {
+    let (_, mask) = sample(scan.tile() + 100);
+    let counting = || (1..).take(mask.len());
+    check(lab, scan, &Vec::<i32>::from_iter(counting()), &mask)?;
+    check(lab, scan, &Vec::from_iter(counting().map(|k| i64::from(k) * 0x1_0000_0001)), &mask)?;
+    check(lab, scan, &Vec::from_iter(counting().map(|k| k as f32)), &mask)?;
+    check(lab, scan, &Vec::from_iter(counting().map(|k| [k as f32, -k as f32])), &mask)?;
+    check(lab, scan, &Vec::from_iter(counting().map(|k| [k, -k].map(f64::from))), &mask)?;
+    Ok(())
+}
+
+pub fn run(lab: &mut Lab, scan: Scan) -> Result<()> {
+    let n = lab.size(Sizes { gpu: 1 << 23, emulator: 1 << 14, max: 1 << 27 })?;
+    check_edges(lab, scan)?;
+    check_types(lab, scan)?;
+
+    let (values, mask) = sample(n);
+    let count = check(lab, scan, &values, &mask)?;
+    println!("kept {count} of {n} f64");
+
+    let stream = lab.stream();
+    let (values_dev, mask_dev) = (stream.clone_htod(&values)?, stream.clone_htod(&mask)?);
+    let mut compaction = Compaction::new(&stream, n, scan)?;
+    let timing = lab.time(|| compaction.queue(&values_dev, &mask_dev))?;
+    // The least that any compaction moves: values and mask in, kept values and indices out.
+    let bytes =
+        n * (size_of::<f64>() + size_of::<bool>()) + count * (size_of::<f64>() + size_of::<u32>());
+    if let Some((ms, gb_per_s)) = timing.ms().zip(timing.gb_per_s(bytes)) {
+        println!("{ms:.3} ms, {gb_per_s:.0} GB/s");
+        lab.metric("ms", ms);
+    }
+    Ok(())
+}
+
+/// Prints what the latest launch of `kernel` did in shared memory, and gives its bank conflicts.
+pub fn bank_conflicts(lab: &mut Lab, kernel: &str) -> Result<Option<u64>> {
+    let Some(counters) = lab.counters_of(kernel)?.pop() else { return Ok(None) };
+    let requests = counters.shared_load_requests + counters.shared_store_requests;
+    let conflicts = counters.bank_conflicts();
+    println!(
+        "{kernel}: {requests} shared requests, and {conflicts} more passes for bank conflicts"
+    );
+    lab.metric("bank_conflicts", conflicts);
+    Ok(Some(conflicts))
+}
