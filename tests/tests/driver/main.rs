@@ -6,6 +6,7 @@
 #[macro_use]
 mod rig;
 
+mod algorithms;
 mod contexts;
 mod findings;
 mod graphs;
