@@ -27,6 +27,7 @@
 pub mod dense;
 mod kernel;
 mod lab;
+mod machine;
 mod program;
 mod real;
 mod report;
@@ -47,7 +48,12 @@ pub use table::{Table, cell};
 /// What the xtask shares with the runner. It is no part of the lessons' interface.
 #[doc(hidden)]
 pub mod internal {
+    pub use emulator::files::replace as replace_file;
+
+    pub use crate::machine::driver::{Driver, Gpu, Unusable, Version};
+    pub use crate::machine::library::find as find_library;
+    pub use crate::machine::platform::{Journal, end_quietly_on_closed_pipe, end_with_parent};
     pub use crate::report::{Operation, Report};
-    pub use crate::runner::platform::{Journal, end_quietly_on_closed_pipe};
-    pub use crate::runner::{emulate, worst_status};
+    pub use crate::runner::{emulate, exit_status_of, worst_status};
+    pub use crate::stop::unable;
 }

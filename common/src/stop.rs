@@ -8,11 +8,13 @@ pub(crate) enum Stop {
     Skip(String),
     /// The user asked for something impossible.
     Usage(String),
+    /// The machine lacks something that is not optional.
+    Unable(String),
 }
 
 impl Display for Stop {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (Self::Skip(why) | Self::Usage(why)) = self;
+        let (Self::Skip(why) | Self::Usage(why) | Self::Unable(why)) = self;
         f.write_str(why)
     }
 }
@@ -27,4 +29,9 @@ pub fn skip<T>(why: impl Display) -> anyhow::Result<T> {
 /// Return this to turn down the user's options, with exit status 2. Say what would be accepted.
 pub fn refuse<T>(why: impl Display) -> anyhow::Result<T> {
     Err(Stop::Usage(why.to_string()).into())
+}
+
+/// An error for what this machine cannot do, with exit status 3. Say the cause and the cure.
+pub fn unable(why: impl Display) -> anyhow::Error {
+    Stop::Unable(format!("{why:#}")).into()
 }

@@ -1,5 +1,7 @@
 //! A drop-in CUDA driver that runs PTX on the CPU.
 
+#[doc(hidden)]
+pub mod files;
 pub mod install;
 pub mod settings;
 

@@ -1,22 +1,15 @@
 //! Writing a file so that nobody ever sees half of it.
 
-use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
-/// Lets `encode` fill a temporary file beside `path`, which then takes its place.
+/// Lets `encode` make the whole content, which then replaces that of `path` in one step.
 pub fn save(path: &Path, encode: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let write = || {
-        let folder = path.parent().context("that is not the name of a file")?;
-        let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        let mut writer = BufWriter::new(draft);
-        encode(&mut writer)?;
-        writer.into_inner()?.persist(path).map_err(|failure| failure.error)?;
-        anyhow::Ok(())
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    let mut bytes = Vec::new();
+    let saved = encode(&mut bytes).and_then(|()| Ok(common::internal::replace_file(path, &bytes)?));
+    saved.with_context(|| format!("cannot write {}", path.display()))
 }
 
 #[cfg(test)]

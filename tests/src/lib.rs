@@ -1,6 +1,7 @@
 //! What the tests share: fresh binaries, and what came of running one.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 use std::process::Command;
@@ -14,7 +15,13 @@ use serde_json::Value;
 pub fn binary(package: &str) -> Command {
     static BUILT: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
     let mut built = BUILT.lock().expect("an earlier build failed");
-    let mut command = Command::new(built.entry(package.into()).or_insert_with(|| build(package)));
+    plain(built.entry(package.into()).or_insert_with(|| build(package)))
+}
+
+/// A command that starts `program` with none of the user's `WORKBOOK_` settings.
+pub fn plain(program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(program);
+    command.env_remove("RUST_BACKTRACE");
     for (name, _) in std::env::vars_os() {
         if name.to_string_lossy().starts_with("WORKBOOK_") && name != "WORKBOOK_EMULATOR_LIBRARY" {
             command.env_remove(name);

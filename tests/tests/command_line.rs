@@ -1,7 +1,6 @@
 //! The options, messages and exit statuses that every lesson has.
 
-use std::process::{Command, Stdio};
-use std::{fs, io};
+use std::process::Command;
 
 use tests::{binary, run};
 
@@ -40,6 +39,7 @@ fn bad_usage_is_explained() {
         ("multiblock --size -5", "a size is a whole number"),
         ("multiblock --size many", "a size is a whole number"),
         ("multiblock --size 99999999999", "the limit here is 268435456"),
+        ("multiblock --size 18446744073709551616", "a size is a whole number"),
         ("precision --precision f16", "possible values: f32, f64"),
         ("--device tpu", "possible values: auto, gpu, emulator"),
     ] {
@@ -72,18 +72,6 @@ fn without_a_gpu_auto_says_why_and_gpu_never_falls_back() {
 }
 
 #[test]
-fn each_failed_allocation_is_reported() {
-    for (package, program, allocations) in
-        [("ch04-shfl", "ballot", 6), ("ch01-managed", "managed", 3)]
-    {
-        let failing =
-            |n| run(lesson(package, program).env("WORKBOOK_INJECT", format!("alloc:{n}")));
-        (1..=allocations).for_each(|n| failing(n).assert(3, "an allocation failed"));
-        failing(allocations + 1).assert(0, "Program Passed");
-    }
-}
-
-#[test]
 fn a_failed_check_says_what_was_expected_and_where() {
     run(lesson("ch01-increment", "increment").env("WORKBOOK_INJECT", "drop-stores"))
         .assert(1, "ones + 3: expected 4 but got 1 at element 0 (256 of 256 differ)");
@@ -105,29 +93,10 @@ fn the_profile_has_counters_and_a_timeline_but_no_bandwidth() {
 }
 
 #[test]
-fn a_closed_pipe_ends_the_lesson_quietly() {
-    let (reader, writer) = io::pipe().unwrap();
-    drop(reader);
-    let ended = run(lesson("ch04-shfl", "").stdout(Stdio::from(writer)));
-    assert_eq!((ended.status, ended.stderr.as_str()), (None, ""));
-}
-
-#[test]
-fn the_cache_may_have_any_name_and_mends_itself() {
-    let cache = tempfile::Builder::new().prefix("caché de José ").tempdir().unwrap();
-    let start = || run(lesson("ch04-shfl", "shfl").env("XDG_CACHE_HOME", cache.path()));
-    std::thread::scope(|scope| {
-        for _ in 0..4 {
-            scope.spawn(|| start().assert(0, "Program Passed"));
-        }
-    });
-
-    let unpacked = fs::read_dir(cache.path().join("cuda-workbook")).unwrap().next().unwrap();
-    fs::write(unpacked.unwrap().path().join("libcuda.so.1"), "cut short").unwrap();
-    start().assert(0, "Program Passed");
-}
-
-#[test]
-fn an_unusable_cache_is_explained() {
-    run(lesson("ch04-shfl", "").env("XDG_CACHE_HOME", "/dev/null")).assert(3, "set XDG_CACHE_HOME");
+fn an_unwritable_out_is_refused_before_any_work() {
+    for folder in ["/proc", "/dev/null/pictures"] {
+        let ended = run(lesson("ch04-shfl", "--out").arg(folder));
+        ended.assert(2, &format!("cannot use --out {folder}: "));
+        assert_eq!(ended.stdout, "");
+    }
 }

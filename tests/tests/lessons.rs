@@ -1,61 +1,143 @@
-//! A test for each program of each lesson, and another to show that its checks can fail.
+//! The tests that every program of every lesson gets.
 //!
-//! `WORKBOOK_LESSONS=ch01-errors,ch04-shfl` builds and tests only those lessons.
+//! `WORKBOOK_LESSONS=ch01-errors,ch04-shfl` builds and tests only those lessons. Tests whose names
+//! end in `_sweep` take long, and run only with `--ignored`.
 
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
-use tests::run;
-use xtask::lessons::{self, Lesson, Profile};
+use tests::{Ended, run};
+use xtask::lessons::{self, Lesson, Listed, Profile};
+
+type Test = fn(&Subject) -> Result<Completion, Failed>;
+
+const TESTS: [(&str, Test); 7] = [
+    ("", passes),
+    ("::fails_without_stores", fails_without_stores),
+    ("::survives_a_failed_allocation", |subject| fails_each_allocation(subject, 1)),
+    ("::takes_or_refuses_odd_sizes", |subject| takes_or_refuses_sizes(subject, &[1, 33])),
+    ("::allocation_sweep", |subject| fails_each_allocation(subject, usize::MAX)),
+    ("::size_sweep", |subject| takes_or_refuses_sizes(subject, &[2, 3, 31, 32, 65, 129, 257])),
+    ("::option_sweep", takes_or_refuses_options),
+];
 
 fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     let arguments = Arguments::from_args();
     let wanted = std::env::var("WORKBOOK_LESSONS").unwrap_or_default();
     let wanted: Vec<String> = wanted.split_terminator(',').map(|name| name.trim().into()).collect();
+    let sweeps = arguments.ignored || arguments.include_ignored;
 
     let mut trials = Vec::new();
     for lesson in lessons::build(&wanted, Profile::Dev)? {
         for program in lesson.programs()? {
-            let mut add = |suffix: &str, test: Test| {
-                let (lesson, program) = (lesson.clone(), program.name.clone());
-                let name = format!("{}::{program}{suffix}", lesson.name);
-                trials.push(Trial::ignorable_test(name, move || test(&lesson, &program)));
-            };
-            add("", passes);
-            if program.checks_device_output {
-                add("::fails_without_stores", fails_without_stores);
+            for (suffix, test) in TESTS {
+                let applies = match suffix {
+                    "::fails_without_stores" => program.checks_device_output,
+                    "::option_sweep" => sweeps && !program.options.is_empty(),
+                    // Listed as ignored, the sweeps would bury the programs that were skipped.
+                    _ => sweeps || !suffix.ends_with("_sweep"),
+                };
+                let name = format!("{}::{}{suffix}", lesson.name, program.name);
+                let subject = Subject { lesson: lesson.clone(), program: program.clone() };
+                let trial = Trial::ignorable_test(name, move || test(&subject));
+                trials.extend(applies.then(|| trial.with_ignored_flag(suffix.ends_with("_sweep"))));
             }
         }
     }
     Ok(libtest_mimic::run(&arguments, trials).exit_code())
 }
 
-type Test = fn(&Lesson, &str) -> Result<Completion, Failed>;
+struct Subject {
+    lesson: Lesson,
+    program: Listed,
+}
+
+impl Subject {
+    fn emulated(&self) -> Command {
+        let mut command = self.lesson.command();
+        command.args([&self.program.name, "--device", "emulator"]);
+        command
+    }
+}
 
 /// Runs on a GPU if there is one, as a learner's `cargo run` would.
-fn passes(lesson: &Lesson, program: &str) -> Result<Completion, Failed> {
-    ends_with("Program Passed", 0, lesson.command().arg(program))
+fn passes(subject: &Subject) -> Result<Completion, Failed> {
+    let ended = run(subject.lesson.command().arg(&subject.program.name));
+    expect("a pass", &ended, has_passed(&ended))
 }
 
 /// The emulator's own checks are off here, so that the program's have to notice.
-fn fails_without_stores(lesson: &Lesson, program: &str) -> Result<Completion, Failed> {
-    let mut command = lesson.command();
-    command.args([program, "--device", "emulator"]);
-    command.env("WORKBOOK_INJECT", "drop-stores").env("WORKBOOK_CHECK", "none");
-    ends_with("**** Program Failed ****", 1, &mut command)
+fn fails_without_stores(subject: &Subject) -> Result<Completion, Failed> {
+    let mut command = subject.emulated();
+    let ended = run(command.env("WORKBOOK_INJECT", "drop-stores").env("WORKBOOK_CHECK", "none"));
+    expect("a failed check", &ended, has_failed(&ended, 1))
+}
+
+/// Fails the first allocation, then the second, and so on, until the program makes no more.
+fn fails_each_allocation(subject: &Subject, most: usize) -> Result<Completion, Failed> {
+    for number in 1..=most {
+        let mut command = subject.emulated();
+        command.env("WORKBOOK_INJECT", format!("alloc:{number}")).env("WORKBOOK_CHECK", "memory");
+        let ended = run(&mut command);
+        let is_clean = has_failed(&ended, 3) && ended.stdout.contains("an allocation failed");
+        if !is_clean {
+            let made_no_more = has_passed(&ended) && !ended.stderr.contains("fails on purpose");
+            return expect(&format!("allocation {number} to fail cleanly"), &ended, made_no_more);
+        }
+    }
+    Ok(Completion::Completed)
+}
+
+/// A huge size is refused. Each of `sizes` passes or is refused.
+fn takes_or_refuses_sizes(subject: &Subject, sizes: &[usize]) -> Result<Completion, Failed> {
+    let sized = |size: usize| run(subject.emulated().arg(format!("--size={size}")));
+    // Narrowed to 32 bits, or squared, this would be small.
+    let huge = sized((1 << 63) + 1);
+    if !has_failed(&huge, 2) {
+        let has_no_size = has_passed(&huge) && huge.stderr.contains("--size has no effect");
+        return expect("a huge size to be refused", &huge, has_no_size);
+    }
+    for &size in sizes {
+        let ended = sized(size);
+        let is_refused = has_failed(&ended, 2) && ended.stdout.contains("--size");
+        expect(&format!("--size {size} to pass"), &ended, is_refused || has_passed(&ended))?;
+    }
+    Ok(Completion::Completed)
+}
+
+/// Each of the program's own options refuses what is no number, and survives any number.
+fn takes_or_refuses_options(subject: &Subject) -> Result<Completion, Failed> {
+    for option in &subject.program.options {
+        for value in
+            ["NaN", "inf", "", "0", "1", "-1", "4294967297", "18446744073709551615", "1e308"]
+        {
+            let argument = format!("--{option}={value}");
+            let ended = run(subject.emulated().arg(&argument));
+            let may_pass = value.parse().is_ok_and(f64::is_finite);
+            let is_fine = has_failed(&ended, 2) || may_pass && has_passed(&ended);
+            expect(&format!("{argument} to be refused"), &ended, is_fine)?;
+        }
+    }
+    Ok(Completion::Completed)
+}
+
+fn last_line(ended: &Ended) -> &str {
+    ended.stdout.lines().last().unwrap_or_default()
+}
+
+fn has_passed(ended: &Ended) -> bool {
+    ended.status == Some(0) && last_line(ended) == "Program Passed"
+}
+
+fn has_failed(ended: &Ended, status: i32) -> bool {
+    ended.status == Some(status) && last_line(ended) == "**** Program Failed ****"
 }
 
 /// A program that is skipped shows as ignored, with its reason, and never as passed.
-fn ends_with(
-    verdict: &str,
-    status: i32,
-    command: &mut std::process::Command,
-) -> Result<Completion, Failed> {
-    let ended = run(command);
-    let last_line = ended.stdout.lines().last().unwrap_or_default();
-    match last_line.strip_prefix("Program Skipped: ") {
+fn expect(what: &str, ended: &Ended, happened: bool) -> Result<Completion, Failed> {
+    match last_line(ended).strip_prefix("Program Skipped: ") {
         Some(reason) if ended.status == Some(0) => Ok(Completion::ignored_with(reason)),
-        _ if last_line == verdict && ended.status == Some(status) => Ok(Completion::Completed),
-        _ => Err(format!("expected `{verdict}`, but got {ended}").into()),
+        _ if happened => Ok(Completion::Completed),
+        _ => Err(format!("expected {what}, but got {ended}").into()),
     }
 }

@@ -15,7 +15,7 @@ use xtask::{execute, root, write_file};
 use crate::learn;
 
 /// The commands that work without cargo. Each is a link to the xtask.
-pub const COMMANDS: [&str; 2] = ["run-all", "emulate"];
+pub const COMMANDS: [&str; 3] = ["run-all", "emulate", "doctor"];
 
 const FOLDER: &str = "bundle";
 
@@ -49,7 +49,9 @@ pub fn run(options: &ArgMatches) -> Result<u8> {
     let mut tar = process::Command::new("tar");
     // Every binary holds the emulator. A window that spans several of them stores it only once.
     tar.env("XZ_OPT", "--lzma2=preset=3,dict=32MiB").args(["--sort=name", "-cJf"]);
-    execute(tar.arg(&archive).arg("-C").arg(&target).arg(FOLDER)).context("tar needs xz")?;
+    let draft = archive.with_added_extension("part");
+    execute(tar.arg(&draft).arg("-C").arg(&target).arg(FOLDER)).context("tar needs xz")?;
+    fs::rename(draft, &archive)?;
 
     let megabytes = fs::metadata(&archive)?.len() as f64 / 1e6;
     println!(

@@ -8,10 +8,9 @@ use std::process;
 
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Command, arg, value_parser};
-use common::internal::{Journal, Report, emulate};
+use common::internal::{Journal, Report, emulate, end_with_parent, unable};
+use common::refuse;
 use emulator::settings::{self, Checks, MAX_DEVICES, Settings};
-
-const BAD_USAGE: u8 = 2;
 
 pub fn command() -> Command {
     Command::new("emulate").about("Run a program on the emulator").args([
@@ -32,17 +31,10 @@ pub fn command() -> Command {
 
 pub fn run(options: &ArgMatches) -> Result<u8> {
     let mut journal = Journal::create()?;
-    let started = prepare(options, &journal).and_then(|mut command| {
-        let name = command.get_program().display().to_string();
-        command.status().with_context(|| format!("cannot run `{name}`"))
-    });
-    let status = match started {
-        Ok(status) => status,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            return Ok(BAD_USAGE);
-        }
-    };
+    let mut command = prepare(options, &journal)?;
+    let status = end_with_parent(&mut command).status().or_else(|why| {
+        refuse(format_args!("cannot run `{}`: {why}", command.get_program().display()))
+    })?;
 
     let mut report = Report::default();
     report.extend(journal.new_records()?);
@@ -59,7 +51,7 @@ pub fn run(options: &ArgMatches) -> Result<u8> {
 }
 
 fn prepare(options: &ArgMatches, journal: &Journal) -> Result<process::Command> {
-    let inherited = Settings::from_env().map_err(anyhow::Error::msg)?;
+    let inherited = Settings::from_env().or_else(refuse)?;
     let mut words = options.get_many::<OsString>("COMMAND").unwrap_or_default();
     let mut command = process::Command::new(words.next().context("no program was named")?);
     command.args(words);
@@ -68,9 +60,10 @@ fn prepare(options: &ArgMatches, journal: &Journal) -> Result<process::Command> 
     let report = options.get_one::<PathBuf>("report").map(path::absolute).transpose()?;
     if let Some(report) = &report {
         let file = OpenOptions::new().create(true).append(true).open(report);
-        file.with_context(|| format!("cannot write the report {}", report.display()))?;
+        file.or_else(|why| refuse(format_args!("cannot write {}: {why}", report.display())))?;
     }
-    emulate(&mut command, &Vec::from_iter(report.as_deref().into_iter().chain([journal.path()])))?;
+    let reports = Vec::from_iter(report.as_deref().into_iter().chain([journal.path()]));
+    emulate(&mut command, &reports).map_err(unable)?;
 
     // Counting is slow, and the journal is a report, which would otherwise turn it on.
     let counters_unset = std::env::var_os(settings::COUNTERS).is_none();

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::{env, fs};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
+use common::internal::end_with_parent;
+use common::refuse;
 use serde_json::Value;
 
 use crate::root;
@@ -25,6 +27,8 @@ pub struct Listed {
     pub name: String,
     /// Whether it must fail when the device's writes are dropped.
     pub checks_device_output: bool,
+    /// Those of its own options that take a value.
+    pub options: Vec<String>,
 }
 
 /// How to build.
@@ -39,7 +43,9 @@ pub enum Profile {
 impl Lesson {
     /// A command that starts the lesson.
     pub fn command(&self) -> Command {
-        Command::new(&self.executable)
+        let mut command = Command::new(&self.executable);
+        end_with_parent(&mut command);
+        command
     }
 
     /// Asks the lesson for its programs.
@@ -50,6 +56,7 @@ impl Lesson {
             Some(Listed {
                 name: record["program"].as_str()?.into(),
                 checks_device_output: record["checks_device_output"].as_bool()?,
+                options: serde_json::from_value(record["options"].clone()).ok()?,
             })
         };
         let programs: Option<_> = json_lines(&output)?.iter().map(listed).collect();
@@ -71,7 +78,8 @@ pub fn names_in(folder: &Path, wanted: &[String]) -> Result<Vec<String>> {
     }
     names.sort();
     if let Some(unknown) = wanted.iter().find(|name| !names.contains(name)) {
-        bail!("there is no lesson `{unknown}`; the lessons are {}", names.join(", "));
+        let known = names.join(", ");
+        return refuse(format_args!("there is no lesson `{unknown}`; the lessons are {known}"));
     }
     names.retain(|name| wanted.is_empty() || wanted.contains(name));
     ensure!(!names.is_empty(), "there are no lessons in {}", folder.display());

@@ -8,6 +8,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use common::internal::{end_with_parent, replace_file};
 
 /// The workspace's root.
 pub fn root() -> &'static Path {
@@ -17,14 +18,15 @@ pub fn root() -> &'static Path {
 /// Runs a command that must succeed.
 pub fn execute(command: &mut Command) -> Result<()> {
     let name = command.get_program().display().to_string();
-    let status = command.status().with_context(|| format!("cannot run `{name}`"))?;
+    let status =
+        end_with_parent(command).status().with_context(|| format!("cannot run `{name}`"))?;
     ensure!(status.success(), "`{name}` failed ({status})");
     Ok(())
 }
 
-/// Writes a file, and the folders above it.
+/// Writes a file in one step, and makes the folders above it.
 pub fn write_file(path: &Path, text: &str) -> Result<()> {
     let folder = path.parent().unwrap_or(path);
-    let written = fs::create_dir_all(folder).and_then(|()| fs::write(path, text));
+    let written = fs::create_dir_all(folder).and_then(|()| replace_file(path, text.as_bytes()));
     written.with_context(|| format!("cannot write {}", path.display()))
 }

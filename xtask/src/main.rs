@@ -1,11 +1,13 @@
 //! The workbook's chores, run as `cargo xtask COMMAND`. Each command has a module of its own.
 
 mod bundle;
+mod doctor;
 mod emulate;
 mod learn;
 mod nvrtc;
 mod ptx;
 mod run_all;
+mod wheels;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -23,6 +25,7 @@ const TASKS: &[Task] = &[
     (nvrtc::command, nvrtc::run),
     (run_all::command, run_all::run),
     (emulate::command, emulate::run),
+    (doctor::command, doctor::run),
     (bundle::command, bundle::run),
 ];
 
@@ -40,7 +43,7 @@ fn main() -> ExitCode {
     let (_, run) = task.expect("clap accepts only these commands");
     ExitCode::from(run(options).unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
-        1
+        common::internal::exit_status_of(&error)
     }))
 }
 

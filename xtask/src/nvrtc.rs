@@ -12,7 +12,9 @@ use clap::{ArgMatches, Command, arg, value_parser};
 use cudarc::nvrtc::result as nvrtc;
 use kernels::tree::{self, CCCL_VERSION, NVRTC_VERSION};
 use tempfile::TempDir;
-use xtask::{execute, root, write_file};
+use xtask::{root, write_file};
+
+use crate::wheels;
 
 /// The exit status of `xtask nvrtc` when the fault is not the source's.
 const NO_COMPILER: u8 = 3;
@@ -20,16 +22,10 @@ const NO_COMPILER: u8 = 3;
 const LIBRARIES: &str = "nvidia/cuda_nvrtc/lib";
 const HEADERS: [&str; 3] =
     ["nvidia/cuda_runtime/include", "nvidia/cuda_cccl/include", "nvidia/cuda_nvcc/include"];
-const WHEELS: [(&str, &str); 4] = [
-    ("nvidia-cuda-nvrtc-cu12", NVRTC_VERSION),
-    ("nvidia-cuda-runtime-cu12", NVRTC_VERSION),
-    ("nvidia-cuda-cccl-cu12", CCCL_VERSION),
-    ("nvidia-cuda-nvcc-cu12", "12.4.131"),
-];
 
 /// Where the wheels are, from the workspace's root. Headers are named relative to that root too,
 /// so that the same source gives the same bytes in any checkout.
-fn toolkit() -> PathBuf {
+pub fn toolkit() -> PathBuf {
     format!("target/nvrtc-{NVRTC_VERSION}-cccl-{CCCL_VERSION}").into()
 }
 
@@ -46,22 +42,10 @@ impl Nvrtc {
         let folder = root().join(toolkit());
         if !folder.exists() {
             eprintln!("Installing NVIDIA's NVRTC and headers in {}, once.", toolkit().display());
-            let draft = folder.with_added_extension(process::id().to_string());
-            execute(
-                process::Command::new("python3")
-                    .args(["-m", "pip", "install", "--quiet", "--no-deps", "--no-compile"])
-                    .args(["--only-binary=:all:", "--disable-pip-version-check", "--target"])
-                    .arg(&draft)
-                    .args(WHEELS.map(|(name, version)| format!("{name}=={version}")))
-                    .env("PIP_ROOT_USER_ACTION", "ignore"),
-            )
-            .context("compiling a kernel needs Python 3 with pip, to fetch NVRTC")?;
-            // cudarc tries this name first, and must not find another toolkit's library under it.
-            symlink("libnvrtc.so.12", draft.join(LIBRARIES).join("libnvrtc.so"))?;
-            if fs::rename(&draft, &folder).is_err() {
-                // Another process has installed it meanwhile.
-                fs::remove_dir_all(draft)?;
-            }
+            wheels::install(process::Command::new("python3"), &folder, |draft| {
+                // cudarc tries this name first, and must not find another toolkit's library under it.
+                Ok(symlink("libnvrtc.so.12", draft.join(LIBRARIES).join("libnvrtc.so"))?)
+            })?;
         }
         Ok(Self { libraries: folder.join(LIBRARIES), xtask: std::env::current_exe()? })
     }

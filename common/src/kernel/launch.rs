@@ -4,9 +4,12 @@ use std::any::type_name;
 use std::marker::PhantomData;
 
 use anyhow::{Context, Result};
-use cudarc::driver::{DeviceRepr, DeviceSlice, LaunchArgs, LaunchConfig, PushKernelArg};
+use cudarc::driver::{
+    DeviceRepr, DeviceSlice, DriverError, LaunchArgs, LaunchConfig, PushKernelArg,
+};
 
 use super::signature::{Signature, Type};
+use super::suspects;
 
 /// A launch being put together. [`Kernel::on`](crate::Kernel::on) begins one.
 #[must_use = "nothing runs until `launch` is called"]
@@ -40,7 +43,8 @@ impl<'a> Launch<'a> {
     pub unsafe fn launch(mut self, config: LaunchConfig) -> Result<()> {
         self.signature.accept(&self.arguments)?;
         // SAFETY: the arguments fit the parameters, and the caller answers for the kernel.
-        unsafe { self.builder.launch(config) }.map(drop).with_context(|| self.refusal(config))
+        let queued = unsafe { self.builder.launch(config) };
+        self.record(queued.map(drop), config)
     }
 
     /// Like [`launch`](Self::launch), with all blocks resident at once so that the grid can sync.
@@ -52,12 +56,14 @@ impl<'a> Launch<'a> {
         self.signature.accept(&self.arguments)?;
         // SAFETY: the arguments fit the parameters, and the caller answers for the kernel.
         let queued = unsafe { self.builder.launch_cooperative(config) };
-        queued.map(drop).with_context(|| self.refusal(config))
+        self.record(queued.map(drop), config)
     }
 
-    fn refusal(&self, LaunchConfig { grid_dim, block_dim, .. }: LaunchConfig) -> String {
-        let kernel = &self.signature.kernel;
-        format!("cannot launch `{kernel}` with grid {grid_dim:?} and block {block_dim:?}")
+    fn record(&self, queued: Result<(), DriverError>, config: LaunchConfig) -> Result<()> {
+        let (kernel, LaunchConfig { grid_dim, block_dim, .. }) = (&self.signature.kernel, config);
+        queued.map(|()| suspects::add(kernel)).with_context(|| {
+            format!("cannot launch `{kernel}` with grid {grid_dim:?} and block {block_dim:?}")
+        })
     }
 }
 

@@ -3,20 +3,26 @@
 mod launch;
 mod shape;
 mod signature;
+pub(crate) mod suspects;
 
 use std::ops::Deref;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use cudarc::driver::sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
-use cudarc::driver::{CudaContext, CudaFunction, CudaModule, CudaStream, LaunchConfig};
+use cudarc::driver::sys::CUresult::CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
+use cudarc::driver::{
+    CudaContext, CudaFunction, CudaModule, CudaStream, DriverError, LaunchConfig,
+};
 use cudarc::nvrtc::Ptx;
 use kernels::Source;
 pub use launch::{Argument, Launch};
 pub use shape::{Dims, cover, shape};
 use signature::Signature;
 
+use crate::machine::driver;
 use crate::skip;
+use crate::stop::unable;
 
 /// A kernel file, loaded on one device. It dereferences to cudarc's module.
 #[derive(Clone)]
@@ -39,7 +45,15 @@ impl Module {
                 target % 10
             ));
         }
-        let module = context.load_module(Ptx::from_src(ptx));
+        let module = match context.load_module(Ptx::from_src(ptx)) {
+            Err(DriverError(CUDA_ERROR_UNSUPPORTED_PTX_VERSION)) => Err(unable(format_args!(
+                "it is of version {}, too new for a driver for CUDA {}; \
+                 update the driver, or use --device emulator",
+                signature::version(ptx).unwrap_or("unknown"),
+                driver::version()?
+            ))),
+            loaded => loaded.map_err(Into::into),
+        };
         let module = module.with_context(|| format!("cannot load the PTX of {path}"))?;
         Ok(Self { module, context: context.clone(), source })
     }

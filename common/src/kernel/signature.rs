@@ -139,6 +139,11 @@ pub fn target(ptx: &str) -> Option<i32> {
     rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
 }
 
+/// The version of the PTX language that a module is written in, such as `8.4`.
+pub fn version(ptx: &str) -> Option<&str> {
+    ptx.split_once(".version")?.1.split_whitespace().next()
+}
+
 /// The name and parameter declarations of each function that follows `keyword`.
 fn functions<'a>(text: &'a str, keyword: &'a str) -> impl Iterator<Item = (&'a str, Vec<&'a str>)> {
     text.split(keyword).skip(1).filter_map(|rest| {

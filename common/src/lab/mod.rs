@@ -18,10 +18,11 @@ pub use options::Sizes;
 use serde_json::{Map, Value};
 pub use timing::Timing;
 
+use crate::machine::library;
+use crate::machine::platform::Journal;
 use crate::report::{Operation, Report};
 use crate::runner::Options;
-use crate::runner::platform::Journal;
-use crate::{Check, Counters, Finding, Kernel, Module, Real, skip};
+use crate::{Check, Counters, Finding, Kernel, Module, Real};
 
 /// A program's device, the user's options, and the record of its checks.
 pub struct Lab {
@@ -92,20 +93,12 @@ impl Lab {
         self.emulation.is_some()
     }
 
-    /// Skips the program unless cudarc can load the library `name`, such as `"cufft"`.
-    /// Call this first: cudarc panics when a library is missing.
+    /// Skips the program unless the library `name`, such as `"cufft"`, is installed.
+    ///
+    /// Call this first. cudarc panics when a library is missing, and the program starts afresh if
+    /// the library is somewhere that cudarc does not look.
     pub fn require_library(&self, name: &str) -> Result<()> {
-        // SAFETY: these are the files that cudarc is about to load itself.
-        let load = |file| unsafe { libloading::Library::new(file) }.ok();
-        let Some(library) = cudarc::get_lib_name_candidates(name).into_iter().find_map(load) else {
-            return skip(format_args!(
-                "lib{name}.so was not found; install it from NVIDIA and add its folder to \
-                 LD_LIBRARY_PATH, or run with --device emulator"
-            ));
-        };
-        // It stays loaded, so that cudarc need not load it a second time.
-        std::mem::forget(library);
-        Ok(())
+        library::require(name)
     }
 
     /// Records a figure under `metrics` in the output of `--json`. `None` records nothing.

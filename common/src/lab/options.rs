@@ -1,13 +1,13 @@
 //! The command line, as a program sees it.
 
 use std::fmt::{Debug, Display};
-use std::fs;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 
 use anyhow::Result;
 
+use crate::runner::check_out_folder;
 use crate::{Lab, Precision, refuse};
 
 /// A program's default sizes, and the largest that it accepts.
@@ -68,10 +68,8 @@ impl Lab {
     /// Where to write the file `name`, if `--out` was given. The folder is made if need be.
     pub fn out_file(&self, name: &str) -> Result<Option<PathBuf>> {
         let Some(folder) = self.given::<PathBuf>("out") else { return Ok(None) };
-        match fs::create_dir_all(&folder) {
-            Ok(()) => Ok(Some(folder.join(name))),
-            Err(why) => refuse(format_args!("cannot use --out {}: {why}", folder.display())),
-        }
+        check_out_folder(&folder)?;
+        Ok(Some(folder.join(name)))
     }
 
     /// The value of an option declared by [`Program::option`](crate::Program::option), or
@@ -93,6 +91,9 @@ impl Lab {
     pub fn parsed_option<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>> {
         let Some(text) = self.given::<String>(name) else { return Ok(None) };
         match text.parse() {
+            Ok(_) if text.parse().is_ok_and(|number: f64| !number.is_finite()) => {
+                refuse(format_args!("invalid value '{text}' for --{name}: it is not finite"))
+            }
             Ok(value) => Ok(Some(value)),
             Err(why) => refuse(format_args!("invalid value '{text}' for --{name}: {why}")),
         }

@@ -1,14 +1,16 @@
 //! The command line that every lesson has.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use emulator::files;
 
-use super::device::Backend;
-use crate::{Precision, Program};
+use super::backend::Backend;
+use crate::{Precision, Program, refuse};
 
 /// The options that the runner acts on. All others are for the programs.
 const FOR_THE_RUNNER: [&str; 6] = ["program", "list", "device", "profile", "json", "worker"];
@@ -121,4 +123,16 @@ fn command(package: &'static str, programs: &[Program]) -> Command {
 
 fn size(text: &str) -> Result<usize, &'static str> {
     text.parse().ok().filter(|&size| size > 0).ok_or("a size is a whole number from 1 to 2^64 - 1")
+}
+
+/// Makes the folder of `--out` if need be, and refuses it unless a file can be written there.
+pub fn check_out_folder(folder: &Path) -> anyhow::Result<()> {
+    let trial = folder.join(format!(".trial-{}", std::process::id()));
+    let written = fs::create_dir_all(folder).and_then(|()| files::replace(&trial, b""));
+    written.and_then(|()| fs::remove_file(trial)).or_else(|why| {
+        let folder = folder.display();
+        refuse(format_args!(
+            "cannot use --out {folder}: {why}; name a folder that you can write to"
+        ))
+    })
 }

@@ -3,27 +3,29 @@
 //! A fault spoils a CUDA context for good, and the loader reads its path only at start-up. So the
 //! lesson starts itself again as a *worker* for each program.
 
+mod backend;
 mod cli;
-mod device;
+mod emergency;
 mod outcome;
-pub mod platform;
 mod worker;
 
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 use std::{env, io};
 
-use anyhow::{Context, Result, anyhow};
-pub use cli::Options;
-use device::Backend;
-pub use device::{emulate, source_roots};
+use anyhow::{Context, Result, bail, ensure};
+use backend::Backend;
+pub use backend::{emulate, source_roots};
+pub use cli::{Options, check_out_folder};
 use emulator::settings::{self, Settings};
-pub use outcome::worst_status;
 use outcome::{BAD_USAGE, FAILED, UNABLE, Verdict};
-use platform::Journal;
+pub use outcome::{exit_status_of, worst_status};
 use serde_json::{Map, Value, json};
 
 use crate::Program;
 use crate::lab::Emulation;
+use crate::machine::driver::{self, Driver, Unusable};
+use crate::machine::platform::{self, Journal};
 use crate::stop::Stop;
 
 /// Runs the programs that the command line asks for, and gives the exit status for `main`.
@@ -53,6 +55,8 @@ impl Lesson<'_> {
             return self.work(assignment, settings);
         }
 
+        // A program writes its files last, and that would be a late time to learn of this.
+        self.options.value::<PathBuf>("out").as_deref().map(check_out_folder).transpose()?;
         let gpus = self.usable_gpus()?;
         let named: Option<String> = self.options.value("program");
         let mut statuses = Vec::new();
@@ -72,13 +76,15 @@ impl Lesson<'_> {
 
     fn list(&self) {
         let width = self.programs.iter().map(|program| program.name.len()).max().unwrap_or(0);
-        for Program { name, about, checks_device_output, .. } in self.programs {
+        for Program { name, about, checks_device_output, options, .. } in self.programs {
             if self.options.is_set("json") {
+                let with_values = options.iter().filter(|option| option.value.is_some());
                 let record = json!({
                     "package": self.package,
                     "program": name,
                     "about": about,
                     "checks_device_output": checks_device_output,
+                    "options": Vec::from_iter(with_values.map(|option| option.name)),
                 });
                 println!("{record}");
             } else {
@@ -89,16 +95,18 @@ impl Lesson<'_> {
 
     /// How many GPUs the user lets the programs have.
     fn usable_gpus(&self) -> Result<usize> {
-        match self.options.device() {
-            Some(Backend::Emulator) => Ok(0),
-            Some(Backend::Gpu) => device::count_gpus().map_err(|why| {
-                anyhow!("there is no usable GPU: {why}. Use --device emulator to run without one")
-            }),
-            None => Ok(device::count_gpus().unwrap_or_else(|why| {
-                eprintln!("Running on the emulator: {why}.");
-                0
-            })),
+        let wanted = self.options.device();
+        if wanted == Some(Backend::Emulator) {
+            return Ok(0);
         }
+        Driver::find().and_then(|driver| driver.usable_gpus()).or_else(|why| {
+            let Unusable { cause, cure } = why;
+            if wanted == Some(Backend::Gpu) {
+                bail!("there is no usable GPU: {cause}; {cure}, or use --device emulator");
+            }
+            eprintln!("Running on the emulator: {cause}. To use a GPU, {cure}.");
+            Ok(0)
+        })
     }
 
     /// Runs one program wherever it can run, and gives its exit status.
@@ -117,7 +125,7 @@ impl Lesson<'_> {
         // A program that runs alone keeps this process, so that debuggers and profilers see it.
         let in_place = alone && !self.options.is_set("json");
         if in_place && backend == Backend::Gpu {
-            return Ok(worker::run(program, &self.options, None).0.exit_status());
+            return worker::run(program, &self.options, None, None);
         }
         let mut journal = Journal::create().context("cannot make a file in memory")?;
         let mut command = worker_command(program, backend, &journal)?;
@@ -128,7 +136,8 @@ impl Lesson<'_> {
         if self.options.is_set("json") {
             command.stdout(io::stderr());
         }
-        let status = command.status().context("cannot start the program's process")?;
+        let status = platform::end_with_parent(&mut command).status();
+        let status = status.context("cannot start the program's process")?;
 
         let mut records = journal.new_records()?.into_iter();
         Ok(match records.rfind(|record| record["type"] == "outcome") {
@@ -137,6 +146,11 @@ impl Lesson<'_> {
                 record["exit_status"].as_u64().map_or(FAILED, |status| status as u8)
             }
             None if platform::ended_on_closed_pipe(status) => FAILED,
+            None if platform::was_killed(status) => {
+                let reason = "the program was killed, as happens when the host's memory runs out; \
+                    try a smaller --size";
+                self.conclude(program, backend, &Verdict::Failed(reason.into(), UNABLE))
+            }
             None => {
                 let reason = format!("the program ended without a verdict ({status})");
                 self.conclude(program, backend, &Verdict::Failed(reason, FAILED))
@@ -170,13 +184,15 @@ impl Lesson<'_> {
         let emulation = match assignment.backend {
             Backend::Gpu => None,
             Backend::Emulator => {
+                ensure!(
+                    driver::is_the_emulator(),
+                    "the emulator does not load from the cache; \
+                     set XDG_CACHE_HOME to a folder from which programs may run"
+                );
                 Some(Emulation { settings, journal: open()?.into(), report: Default::default() })
             }
         };
-        let (verdict, metrics) = worker::run(program, &self.options, emulation);
-        let (outcome, status) = (verdict.to_json(&metrics), verdict.exit_status());
-        open()?.append(&json!({ "type": "outcome", "outcome": outcome, "exit_status": status }))?;
-        Ok(status)
+        worker::run(program, &self.options, emulation, Some(open()?))
     }
 }
 

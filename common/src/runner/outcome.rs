@@ -21,22 +21,17 @@ pub enum Verdict {
 impl Verdict {
     /// The verdict on a program that returned `error`.
     pub fn of_error(error: &anyhow::Error) -> Self {
-        let causes = error.chain().map(|cause| match cause.downcast_ref() {
-            Some(driver @ DriverError(code)) => match driver.error_string() {
-                Ok(text) => format!("{} ({code:?})", text.to_string_lossy()),
-                Err(_) => format!("{code:?}"),
-            },
-            None => cause.to_string(),
+        let reason = describe(error);
+        let is_out_of_memory = error.chain().any(|cause| {
+            cause.downcast_ref() == Some(&DriverError(CUresult::CUDA_ERROR_OUT_OF_MEMORY))
         });
-        let reason = causes.collect::<Vec<_>>().join(": ");
-        match (error.downcast_ref(), error.downcast_ref()) {
-            (Some(Stop::Skip(_)), _) => Self::Skipped(reason),
-            (Some(Stop::Usage(_)), _) => Self::Failed(reason, BAD_USAGE),
-            (_, Some(DriverError(CUresult::CUDA_ERROR_OUT_OF_MEMORY))) => {
-                let advice = "free some of the device's memory, or try a smaller --size";
-                Self::Failed(format!("an allocation failed: {reason}; {advice}"), UNABLE)
-            }
-            _ => Self::Failed(reason, FAILED),
+        if let Some(Stop::Skip(_)) = error.downcast_ref() {
+            Self::Skipped(reason)
+        } else if is_out_of_memory {
+            let advice = "free some of the device's memory, or try a smaller --size";
+            Self::Failed(format!("an allocation failed: {reason}; {advice}"), UNABLE)
+        } else {
+            Self::Failed(reason, exit_status_of(error))
         }
     }
 
@@ -63,6 +58,27 @@ impl Verdict {
             Self::Failed(reason, _) => ("failed", Some(reason)),
         };
         json!({ "status": status, "reason": reason, "metrics": metrics })
+    }
+}
+
+/// An error and its causes on one line, with the driver's codes in words.
+pub fn describe(error: &anyhow::Error) -> String {
+    let causes = error.chain().map(|cause| match cause.downcast_ref() {
+        Some(driver @ DriverError(code)) => match driver.error_string() {
+            Ok(text) => format!("{} ({code:?})", text.to_string_lossy()),
+            Err(_) => format!("{code:?}"),
+        },
+        None => cause.to_string(),
+    });
+    causes.collect::<Vec<_>>().join(": ")
+}
+
+/// The exit status that says whose fault an error is.
+pub fn exit_status_of(error: &anyhow::Error) -> u8 {
+    match error.downcast_ref() {
+        Some(Stop::Usage(_)) => BAD_USAGE,
+        Some(Stop::Unable(_)) => UNABLE,
+        Some(Stop::Skip(_)) | None => FAILED,
     }
 }
 

@@ -1,39 +1,56 @@
 //! Runs one program in this process, and judges it.
 
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::OnceLock;
-
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use cudarc::driver::CudaContext;
 use emulator::settings::DEVICES;
 use serde_json::{Map, Value};
 
-use super::outcome::{FAILED, Verdict};
-use super::{Options, platform};
+use super::outcome::{FAILED, UNABLE, Verdict, describe};
+use super::{Options, emergency};
 use crate::lab::Emulation;
+use crate::machine::platform::{self, Journal};
 use crate::report::Report;
 use crate::{Check, Lab, Program, skip};
 
 /// How many failed checks are spelled out.
 const MOST_FAILURES: usize = 8;
 
-/// Runs `program` and prints its verdict, which is returned along with its metrics.
+/// Runs `program`, prints its verdict and adds it to the `journal`, and gives its exit status.
 pub fn run(
     program: &Program,
     options: &Options,
     emulation: Option<Emulation>,
-) -> (Verdict, Map<String, Value>) {
-    let (verdict, metrics) = match Lab::new(options.clone(), emulation) {
-        Ok(mut lab) => {
-            let ended = without_panics(|| run_to_the_end(program, &mut lab));
-            platform::flush_device_output();
-            let reviewed = review(program, options, &mut lab, ended.is_ok());
-            (judge(ended.and(reviewed), lab.checks_made, &lab.failures), lab.metrics)
+    journal: Option<Journal>,
+) -> Result<u8> {
+    emergency::prepare(journal, emulation.is_some());
+    let Attempt { verdict, metrics } = attempt(program, options, emulation);
+    emergency::deliver(&verdict, &metrics)
+}
+
+pub struct Attempt {
+    pub verdict: Verdict,
+    pub metrics: Map<String, Value>,
+}
+
+/// Runs `program` and judges it, without printing the verdict.
+pub fn attempt(program: &Program, options: &Options, emulation: Option<Emulation>) -> Attempt {
+    let mut lab = match Lab::new(options.clone(), emulation) {
+        Ok(lab) => lab,
+        Err(error) => {
+            let reason = format!(
+                "cannot open the GPU: {}; see in nvidia-smi whether another process holds it, \
+                 or use --device emulator",
+                describe(&error)
+            );
+            return Attempt { verdict: Verdict::Failed(reason, UNABLE), metrics: Map::new() };
         }
-        Err(error) => (Verdict::of_error(&error.context("cannot open the device")), Map::new()),
     };
-    verdict.print();
-    (verdict, metrics)
+    let ended = emergency::without_panics(|| run_to_the_end(program, &mut lab));
+    let ended = ended.map_err(emergency::blame_a_kernel);
+    platform::flush_device_output();
+    let reviewed = review(program, options, &mut lab, ended.is_ok());
+    let verdict = judge(ended.and(reviewed), lab.checks_made, &lab.failures);
+    Attempt { verdict, metrics: lab.metrics }
 }
 
 fn run_to_the_end(program: &Program, lab: &mut Lab) -> Result<()> {
@@ -48,23 +65,6 @@ fn run_to_the_end(program: &Program, lab: &mut Lab) -> Result<()> {
         Err(fault) if !may_fault => Err(fault.into()),
         _ => Ok(()),
     }
-}
-
-/// Turns the first panic into an error. cudarc's library handles panic when dropped after a fault.
-fn without_panics(body: impl FnOnce() -> Result<()>) -> Result<()> {
-    static FIRST: OnceLock<String> = OnceLock::new();
-    // Someone who asks for a backtrace gets the usual report as well.
-    let usual = panic::take_hook();
-    let wants_backtrace = std::env::var_os("RUST_BACKTRACE").is_some_and(|value| value != "0");
-    panic::set_hook(Box::new(move |info| {
-        let place = info.location().map(|place| format!(" at {place}")).unwrap_or_default();
-        FIRST.get_or_init(|| format!("{place}: {}", info.payload_as_str().unwrap_or("a panic")));
-        if wants_backtrace {
-            usual(info);
-        }
-    }));
-    panic::catch_unwind(AssertUnwindSafe(body))
-        .unwrap_or_else(|_| Err(anyhow!("the program stopped{}", FIRST.get().map_or("", |s| s))))
 }
 
 /// Holds the emulator's findings against the program, and prints what the options call for.

@@ -8,6 +8,7 @@ use super::task::{Action, Task};
 use super::{Error, Handle, Result, Runtime};
 use crate::memory::{Allocation, CAPACITY, Kind, Memory, Stray};
 use crate::report::Finding;
+use crate::report::tell;
 use crate::settings::{Check, Injection};
 
 /// An allocation that is freed when the program, queued frees and graphs have all let go of it.
@@ -85,7 +86,10 @@ impl Runtime {
             let mut state = self.state();
             state.device_allocations += 1;
             let failure = Injection::FailAllocation(state.device_allocations);
-            Error::OutOfMemory.unless(self.settings.injection != Some(failure))?;
+            if self.settings.injection == Some(failure) {
+                tell(&format!("note: allocation {} fails on purpose", state.device_allocations));
+                return Err(Error::OutOfMemory);
+            }
         }
         let attempt = || self.memory.allocate(kind.clone(), device, size);
         let allocation = attempt().or_else(|| {

@@ -1,7 +1,9 @@
-//! Everything in the runner that depends on Linux.
+//! Everything that depends on Linux.
 
+use std::ffi::{CStr, OsStr, c_char};
 use std::fs::{File, OpenOptions};
 use std::io::{self, BufRead, BufReader, Seek, Write};
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{self, Command, ExitStatus};
@@ -63,6 +65,49 @@ pub fn end_quietly_on_closed_pipe() {
 
 pub(crate) fn ended_on_closed_pipe(status: ExitStatus) -> bool {
     status.signal() == Some(libc::SIGPIPE)
+}
+
+/// Whether a process ended as one does when the system has run out of memory.
+pub(crate) fn was_killed(status: ExitStatus) -> bool {
+    status.signal() == Some(libc::SIGKILL)
+}
+
+/// Makes the process of `command` end when the thread that starts it does, however that happens.
+pub fn end_with_parent(command: &mut Command) -> &mut Command {
+    // SAFETY: `prctl` is one system call, which is allowed between `fork` and `exec`.
+    unsafe {
+        command.pre_exec(|| {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGTERM);
+            Ok(())
+        })
+    }
+}
+
+/// Ends the process without running any destructor or exit handler.
+pub(crate) fn exit_at_once(status: u8) -> ! {
+    // SAFETY: `_exit` touches no memory.
+    unsafe { libc::_exit(status.into()) }
+}
+
+/// Loads a library for good, and gives the path at which the loader found it.
+///
+/// # Safety
+///
+/// The library's initialisers run.
+pub(crate) unsafe fn load(file: impl AsRef<OsStr>) -> Option<PathBuf> {
+    /// The start of the loader's `struct link_map`.
+    #[repr(C)]
+    struct LinkMap {
+        base: usize,
+        name: *const c_char,
+    }
+    // SAFETY: the caller answers for the library. Its map and name last while it is loaded.
+    unsafe {
+        let handle = libloading::os::unix::Library::new(file.as_ref()).ok()?.into_raw();
+        let mut map: *const LinkMap = std::ptr::null();
+        libc::dlinfo(handle, libc::RTLD_DI_LINKMAP, (&raw mut map).cast());
+        std::path::absolute(OsStr::from_bytes(CStr::from_ptr(map.as_ref()?.name).to_bytes())).ok()
+    }
 }
 
 /// Replaces this process with `command`, so that a debugger follows. It returns only on failure.

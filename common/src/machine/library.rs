@@ -1,0 +1,77 @@
+//! Finding NVIDIA's libraries, which cudarc looks for under too few names and only on the
+//! loader's path.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs, iter};
+
+use anyhow::Result;
+use emulator::install::{self, STANDS_IN_FOR};
+
+use super::platform;
+use crate::skip;
+use crate::stop::unable;
+
+/// Loads the library that cudarc will use for `name`, and gives its path.
+pub fn load_as_cudarc_does(name: &str) -> Option<PathBuf> {
+    cudarc::get_lib_name_candidates(name).into_iter().find_map(load)
+}
+
+fn load(file: impl AsRef<Path>) -> Option<PathBuf> {
+    // SAFETY: the file has the name of one of NVIDIA's libraries, in a place that the user chose.
+    unsafe { platform::load(file.as_ref()) }
+}
+
+/// Loads the library `name` from wherever it is installed and gives its path, or says how to get it.
+pub fn find(name: &str) -> Result<PathBuf, String> {
+    let known = STANDS_IN_FOR.iter().filter(|(known, _)| *known == name);
+    let versions = known.flat_map(|(_, versions)| versions.iter().rev());
+    let files: Vec<_> = versions.map(|version| format!("lib{name}.so.{version}")).collect();
+    // A name with no folder is left to the loader.
+    let mut folders = iter::once(PathBuf::new()).chain(installations());
+    let elsewhere = || folders.find_map(|folder| files.iter().find_map(|f| load(folder.join(f))));
+    load_as_cudarc_does(name).or_else(elsewhere).ok_or_else(|| {
+        let maker = if name == "cutensor" { "" } else { "nvidia-" };
+        format!(
+            "lib{name}.so was not found; add its folder to LD_LIBRARY_PATH, or run \
+             `pip install {maker}{name}-cu12` in an active virtual environment"
+        )
+    })
+}
+
+/// The library folders of the CUDA toolkit, and of pip's packages in the active environment.
+fn installations() -> Vec<PathBuf> {
+    let inside = |folder: PathBuf| {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        entries.map(|entry| entry.path())
+    };
+    let toolkit = env::var_os("CUDA_HOME").filter(|path| !path.is_empty());
+    let toolkit = PathBuf::from(toolkit.unwrap_or("/usr/local/cuda".into())).join("lib64");
+    let environment = env::var_os("VIRTUAL_ENV").filter(|path| !path.is_empty());
+    let pythons = environment.into_iter().flat_map(|path| inside(Path::new(&path).join("lib")));
+    let packages = pythons
+        .map(|python| python.join("site-packages"))
+        .flat_map(|packages| inside(packages.join("nvidia")).chain([packages.join("cutensor")]));
+    iter::once(toolkit).chain(packages.map(|package| package.join("lib"))).collect()
+}
+
+/// Makes sure that cudarc can load the library `name`, or skips the program.
+///
+/// The loader reads its path only at start-up. So a library that cudarc would miss gets a link
+/// under the name that cudarc tries first, and the process starts again with that on its path.
+pub fn require(name: &str) -> Result<()> {
+    let path = find(name).or_else(|why| skip(format_args!("{why}, or use --device emulator")))?;
+    // By now the library is loaded, so a link to it opens even if its dependencies are far away.
+    if load_as_cudarc_does(name).is_some() {
+        return Ok(());
+    }
+    let restarted = format!("WORKBOOK_LINKED_{name}");
+    if env::var_os(&restarted).is_some() {
+        let path = path.display();
+        return Err(unable(format_args!("a link to {path} does not load; name it lib{name}.so")));
+    }
+    let mut command = Command::new(env::current_exe()?);
+    command.args(env::args_os().skip(1)).env(restarted, "1");
+    install::alias(&mut command, &path, &format!("lib{name}.so")).map_err(unable)?;
+    Err(unable(platform::become_command(&mut command)).context("cannot restart the program"))
+}

@@ -1,0 +1,52 @@
+//! The two things that a program can run on, and how a process is put on the emulator.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, io};
+
+use emulator::install;
+use emulator::settings::{self, Settings};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Backend {
+    Gpu,
+    Emulator,
+}
+
+impl Backend {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Gpu => "gpu",
+            Self::Emulator => "emulator",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Gpu, Self::Emulator].into_iter().find(|backend| backend.name() == name)
+    }
+}
+
+/// Makes `command` run on the emulator, and report to `reports` as well as to the user's files.
+pub fn emulate(command: &mut Command, reports: &[&Path]) -> io::Result<()> {
+    let inherited = Settings::from_env().map_err(io::Error::other)?.reports;
+    let reports = inherited.into_iter().chain(reports.iter().map(PathBuf::from));
+    command.env(settings::REPORT, join(reports)?);
+    // The roots only help findings to quote their lines, so one that cannot be listed is no error.
+    if let Ok(roots) = join(source_roots()) {
+        command.env(settings::SOURCES, roots);
+    }
+    install::attach(command)
+}
+
+/// The folders that the file names in PTX may be relative to.
+pub fn source_roots() -> Vec<PathBuf> {
+    let repository = Path::new(kernels::FOLDER).parent().map(PathBuf::from);
+    let bundle = env::current_exe().ok().and_then(|exe| exe.parent().map(PathBuf::from));
+    let chosen = Settings::from_env().unwrap_or_default().sources;
+    chosen.into_iter().chain(bundle).chain(repository).collect()
+}
+
+fn join(paths: impl IntoIterator<Item = PathBuf>) -> io::Result<OsString> {
+    env::join_paths(paths).map_err(io::Error::other)
+}

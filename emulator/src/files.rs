@@ -1,0 +1,60 @@
+//! Writing a file so that nobody ever finds half of it.
+//!
+//! It is here because this is the lowest crate that needs it.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+use std::process;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
+
+/// Gives `path` the content `bytes` in one step. A failure or a Ctrl-C leaves no draft behind.
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace_with(path, |draft| File::create_new(draft)?.write_all(bytes))
+}
+
+/// Lets `make` create a draft beside `path`, which then takes its place.
+pub(crate) fn replace_with(
+    path: &Path,
+    make: impl FnOnce(&Path) -> io::Result<()>,
+) -> io::Result<()> {
+    // Processes on several hosts may share a folder, so a process's id is not enough.
+    let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+    let draft = path.with_file_name(format!(".draft-{}-{now}", process::id()));
+    uninterrupted(|| {
+        make(&draft).and_then(|()| fs::rename(&draft, path)).inspect_err(|_| {
+            let _ = fs::remove_file(&draft);
+        })
+    })
+}
+
+/// Puts off a signal that would end the process until `work` is done.
+fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    static ARRIVED: AtomicI32 = AtomicI32::new(0);
+    extern "C" fn remember(signal: i32) {
+        ARRIVED.store(signal, SeqCst);
+    }
+
+    let _turn = ONE_AT_A_TIME.lock();
+    // SAFETY: the handler only stores to an atomic, and each old action is put back as it was.
+    unsafe {
+        let mut deferring: libc::sigaction = std::mem::zeroed();
+        deferring.sa_sigaction = remember as extern "C" fn(i32) as usize;
+        deferring.sa_flags = libc::SA_RESTART;
+        let usual = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP].map(|signal| {
+            let mut action = std::mem::zeroed();
+            libc::sigaction(signal, &deferring, &mut action);
+            (signal, action)
+        });
+        let result = work();
+        for (signal, action) in usual {
+            libc::sigaction(signal, &action, std::ptr::null_mut());
+        }
+        if let signal @ 1.. = ARRIVED.swap(0, SeqCst) {
+            libc::raise(signal);
+        }
+        result
+    }
+}

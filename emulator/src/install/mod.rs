@@ -1,0 +1,92 @@
+//! Puts the emulator where a program's loader finds it in place of NVIDIA's libraries.
+
+mod cache;
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs, io, iter};
+
+use crate::files;
+
+const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/library.so"));
+const FILE_NAME: &str = "libworkbook_emulator.so";
+const LOADER_PATH: &str = "LD_LIBRARY_PATH";
+
+/// The libraries that the emulator stands in for, each with the versions that programs ask for.
+#[doc(hidden)]
+pub const STANDS_IN_FOR: [(&str, &[u32]); 7] = [
+    ("cuda", &[1]),
+    ("cublas", &[11, 12, 13]),
+    ("cufft", &[10, 11, 12]),
+    ("curand", &[10]),
+    ("cusolver", &[11, 12]),
+    ("cusparse", &[11, 12]),
+    ("cutensor", &[2]),
+];
+
+/// Makes `command` run on the emulator, which is unpacked into the user's cache on first use.
+pub fn attach(command: &mut Command) -> io::Result<()> {
+    put_first(command, unpack()?)
+}
+
+/// Whether this process was started on the emulator.
+pub fn is_attached() -> bool {
+    let mut drivers = loader_path().into_iter().map(|folder| folder.join("libcuda.so"));
+    drivers.find(|driver| driver.exists()).is_some_and(|driver| is_emulator(&driver))
+}
+
+/// Whether `library` is one of the unpacked emulator's names.
+#[doc(hidden)]
+pub fn is_emulator(library: &Path) -> bool {
+    library.with_file_name(FILE_NAME).exists()
+}
+
+/// Writes whatever is missing or damaged, and gives the emulator's folder.
+/// Each step is atomic, since tests and MPI ranks start together.
+#[doc(hidden)]
+pub fn unpack() -> io::Result<PathBuf> {
+    if LIBRARY.is_empty() {
+        return Err(io::Error::other("a build with the feature `engine` carries no emulator"));
+    }
+    cache::fill(concat!("emulator-", env!("LIBRARY_HASH")), |folder| {
+        let library = folder.join(FILE_NAME);
+        if !fs::read(&library).is_ok_and(|bytes| bytes == LIBRARY) {
+            files::replace(&library, LIBRARY)?;
+        }
+        for (name, versions) in STANDS_IN_FOR {
+            let versioned = versions.iter().map(|version| format!("lib{name}.so.{version}"));
+            for alias in versioned.chain([format!("lib{name}.so")]) {
+                link(&folder.join(alias), FILE_NAME.as_ref())?;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Makes `command` find the library at `path` under the file name `alias`.
+#[doc(hidden)]
+pub fn alias(command: &mut Command, path: &Path, alias: &str) -> io::Result<()> {
+    let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(path);
+    let name = format!("{alias}-{hash:016x}");
+    put_first(command, cache::fill(&name, |folder| link(&folder.join(alias), path))?)
+}
+
+fn link(name: &Path, target: &Path) -> io::Result<()> {
+    if fs::read_link(name).is_ok_and(|found| found == target) {
+        return Ok(());
+    }
+    files::replace_with(name, |draft| symlink(target, draft))
+}
+
+fn put_first(command: &mut Command, folder: PathBuf) -> io::Result<()> {
+    let path = env::join_paths(iter::once(folder).chain(loader_path()));
+    command.env(LOADER_PATH, path.map_err(io::Error::other)?);
+    Ok(())
+}
+
+fn loader_path() -> Vec<PathBuf> {
+    let path = env::var_os(LOADER_PATH).unwrap_or_default();
+    env::split_paths(&path).filter(|folder| !folder.as_os_str().is_empty()).collect()
+}

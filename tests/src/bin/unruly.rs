@@ -1,0 +1,89 @@
+//! A lesson whose programs go wrong, for the tests of the runner.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use common::{Lab, Program, shape};
+use kernels::Source;
+use kernels::ch01::INCREMENT;
+
+fn main() -> ExitCode {
+    let mut programs = vec![
+        Program::new("fault", "writes through a wild pointer", fault),
+        Program::new("fault-with-handles", "faults, and then panics twice", with_handles),
+        Program::new("crlf", "loads a kernel as Windows would save it", crlf),
+        Program::new("ampere", "needs compute capability 8.0", ampere),
+        Program::new("hoard", "wants more memory than any host has", hoard),
+        Program::new("scale", "takes any number", scale).option("by", "X", "the factor"),
+    ];
+    // These never end, so they run only when named.
+    if std::env::args().any(|word| word == "linger" || word == "scribble") {
+        programs.push(Program::new("linger", "prints its process id, and waits", linger));
+        programs.push(Program::new("scribble", "writes a large file again and again", scribble));
+    }
+    common::run("unruly", &programs)
+}
+
+fn fault(lab: &mut Lab) -> Result<()> {
+    let (kernel, stream) = (lab.kernel(INCREMENT, "increment")?, lab.stream());
+    // SAFETY: nothing is at this address, so the device faults.
+    unsafe { kernel.on(&stream).arg(&64_u64).arg(&3).launch(shape(1, 1)) }?;
+    Ok(stream.synchronize()?)
+}
+
+fn with_handles(lab: &mut Lab) -> Result<()> {
+    /// Panics as a library handle of cudarc's does when it is dropped after a fault.
+    struct Handle;
+    impl Drop for Handle {
+        fn drop(&mut self) {
+            panic!("the library is out of order");
+        }
+    }
+    let _handles = (Handle, Handle);
+    fault(lab)
+}
+
+fn crlf(lab: &mut Lab) -> Result<()> {
+    increment_edited(lab, "\n", "\r\n")
+}
+
+fn ampere(lab: &mut Lab) -> Result<()> {
+    increment_edited(lab, ".target sm_75", ".target sm_80")
+}
+
+fn increment_edited(lab: &mut Lab, from: &str, to: &str) -> Result<()> {
+    let edit = |text: &str| &*text.replace(from, to).leak();
+    let source = Source::new("edited.cu", edit(INCREMENT.cuda()), edit(INCREMENT.ptx()?));
+    let (kernel, stream) = (lab.kernel(source, "increment")?, lab.stream());
+    let mut a_dev = stream.clone_htod(&[1])?;
+    // SAFETY: one thread adds to one element.
+    unsafe { kernel.on(&stream).arg(&mut a_dev).arg(&3).launch(shape(1, 1)) }?;
+    lab.check_all("a", &stream.clone_dtoh(&a_dev)?, [4]);
+    Ok(())
+}
+
+fn hoard(_: &mut Lab) -> Result<()> {
+    std::hint::black_box(vec![0_u8; 1 << 60]);
+    Ok(())
+}
+
+fn scale(lab: &mut Lab) -> Result<()> {
+    let factor: Option<f32> = lab.parsed_option("by")?;
+    lab.check("the factor is a number", factor.is_some_and(f32::is_finite));
+    Ok(())
+}
+
+fn linger(_: &mut Lab) -> Result<()> {
+    println!("{}", std::process::id());
+    loop {
+        std::thread::park();
+    }
+}
+
+fn scribble(lab: &mut Lab) -> Result<()> {
+    let (path, bytes) = (lab.out_file("large")?.unwrap_or_default(), vec![1; 1 << 22]);
+    loop {
+        common::internal::replace_file(&path, &bytes)?;
+        println!("written");
+    }
+}

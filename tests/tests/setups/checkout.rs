@@ -1,0 +1,33 @@
+//! A checkout as Windows makes it: CRLF line ends, under a path with spaces and accents.
+
+use std::fs;
+use std::path::Path;
+
+use tests::{plain, run};
+
+fn copy_with_crlf(from: &Path, to: &Path) {
+    let listed = run(plain("git").args(["ls-files", "-z"]).current_dir(from));
+    for file in listed.stdout.split_terminator('\0') {
+        let bytes = fs::read(from.join(file)).unwrap();
+        let text = String::from_utf8(bytes).map(|text| text.replace('\n', "\r\n"));
+        fs::create_dir_all(to.join(file).parent().unwrap()).unwrap();
+        fs::write(to.join(file), text.map_or_else(|binary| binary.into_bytes(), Vec::from))
+            .unwrap();
+    }
+}
+
+#[test]
+#[ignore = "builds from cold"]
+fn it_builds_and_runs_with_a_target_folder_elsewhere() {
+    let (checkout, target) = (crate::folder(), crate::folder());
+    copy_with_crlf(xtask::root(), checkout.path());
+    let cargo = |arguments: &str| {
+        let mut cargo = plain(env!("CARGO"));
+        cargo.current_dir(&checkout).env("CARGO_TARGET_DIR", target.path());
+        run(cargo.args(arguments.split(' ')))
+    };
+    cargo("run -p ch01-errors -- async-error --device emulator").assert(0, "| a[i] += b;\n");
+    cargo("xtask ptx --check").assert(0, "is current");
+    cargo("xtask run-all -p ch01-errors --device emulator").assert(0, "3 passed");
+    assert!(!checkout.path().join("target").exists());
+}

@@ -1,0 +1,147 @@
+//! Drivers and GPUs. A libcuda that loads is not yet a GPU.
+
+use tests::run;
+
+use crate::mock::{DRIVER, EMULATOR, Machine};
+
+/// Checks that `auto` takes the emulator, that `gpu` stops, and that both and the doctor say why.
+#[track_caller]
+fn is_turned_down(machine: &Machine, variables: &[(&str, &str)], cause: &str, cure: &str) {
+    let start = |package, arguments| {
+        run(machine.command(package, arguments).envs(variables.iter().copied()))
+    };
+    let auto = start("ch04-shfl", "shfl");
+    auto.assert(0, &format!("{cause}. To use a GPU, {cure}"));
+    auto.assert(0, "Program Passed");
+    start("ch04-shfl", "--device gpu").assert(3, &format!("{cause}; {cure}"));
+    start("xtask", "doctor").assert(0, &format!("{cause}; {cure}"));
+}
+
+#[track_caller]
+fn is_used(machine: &Machine) {
+    let ended = run(&mut machine.command("ch04-shfl", "shfl --json"));
+    let record = &ended.json()[0];
+    assert!(record["device"] == "gpu" && record["status"] == "passed", "{ended}");
+}
+
+#[test]
+fn no_driver() {
+    is_turned_down(&Machine::bare(), &[], "no NVIDIA driver was found", "install NVIDIA's driver");
+}
+
+#[test]
+fn the_toolkits_stub_found_first() {
+    let machine = Machine::with_gpu().with("lib/libcuda.so", &DRIVER);
+    let cause = format!("{} is only the toolkit's stub", machine.path("lib/libcuda.so").display());
+    is_turned_down(&machine, &[("MOCK_INIT", "34")], &cause, "take its folder out of LD_LIBRARY");
+}
+
+#[test]
+fn a_library_that_is_no_driver() {
+    let maps = std::fs::read_to_string("/proc/self/maps").unwrap();
+    let libc = maps.split_whitespace().find(|word| word.contains("/libc.so")).unwrap();
+    let machine = Machine::bare().with("lib/libcuda.so", libc.as_ref());
+    is_turned_down(&machine, &[], "is no CUDA driver", "take its folder out");
+}
+
+#[test]
+fn the_emulator_is_never_taken_for_a_gpu() {
+    let machine = Machine::bare().with("lib/libcuda.so", &EMULATOR);
+    is_turned_down(&machine, &[], "libcuda.so is the emulator", "remove that file");
+}
+
+#[test]
+fn a_driver_with_only_its_versioned_name() {
+    is_used(&Machine::with_gpu());
+}
+
+#[test]
+fn wsl() {
+    let names = ["lib/libcuda.so", "lib/libcuda.so.1", "lib/libcuda.so.1.1"];
+    is_used(&names.iter().fold(Machine::bare(), |machine, name| machine.with(name, &DRIVER)));
+
+    let (wsl, cure) =
+        (("WSL_DISTRO_NAME", "Ubuntu"), "install the driver in Windows, and put /usr/");
+    is_turned_down(&Machine::bare(), &[wsl], "no NVIDIA driver was found", cure);
+    // A driver that was installed in Linux hides Windows' own.
+    is_turned_down(&Machine::with_gpu(), &[wsl, ("MOCK_INIT", "100")], "sees no device", cure);
+}
+
+#[test]
+fn a_driver_too_old_for_the_bindings() {
+    let cause = "the NVIDIA driver is for CUDA 11.8, and 12.4 is needed";
+    is_turned_down(&Machine::with_gpu(), &[("MOCK_VERSION", "11080")], cause, "update the driver");
+}
+
+#[test]
+fn a_driver_too_old_for_the_ptx() {
+    run(Machine::with_gpu().command("ch04-shfl", "shfl").env("MOCK_LOAD", "222"))
+        .assert(3, "version 8.4, too new for a driver for CUDA 13.0; update the driver");
+}
+
+#[test]
+fn a_driver_with_no_device() {
+    let machine = Machine::with_gpu();
+    for nothing in [("MOCK_INIT", "100"), ("MOCK_DEVICES", "0")] {
+        is_turned_down(&machine, &[nothing], "sees no device", "find out why nvidia-smi");
+    }
+    let hidden = [("MOCK_INIT", "100"), ("CUDA_VISIBLE_DEVICES", "")];
+    is_turned_down(&machine, &hidden, "CUDA_VISIBLE_DEVICES=\"\" leaves no device", "unset");
+}
+
+#[test]
+fn a_gpu_that_another_process_holds() {
+    run(Machine::with_gpu().command("ch04-shfl", "shfl").env("MOCK_OPEN", "46"))
+        .assert(3, "whether another process holds it");
+}
+
+#[test]
+fn a_gpu_too_old_for_any_lesson() {
+    let cause = "the Mock GPU has compute capability 6.1, and 7.5 is needed";
+    is_turned_down(&Machine::with_gpu(), &[("MOCK_CAPABILITY", "61")], cause, "choose a newer one");
+}
+
+#[test]
+fn a_gpu_too_old_for_one_program() {
+    let machine = Machine::with_gpu();
+    let start = |program| run(machine.command("unruly", program).env("MOCK_CAPABILITY", "75"));
+    start("ampere")
+        .assert(0, "Skipped: edited.cu needs compute capability 8.0 and this GPU has 7.5");
+    start("crlf").assert(0, "Program Passed");
+}
+
+#[test]
+fn a_gpu_too_small_for_the_books_size() {
+    let machine = Machine::with_gpu();
+    let start = |words| run(machine.command("ch01-increment", words).env("MOCK_MEMORY", "1000000"));
+    start("multiblock").assert(3, "try a smaller --size");
+    start("multiblock --size 1000").assert(0, "Program Passed");
+}
+
+#[test]
+fn a_fault_on_a_gpu_names_the_kernel() {
+    let machine = Machine::with_gpu();
+    for program in ["fault", "fault-with-handles"] {
+        let ended = run(&mut machine.command("unruly", program));
+        ended.assert(1, "kernel `increment` faulted: ");
+        ended.assert(1, "(CUDA_ERROR_ILLEGAL_ADDRESS); run with --device emulator to see the line");
+    }
+    // The programs after the fault have a working device.
+    let statuses = run(&mut machine.command("unruly", "--json")).json();
+    assert!(statuses[0]["status"] == "failed" && statuses[2]["status"] == "passed", "{statuses:?}");
+}
+
+#[test]
+fn the_doctor_describes_a_gpu_and_its_libraries() {
+    let machine = Machine::with_gpu().with("cuda/lib64/libcublas.so.13", &EMULATOR);
+    let ended = run(&mut machine.command("xtask", "doctor"));
+    for line in [
+        "libcuda.so.1, for CUDA 13.0\n",
+        "Mock GPU, compute capability 9.0, 8192 MiB\n",
+        "libcufft.so was not found; add its folder",
+        "Lessons will run on the GPU.\n",
+    ] {
+        ended.assert(0, line);
+    }
+    assert!(!ended.stdout.contains("libcublas.so was not found"), "{ended}");
+}

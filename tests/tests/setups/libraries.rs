@@ -1,0 +1,37 @@
+//! NVIDIA's libraries, as the toolkit and pip install them.
+
+use tests::run;
+
+use crate::mock::{EMULATOR, Machine};
+
+const PACKAGES: &str = "venv/lib/python3.12/site-packages";
+
+#[test]
+fn a_library_is_found_under_its_versioned_name_in_each_layout() {
+    let blas = ("ch07-cublas", "sgemm-new --size 20");
+    let tensor = ("ch07-cutensor", "cutensor-contraction --size 20");
+    for (file, (lesson, program)) in [
+        ("lib/libcublas.so.12".into(), blas),
+        ("lib/libcublas.so.13".into(), blas),
+        ("cuda/lib64/libcublas.so.12".into(), blas),
+        ("cuda/lib64/libcublas.so.13".into(), blas),
+        (format!("{PACKAGES}/nvidia/cublas/lib/libcublas.so.12"), blas),
+        (format!("{PACKAGES}/nvidia/cu13/lib/libcublas.so.13"), blas),
+        ("lib/libcutensor.so.2".into(), tensor),
+        (format!("{PACKAGES}/cutensor/lib/libcutensor.so.2"), tensor),
+    ] {
+        let machine = Machine::with_gpu().with(&file, &EMULATOR);
+        for output in ["--device=gpu", "--json"] {
+            run(machine.command(lesson, program).arg(output)).assert(0, "Program Passed");
+        }
+    }
+}
+
+#[test]
+fn a_missing_library_stops_only_what_needs_it() {
+    let machine = Machine::with_gpu().with("lib/libcublas.so.12", &EMULATOR);
+    let ended = run(&mut machine.command("ch07-cusolver", ""));
+    ended.assert(0, "Program Skipped: libcusolver.so was not found; add its folder");
+    ended.assert(0, "pip install nvidia-cusolver-cu12");
+    run(&mut machine.command("ch07-cublas", "sgemm-new --size 20")).assert(0, "Program Passed");
+}

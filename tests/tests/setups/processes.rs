@@ -1,0 +1,102 @@
+//! Pipes, signals, and programs that want what the host cannot give.
+
+use std::io::{self, BufRead, BufReader, Read};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::{fs, thread, time};
+
+use tests::run;
+
+use crate::{command, folder};
+
+fn unruly(arguments: &str) -> Command {
+    command("unruly", &format!("{arguments} --device emulator"))
+}
+
+/// Starts a job as a shell would, and waits for the first line that it prints.
+fn start(mut command: Command) -> (Child, BufReader<ChildStdout>, String) {
+    let mut child = command.process_group(0).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut output, mut line) = (BufReader::new(child.stdout.take().unwrap()), String::new());
+    output.read_line(&mut line).unwrap();
+    (child, output, line)
+}
+
+/// A negative id stands for a whole job.
+fn send(signal: i32, id: i32) {
+    // SAFETY: the process is one that this test started.
+    assert_eq!(unsafe { libc::kill(id, signal) }, 0);
+}
+
+/// The runner and the worker of a program that never ends, with all their output in one pipe.
+fn lingering(launcher: &str) -> (Child, BufReader<ChildStdout>, i32) {
+    let mut shell = tests::plain("sh");
+    shell.args(["-c", "exec \"$@\" linger --json --device emulator 2>&1", "sh"]);
+    if let Some((package, words)) = launcher.split_once(' ') {
+        shell.arg(command(package, "").get_program()).args(words.split(' '));
+    }
+    shell.arg(unruly("").get_program());
+    let (runner, output, worker) = start(shell);
+    (runner, output, worker.trim().parse().unwrap())
+}
+
+#[test]
+fn a_closed_pipe_ends_everything_quietly() {
+    for (package, arguments) in [
+        ("ch04-shfl", "--device emulator"),
+        ("ch04-shfl", "shfl --device emulator"),
+        ("xtask", "doctor"),
+    ] {
+        let (reader, writer) = io::pipe().unwrap();
+        drop(reader);
+        let ended = run(command(package, arguments).stdout(writer));
+        assert_eq!((ended.status, ended.stderr.as_str()), (None, ""));
+    }
+}
+
+#[test]
+fn no_worker_outlives_its_runner() {
+    // Ctrl-C goes to the whole job, but an editor's stop button often reaches only its leader.
+    for (signal, sign) in [(libc::SIGINT, -1), (libc::SIGINT, 1), (libc::SIGKILL, 1)] {
+        for launcher in ["", "xtask emulate --"] {
+            let (mut runner, mut output, _) = lingering(launcher);
+            send(signal, sign * runner.id() as i32);
+            assert_eq!(runner.wait().unwrap().signal(), Some(signal));
+            // The pipe closes only when the last process that has it is gone.
+            output.read_to_end(&mut Vec::new()).unwrap();
+        }
+    }
+}
+
+#[test]
+fn ctrl_c_leaves_no_half_written_file() {
+    for delay in 0..8 {
+        let out = folder();
+        let mut scribble = unruly("scribble");
+        scribble.arg("--out").arg(out.path());
+        let (mut child, _output, _) = start(scribble);
+        thread::sleep(time::Duration::from_millis(delay));
+        send(libc::SIGINT, -(child.id() as i32));
+        assert_eq!(child.wait().unwrap().signal(), Some(libc::SIGINT));
+        let files = fs::read_dir(&out).unwrap().map(|file| file.unwrap().metadata().unwrap().len());
+        assert_eq!(Vec::from_iter(files), [1 << 22]);
+    }
+}
+
+#[test]
+fn a_host_without_the_memory_says_so() {
+    run(&mut unruly("hoard")).assert(3, "more bytes; try a smaller --size");
+    assert_eq!(run(&mut unruly("hoard --json")).json()[0]["status"], "failed");
+
+    let (mut runner, output, worker) = lingering("");
+    send(libc::SIGKILL, worker);
+    assert!(io::read_to_string(output).unwrap().contains("when the host's memory runs out"));
+    assert_eq!(runner.wait().unwrap().code(), Some(3));
+}
+
+#[test]
+fn a_parameter_must_be_finite() {
+    for value in ["NaN", "inf", "-infinity", "1e999"] {
+        run(&mut unruly(&format!("scale --by={value}"))).assert(2, "for --by: it is not finite");
+    }
+    run(&mut unruly("scale --by -2.5")).assert(0, "Program Passed");
+}
