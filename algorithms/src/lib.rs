@@ -1,4 +1,5 @@
 //! Parallel building blocks that work on device buffers: [`Reduction`], [`Compaction`] and [`fft`].
+//! [`Slabs`] and [`Tiles`] are the parts of a transpose over several devices.
 //!
 //! Each owns its kernels and scratch memory, so make one outside a loop and use it many times.
 //!
@@ -22,6 +23,10 @@
 mod compaction;
 pub mod fft;
 mod reduction;
+mod slabs;
+mod tiles;
 
 pub use compaction::{Compaction, Kept, Scan};
 pub use reduction::{Number, Reduction};
+pub use slabs::{Slabs, upload_shareable};
+pub use tiles::{Tile, Tiles};

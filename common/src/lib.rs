@@ -41,7 +41,7 @@ pub use lab::{Lab, Sizes, Timing, Tolerance};
 pub use program::Program;
 pub use real::{Precision, Real};
 pub use report::{Counters, Finding};
-pub use runner::run;
+pub use runner::{Ranks, run, run_on_ranks};
 pub use stop::{refuse, skip};
 pub use table::{Table, cell};
 

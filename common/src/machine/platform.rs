@@ -3,6 +3,7 @@
 use std::ffi::{CStr, OsStr, c_char};
 use std::fs::{File, OpenOptions};
 use std::io::{self, BufRead, BufReader, Seek, Write};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
@@ -119,4 +120,33 @@ pub(crate) fn become_command(command: &mut Command) -> io::Error {
 pub(crate) fn flush_device_output() {
     // SAFETY: a null stream means all of them.
     unsafe { libc::fflush(std::ptr::null_mut()) };
+}
+
+/// While this lives, what is written to a standard stream goes elsewhere.
+pub(crate) struct Diversion {
+    stream: RawFd,
+    original: OwnedFd,
+}
+
+impl Diversion {
+    pub fn new(stream: impl AsFd, to: impl AsFd) -> io::Result<Self> {
+        let (original, stream) = (stream.as_fd().try_clone_to_owned()?, stream.as_fd().as_raw_fd());
+        // SAFETY: both descriptors are open, and stay so.
+        match unsafe { libc::dup2(to.as_fd().as_raw_fd(), stream) } {
+            -1 => Err(io::Error::last_os_error()),
+            _ => Ok(Self { stream, original }),
+        }
+    }
+
+    /// Discards what is written.
+    pub fn to_nowhere(stream: impl AsFd) -> io::Result<Self> {
+        Self::new(stream, File::create("/dev/null")?)
+    }
+}
+
+impl Drop for Diversion {
+    fn drop(&mut self) {
+        // SAFETY: as in `new`.
+        unsafe { libc::dup2(self.original.as_raw_fd(), self.stream) };
+    }
 }

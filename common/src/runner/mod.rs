@@ -7,6 +7,7 @@ mod backend;
 mod cli;
 mod emergency;
 mod outcome;
+mod ranks;
 mod worker;
 
 use std::path::PathBuf;
@@ -20,6 +21,7 @@ pub use cli::{Options, check_out_folder};
 use emulator::settings::{self, Settings};
 use outcome::{BAD_USAGE, FAILED, UNABLE, Verdict};
 pub use outcome::{exit_status_of, worst_status};
+pub use ranks::{Ranks, run_on_ranks};
 use serde_json::{Map, Value, json};
 
 use crate::Program;
@@ -30,9 +32,30 @@ use crate::stop::Stop;
 
 /// Runs the programs that the command line asks for, and gives the exit status for `main`.
 pub fn run(package: &'static str, programs: &[Program]) -> ExitCode {
+    run_lesson(package, programs, |lesson, settings| {
+        if let Some(assignment) = lesson.options.assignment() {
+            return lesson.work(assignment, settings);
+        }
+        let gpus = lesson.usable_gpus()?;
+        let alone = lesson.options.value::<String>("program").is_some();
+        lesson.each_chosen(true, |program| lesson.start(program, gpus, alone))
+    })
+}
+
+/// Reads the command line and the environment, and leaves all but `--list` to `run`.
+fn run_lesson(
+    package: &'static str,
+    programs: &[Program],
+    run: impl FnOnce(&Lesson, Settings) -> Result<u8>,
+) -> ExitCode {
     platform::end_quietly_on_closed_pipe();
     let lesson = Lesson { package, programs, options: Options::parse(package, programs) };
-    ExitCode::from(lesson.run().unwrap_or_else(|error| {
+    if lesson.options.is_set("list") {
+        lesson.list();
+        return ExitCode::SUCCESS;
+    }
+    let status = lesson.settings().and_then(|settings| run(&lesson, settings));
+    ExitCode::from(status.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
         if error.is::<Stop>() { BAD_USAGE } else { UNABLE }
     }))
@@ -45,31 +68,26 @@ struct Lesson<'a> {
 }
 
 impl Lesson<'_> {
-    fn run(&self) -> Result<u8> {
-        if self.options.is_set("list") {
-            self.list();
-            return Ok(0);
-        }
-        let settings = Settings::from_env().map_err(Stop::Usage)?;
-        if let Some(assignment) = self.options.assignment() {
-            return self.work(assignment, settings);
-        }
-
+    fn settings(&self) -> Result<Settings> {
         // A program writes its files last, and that would be a late time to learn of this.
         self.options.value::<PathBuf>("out").as_deref().map(check_out_folder).transpose()?;
-        let gpus = self.usable_gpus()?;
+        Ok(Settings::from_env().map_err(Stop::Usage)?)
+    }
+
+    /// Runs the program that the user named, or else all of them, and gives the worst status.
+    fn each_chosen(&self, headings: bool, run: impl Fn(&Program) -> Result<u8>) -> Result<u8> {
         let named: Option<String> = self.options.value("program");
         let mut statuses = Vec::new();
         for program in self.programs {
             match &named {
                 Some(name) if name != program.name => continue,
-                None if !self.options.is_set("json") => {
+                None if headings && !self.options.is_set("json") => {
                     let gap = if statuses.is_empty() { "" } else { "\n" };
                     println!("{gap}== {}: {}", program.name, program.about);
                 }
                 _ => {}
             }
-            statuses.push(self.start(program, gpus, named.is_some())?);
+            statuses.push(run(program)?);
         }
         Ok(worst_status(statuses))
     }
@@ -180,20 +198,25 @@ impl Lesson<'_> {
     fn work(&self, assignment: cli::Assignment, settings: Settings) -> Result<u8> {
         let program = self.programs.iter().find(|program| program.name == assignment.program);
         let program = program.context("the lesson has changed since it was started")?;
-        let open = || Journal::open(assignment.journal.clone());
-        let emulation = match assignment.backend {
-            Backend::Gpu => None,
-            Backend::Emulator => {
-                ensure!(
-                    driver::is_the_emulator(),
-                    "the emulator does not load from the cache; \
-                     set XDG_CACHE_HOME to a folder from which programs may run"
-                );
-                Some(Emulation { settings, journal: open()?.into(), report: Default::default() })
-            }
-        };
-        worker::run(program, &self.options, emulation, Some(open()?))
+        let journal = Journal::open(assignment.journal.clone())?;
+        worker::run(program, &self.options, emulation(&assignment, settings)?, Some(journal))
     }
+}
+
+/// What a worker's program needs to know of the emulator, if that is where it runs.
+fn emulation(assignment: &cli::Assignment, settings: Settings) -> Result<Option<Emulation>> {
+    if assignment.backend == Backend::Gpu {
+        return Ok(None);
+    }
+    ensure!(
+        driver::is_the_emulator(),
+        "the emulator does not load from the cache; \
+         set XDG_CACHE_HOME to a folder from which programs may run"
+    );
+    let mut journal = Journal::open(assignment.journal.clone())?;
+    // Anything that is there already is about an earlier program.
+    journal.new_records()?;
+    Ok(Some(Emulation { settings, journal: journal.into(), report: Default::default() }))
 }
 
 fn worker_command(program: &Program, backend: Backend, journal: &Journal) -> Result<Command> {

@@ -23,13 +23,15 @@ pub fn run(
     journal: Option<Journal>,
 ) -> Result<u8> {
     emergency::prepare(journal, emulation.is_some());
-    let Attempt { verdict, metrics } = attempt(program, options, emulation);
+    let Attempt { verdict, metrics, .. } = attempt(program, options, emulation);
     emergency::deliver(&verdict, &metrics)
 }
 
 pub struct Attempt {
     pub verdict: Verdict,
     pub metrics: Map<String, Value>,
+    /// Whether the program stopped before its end.
+    pub broke_off: bool,
 }
 
 /// Runs `program` and judges it, without printing the verdict.
@@ -42,15 +44,20 @@ pub fn attempt(program: &Program, options: &Options, emulation: Option<Emulation
                  or use --device emulator",
                 describe(&error)
             );
-            return Attempt { verdict: Verdict::Failed(reason, UNABLE), metrics: Map::new() };
+            return Attempt {
+                verdict: Verdict::Failed(reason, UNABLE),
+                metrics: Map::new(),
+                broke_off: true,
+            };
         }
     };
     let ended = emergency::without_panics(|| run_to_the_end(program, &mut lab));
     let ended = ended.map_err(emergency::blame_a_kernel);
     platform::flush_device_output();
-    let reviewed = review(program, options, &mut lab, ended.is_ok());
+    let broke_off = ended.is_err();
+    let reviewed = review(program, options, &mut lab, !broke_off);
     let verdict = judge(ended.and(reviewed), lab.checks_made, &lab.failures);
-    Attempt { verdict, metrics: lab.metrics }
+    Attempt { verdict, metrics: lab.metrics, broke_off }
 }
 
 fn run_to_the_end(program: &Program, lab: &mut Lab) -> Result<()> {

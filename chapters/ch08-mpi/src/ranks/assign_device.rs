@@ -1,0 +1,33 @@
+//! Each rank picks a device by its place among the ranks of its machine.
+//!
+//! `cargo run -p ch08-mpi --features mpi -- assign-device`
+
+use anyhow::Result;
+use common::{Lab, Table};
+use cudarc::driver::{CudaContext, sys};
+use mpi::traits::*;
+
+use super::pattern;
+use super::world::{World, gather};
+
+pub fn run(lab: &mut Lab) -> Result<()> {
+    let (world, n) = (World::new(lab)?, lab.size(pattern::SIZES)?);
+    let context = world.assign_device()?;
+    let array = pattern::write(&world, &context, n)?;
+
+    // Ask the driver which device this process is now on.
+    let mut current = -1;
+    // SAFETY: the call writes one integer.
+    unsafe { sys::cuCtxGetDevice(&mut current) }.result()?;
+    let (device, count) = (usize::try_from(current)?, CudaContext::device_count()? as usize);
+
+    let mut table = Table::new(["rank", "on its machine", "device"]);
+    let rows = gather(&world.all, [world.rank, world.node.rank() as usize, device]);
+    rows.into_iter().for_each(|row| table.row(row));
+    println!("{table}");
+
+    let on_node = gather(&world.node, [device]);
+    let in_turn = (0..count).cycle().take(on_node.len());
+    lab.check_all("the devices of this machine's ranks", on_node.as_flattened(), in_turn);
+    pattern::check(lab, &world, &array)
+}

@@ -1,0 +1,12 @@
+//! Everything that needs MPI to build. Each rank runs the same program.
+
+pub mod assign_device;
+mod job;
+pub mod mpi_devices;
+mod pattern;
+mod transpose;
+pub mod transpose_campi;
+pub mod transpose_mpi;
+mod world;
+
+pub use job::Job;

@@ -1,0 +1,41 @@
+//! Copies an array between every two devices, each way, to show how they are wired together.
+//!
+//! `cargo run -p ch08-multi-gpu -- p2p-bandwidth`
+
+use anyhow::Result;
+use common::{Lab, Table, cell};
+
+use crate::gpu::{COPY_SIZES, Gpu, PeerAccess, Ramp};
+
+/// Checks a copy, and gives its speed if this is a GPU.
+fn send(lab: &mut Lab, sender: &Gpu, receiver: &Gpu, n: usize) -> Result<Option<f64>> {
+    let _access = PeerAccess::among(&[sender, receiver])?;
+    let (source, mut target) = (sender.filled(n, Ramp::of(sender))?, receiver.blank(n)?);
+    // On the receiver's stream, cudarc makes this a peer copy.
+    let stream = &receiver.stream;
+    let timing = lab.time_on(stream, || Ok(stream.memcpy_dtod(&source, &mut target)?))?;
+
+    let what = format!("the copy from device {} to device {}", sender.id(), receiver.id());
+    lab.check_all(what, &stream.clone_dtoh(&target)?, Ramp::of(sender).values(n));
+    Ok(timing.gb_per_s(source.num_bytes()))
+}
+
+pub fn run(lab: &mut Lab) -> Result<()> {
+    let n = lab.size(COPY_SIZES)?;
+    let gpus = Gpu::all()?;
+    let columns = gpus.iter().map(|gpu| format!("to {}", gpu.id()));
+    let mut table = Table::new([lab.by_device("GB/s", "copy").into()].into_iter().chain(columns));
+
+    for sender in &gpus {
+        let mut row = vec![format!("from {}", sender.id())];
+        for receiver in &gpus {
+            row.push(match sender.id() == receiver.id() {
+                true => "-".into(),
+                false => send(lab, sender, receiver, n)?.map_or("done".into(), |s| cell(s, 1)),
+            });
+        }
+        table.row(row);
+    }
+    println!("{table}");
+    Ok(())
+}
