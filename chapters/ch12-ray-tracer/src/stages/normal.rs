@@ -1,0 +1,26 @@
+//! The sphere's colour shows its normal: red faces right, green up, and blue toward the eye.
+//!
+//! `cargo run -p ch12-ray-tracer -- normal --out pictures`
+
+use anyhow::Result;
+use common::Lab;
+use kernels::ch12::FIRST_RAYS;
+
+use crate::stage::{Reference, Stage};
+use crate::tracer::grey;
+
+pub fn stage() -> Stage {
+    Stage {
+        kernel: (FIRST_RAYS, "normal"),
+        reference: Reference::OfRay(|scene, ray, _| match scene.nearest_hit(ray) {
+            Some(hit) => (hit.normal + grey(1.0)) / 2.0,
+            None => ray.sky(),
+        }),
+        mean: Some([0.7165, 0.8037, 0.9912]),
+        ..super::sphere::stage()
+    }
+}
+
+pub fn run(lab: &mut Lab) -> Result<()> {
+    stage().run(lab, "normal").map(drop)
+}

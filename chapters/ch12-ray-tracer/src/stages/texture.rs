@@ -1,0 +1,35 @@
+//! The ground's colour depends on where it is hit.
+//!
+//! `cargo run -p ch12-ray-tracer -- texture --out pictures`
+
+use anyhow::Result;
+use common::Lab;
+use kernels::ch12::PATHS;
+
+use super::two_spheres::GROUND;
+use crate::film::Film;
+use crate::stage::Stage;
+use crate::tracer::{Material, Scene, grey, rgb, vec3};
+
+pub fn stage() -> Stage {
+    let mut stage = super::lights::stage();
+    stage.scene.repaint(GROUND, Material::matte(rgb(0.4, 0.4, 0.0)).chequered(5.0, grey(0.8)));
+    Stage { kernel: (PATHS, "texture"), mean: Some([0.1591, 0.1591, 0.1447]), ..stage }
+}
+
+/// From inside a chequered lamp, every ray sees one of its two colours.
+fn check_chequered_lamp(lab: &mut Lab) -> Result<()> {
+    let mut stage = Stage { scene: Scene::new(), ..stage() };
+    let lamp = Material::light(grey(2.0)).chequered(5.0, grey(3.0));
+    stage.scene.add_sphere(vec3(0.0, 0.0, 0.0), 2.0, lamp);
+    let mut colours = stage.renderer(lab)?.render(lab, Film::THUMBNAIL)?.pixels;
+    colours.sort_by(|a, b| a.x.total_cmp(&b.x));
+    colours.dedup();
+    lab.check_all("the colours of a chequered lamp", &colours, [grey(2.0), grey(3.0)]);
+    Ok(())
+}
+
+pub fn run(lab: &mut Lab) -> Result<()> {
+    stage().run(lab, "texture")?;
+    check_chequered_lamp(lab)
+}

@@ -1,0 +1,127 @@
+//! The cover, by the kernel of the book and three faster ones. All trace the same rays.
+//!
+//! `cargo run -p ch12-ray-tracer -- tuned --out pictures`
+
+use anyhow::Result;
+use common::Lab;
+use common::{Counters, Table, cell};
+use cudarc::driver::DeviceRepr;
+use kernels::ch12::TUNED;
+
+use crate::checks::{self, HostTiles};
+use crate::device::{Renderer, SceneOnDevice, Uploads, shared_with_kernels};
+use crate::film::{self, Film};
+use crate::grid::{PackedSpheres, SphereGrid};
+use crate::picture::Picture;
+use crate::stage::Stage;
+use crate::tracer::{Scene, Sphere};
+
+/// A warp covers 8 by 4 pixels, whose rays are more alike than those of 32 pixels in a row.
+const BLOCK: (usize, usize) = (8, 8);
+/// The only block that suits `pooled`.
+const TILE: (usize, usize) = (16, 16);
+
+/// A scene, with a faster way to search its spheres.
+#[repr(C)]
+struct Indexed<Spheres> {
+    scene: SceneOnDevice,
+    spheres: Spheres,
+}
+
+shared_with_kernels!(Indexed<PackedSpheres>, Indexed<SphereGrid>);
+
+fn renderer<Spheres>(
+    lab: &Lab,
+    kernel: &str,
+    block: (usize, usize),
+    scene: &Scene,
+    index: fn(&[Sphere], &mut Uploads) -> Result<Spheres>,
+) -> Result<Renderer<Indexed<Spheres>>>
+where
+    Indexed<Spheres>: DeviceRepr,
+{
+    Renderer::new(lab, lab.kernel(TUNED, kernel)?, block, |uploads| {
+        Ok(Indexed { scene: uploads.scene(scene)?, spheres: index(&scene.spheres, uploads)? })
+    })
+}
+
+/// One kernel's picture, with its time on a GPU or its counters on the emulator.
+struct Trial {
+    name: &'static str,
+    picture: Picture,
+    ms: Option<f64>,
+    counters: Counters,
+}
+
+impl Trial {
+    fn run(
+        lab: &Lab,
+        name: &'static str,
+        renderer: &Renderer<impl DeviceRepr>,
+        film: Film,
+    ) -> Result<Self> {
+        let picture = renderer.render(lab, film)?;
+        let mut counters = Counters::default();
+        lab.counters_of(renderer.name())?.into_iter().for_each(|band| counters += band);
+        let ms = if lab.is_emulated() { None } else { renderer.time(lab, film)?.ms() };
+        Ok(Self { name, picture, ms, counters })
+    }
+}
+
+/// The three steps that lead up to `pooled`.
+fn slower_trials(lab: &mut Lab, stage: &Stage, film: Film) -> Result<[Trial; 3]> {
+    let packed = renderer(lab, "packed", BLOCK, &stage.scene, PackedSpheres::upload)?;
+    let grid = renderer(lab, "grid", BLOCK, &stage.scene, SphereGrid::upload)?;
+    let book = Trial::run(lab, "book", &stage.renderer(lab)?, film)?;
+    let packed = Trial::run(lab, "packed", &packed, film)?;
+    lab.metric("book_ms", book.ms);
+    lab.metric("peer_ms", packed.ms);
+    lab.metric("peer", "every sphere tested, packed, fast math");
+    Ok([book, packed, Trial::run(lab, "grid", &grid, film)?])
+}
+
+fn table(lab: &Lab, trials: &[Trial]) -> Table {
+    let mut table = Table::new(["kernel", "ms", "speed-up", "warp instructions", "active lanes"]);
+    for Trial { name, ms, counters, .. } in trials {
+        let speed_up = cell(trials[0].ms.zip(*ms).map(|(slowest, ms)| slowest / ms), 1);
+        let instructions = cell(lab.by_device(None, Some(counters.warp_instructions as f64)), 0);
+        table.row([
+            *name,
+            &cell(*ms, 2),
+            &speed_up,
+            &instructions,
+            &cell(counters.active_lanes(), 1),
+        ]);
+    }
+    table
+}
+
+pub fn run(lab: &mut Lab) -> Result<()> {
+    let cover = super::cover::stage(film::seed(lab)?);
+    let stage = Stage { samples: Some((10, 3)), width: (1200, 24), ..cover };
+    let film = stage.film(lab)?;
+    println!("{}, {} spheres", film.describe(), stage.scene.spheres.len());
+
+    let mut trials = Vec::new();
+    if !lab.flag("fastest") {
+        trials.extend(slower_trials(lab, &stage, film)?);
+    }
+    let pooled = renderer(lab, "pooled", TILE, &stage.scene, SphereGrid::upload)?;
+    trials.push(Trial::run(lab, "pooled", &pooled, film)?);
+    println!("{}", table(lab, &trials));
+
+    let tiles = HostTiles::trace(&stage, film);
+    trials.iter().for_each(|trial| tiles.check(lab, trial.name, &trial.picture));
+    checks::first_rays(lab, &stage, film, &pooled)?;
+    // The grid leaves out only tests that would miss, so the pixels themselves stay the same.
+    if let [_book, packed, faster @ ..] = &trials[..] {
+        for Trial { name, picture, .. } in faster {
+            let pairs = picture.pixels.iter().copied().zip(packed.picture.pixels.iter().copied());
+            checks::agree(lab, &format!("pixels of `{name}` agree with `packed`"), pairs, 0.001);
+        }
+    }
+
+    let fastest = &trials[trials.len() - 1];
+    lab.metric("ours_ms", fastest.ms);
+    fastest.picture.save(lab, "tuned", stage.encoding)
+}

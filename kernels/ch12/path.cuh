@@ -1,0 +1,41 @@
+// Following light backward, from the eye to the sky or a lamp.
+#pragma once
+#include "scene.cuh"
+
+constexpr unsigned MOST_BOUNCES = 50;
+
+struct Path {
+    Ray ray;
+    Random random;
+    Rgb colour = grey(1);  // the product of all that the path has met
+    unsigned bounces = 0;
+
+    // Moves on to `hit`, and says whether the path continues from there.
+    template <auto scatter>
+    __device__ bool advance(const Scene& scene, Hit hit) {
+        if (!hit.found()) {
+            colour = scene.daylight * colour * sky(ray);
+            return false;
+        }
+        Impact impact = {ray.at(hit.distance), ray.direction, hit.normal, random.in_ball(),
+                         random.uniform()};
+        Bounce bounce = scatter(scene.materials[hit.material], impact);
+        colour = colour * bounce.colour;
+        if (bounce.ends) return false;
+
+        ray = {impact.point, unit(bounce.direction)};
+        if (++bounces == MOST_BOUNCES) colour = grey(0);
+        return bounces < MOST_BOUNCES;
+    }
+};
+
+// A path tracer, put together from a camera, a set of materials and some shapes.
+template <auto look, auto scatter, class... Shapes>
+__device__ void render(Rgb* pixels, const Film& film, const Scene& scene, const Shapes&... shapes) {
+    paint_jittered(pixels, film, [&](Place place, Random& random) {
+        Ray first = look(scene.camera, place, random);
+        Path path = {first, random};
+        while (path.advance<scatter>(scene, nearest_hit(path.ray, shapes...))) {}
+        return path.colour;
+    });
+}
