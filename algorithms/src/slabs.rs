@@ -26,7 +26,7 @@ impl Slabs {
         let step = Self::fitting(1, owners);
         match [width, height].into_iter().find(|&side| side == 0 || !side.is_multiple_of(step)) {
             Some(side) => refuse(format_args!(
-                "a side of {side} cannot be shared among {owners}: it must be a multiple of {step}"
+                "{owners} owners cannot share a side of {side}: --size must be a multiple of {step}"
             )),
             None => Ok(Self { width, height, owners }),
         }

@@ -77,7 +77,7 @@ impl Div<f32> for Vec3 {
     type Output = Self;
 
     fn div(self, divisor: f32) -> Self {
-        divisor.recip() * self
+        self.zip(grey(divisor), f32::div)
     }
 }
 
