@@ -5,6 +5,7 @@ mod doctor;
 mod emulate;
 mod learn;
 mod nvrtc;
+mod programs;
 mod ptx;
 mod run_all;
 mod wheels;
@@ -27,6 +28,7 @@ const TASKS: &[Task] = &[
     (emulate::command, emulate::run),
     (doctor::command, doctor::run),
     (bundle::command, bundle::run),
+    (programs::command, programs::run),
 ];
 
 fn main() -> ExitCode {

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use algorithms::{Slabs, Tile, Tiles, upload_shareable};
 use anyhow::Result;
-use common::{Lab, Sizes, Table, cell};
+use common::{Lab, Sizes};
 use cudarc::driver::{CudaSlice, CudaStream, DevicePtrMut};
 
 use crate::gpu::{Gpu, PeerAccess};
@@ -66,7 +66,6 @@ pub fn run(lab: &mut Lab) -> Result<()> {
     let inputs = gpus.iter().enumerate().map(input).collect::<Result<Vec<_>>>()?;
 
     let modes = [("blocking", true), ("overlapped", false)];
-    let mut table = Table::new(["mode", "GB/s"]);
     for &(mode, blocking) in if lab.flag("blocking") { &modes[..1] } else { &modes } {
         let owners = gpus.iter().map(|gpu| Owner::new(gpu, slabs, gpus.len()));
         let mut owners = owners.collect::<Result<Vec<_>>>()?;
@@ -83,9 +82,8 @@ pub fn run(lab: &mut Lab) -> Result<()> {
             transpose(&inputs, &mut owners, blocking)?;
             speed = Some(slabs.traffic() as f64 / start.elapsed().as_secs_f64() / 1e9);
         }
-        table.row([mode, &cell(speed, 1)]);
+        println!("{mode}: {}", speed.map_or("done".into(), |speed| format!("{speed:.1} GB/s")));
         lab.metric(&format!("{mode}_gb_per_s"), speed);
     }
-    println!("{table}");
     Ok(())
 }
