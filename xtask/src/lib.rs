@@ -25,8 +25,8 @@ pub fn execute(command: &mut Command) -> Result<()> {
 }
 
 /// Writes a file in one step, and makes the folders above it.
-pub fn write_file(path: &Path, text: &str) -> Result<()> {
+pub fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     let folder = path.parent().unwrap_or(path);
-    let written = fs::create_dir_all(folder).and_then(|()| replace_file(path, text.as_bytes()));
+    let written = fs::create_dir_all(folder).and_then(|()| replace_file(path, content.as_ref()));
     written.with_context(|| format!("cannot write {}", path.display()))
 }

@@ -1,5 +1,6 @@
 //! The workbook's chores, run as `cargo xtask COMMAND`. Each command has a module of its own.
 
+mod book;
 mod bundle;
 mod doctor;
 mod emulate;
@@ -27,6 +28,7 @@ const TASKS: &[Task] = &[
     (run_all::command, run_all::run),
     (emulate::command, emulate::run),
     (doctor::command, doctor::run),
+    (book::command, book::run),
     (bundle::command, bundle::run),
     (programs::command, programs::run),
 ];

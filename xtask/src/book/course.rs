@@ -1,0 +1,58 @@
+//! The order of the pages: the course, chapter by chapter, and then the manual.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use xtask::exercises::Exercise;
+use xtask::{lessons, root};
+
+const CHAPTERS: [&str; 13] = [
+    "First steps",
+    "Accuracy and debugging",
+    "Measuring",
+    "Synchronisation",
+    "Optimisation",
+    "Porting",
+    "CUDA C++ and the libraries",
+    "Several GPUs",
+    "Monte Carlo",
+    "Finite differences",
+    "Fourier transforms",
+    "Ray tracing",
+    "Data regions",
+];
+
+/// A heading of the table of contents, and the Markdown files under it.
+pub struct Part {
+    pub title: String,
+    pub pages: Vec<PathBuf>,
+}
+
+/// Lessons come in the order of their `exercises`, and the manual in the order of the
+/// README's `links`.
+pub fn parts(exercises: &[Exercise], links: &[PathBuf]) -> Result<Vec<Part>> {
+    let chapter = |lesson: &String| lesson[2..].split('-').next()?.parse::<usize>().ok();
+    let place = |lesson: &String| exercises.iter().position(|first| first.package == *lesson);
+    let mut lessons = lessons::names_in(&root().join("chapters"), &[])?;
+    lessons.sort_by_key(|lesson| (chapter(lesson), place(lesson).unwrap_or(usize::MAX)));
+
+    let mut parts = Vec::new();
+    for lessons in lessons.chunk_by(|a, b| chapter(a) == chapter(b)) {
+        let number = chapter(&lessons[0]).unwrap_or_default();
+        let title = CHAPTERS.get(number.wrapping_sub(1)).unwrap_or(&"More lessons");
+        let pages = lessons.iter().map(|lesson| format!("chapters/{lesson}/README.md").into());
+        parts.push(Part { title: format!("{number}. {title}"), pages: pages.collect() });
+    }
+
+    let mut pages = Vec::new();
+    for entry in fs::read_dir(root().join("docs"))? {
+        pages.push(Path::new("docs").join(entry?.file_name()));
+    }
+    pages.retain(|page| page.extension().is_some_and(|extension| extension == "md"));
+    pages.sort();
+    pages.sort_by_key(|page| links.iter().rposition(|link| link == page).unwrap_or(usize::MAX));
+    pages.push("CONTRIBUTING.md".into());
+    parts.push(Part { title: "Manual".into(), pages });
+    Ok(parts)
+}
