@@ -19,6 +19,4 @@ jobs:
           version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
           rustup toolchain install "$version" --profile minimal --component clippy,rustfmt
           rustup default "$version"
-      - name: Install MPI
-        run: sudo apt-get update && sudo apt-get install --yes libopenmpi-dev openmpi-bin libclang-dev
       - run: .ci/run
