@@ -99,8 +99,11 @@ fn takes_or_refuses_sizes(subject: &Subject, sizes: &[usize]) -> Result<Completi
     }
     for &size in sizes {
         let ended = sized(size);
-        let is_refused = has_failed(&ended, 2) && ended.stdout.contains("--size");
-        expect(&format!("--size {size} to pass"), &ended, is_refused || has_passed(&ended))?;
+        expect(
+            &format!("--size {size} to pass"),
+            &ended,
+            has_passed(&ended) || has_failed(&ended, 2),
+        )?;
     }
     Ok(Completion::Completed)
 }

@@ -9,7 +9,7 @@ use cudarc::driver::sys::CUdevice_attribute::{
     CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN,
 };
 use cudarc::driver::sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
-use cudarc::driver::sys::CUresult::CUDA_ERROR_INVALID_VALUE;
+use cudarc::driver::sys::CUresult::{CUDA_ERROR_INVALID_VALUE, CUDA_SUCCESS};
 use cudarc::driver::{DriverError, LaunchConfig};
 use kernels::ch05::MAX_SHARED;
 
@@ -25,12 +25,18 @@ fn add_2(lab: &Lab, kernel: &Kernel, a: &[i32], shared_bytes: i32) -> Result<Vec
     Ok(stream.clone_dtoh(&a_dev)?)
 }
 
-fn check_refused(lab: &mut Lab, kernel: &Kernel, shared_bytes: i32, when: &str) {
-    let error = add_2(lab, kernel, &[1], shared_bytes).err();
-    let status = error.and_then(|error| error.downcast_ref().map(|&DriverError(status)| status));
+fn check_refused(lab: &mut Lab, kernel: &Kernel, shared_bytes: i32, when: &str) -> Result<()> {
+    let status = match add_2(lab, kernel, &[1], shared_bytes) {
+        Ok(_) => CUDA_SUCCESS,
+        Err(error) if error.downcast_ref() == Some(&DriverError(CUDA_ERROR_INVALID_VALUE)) => {
+            CUDA_ERROR_INVALID_VALUE
+        }
+        Err(error) => return Err(error),
+    };
     let what = format!("{shared_bytes} bytes {when}");
-    println!("{what}: {}", status.map_or("not refused".into(), |status| format!("{status:?}")));
-    lab.check_eq(what, status, Some(CUDA_ERROR_INVALID_VALUE));
+    println!("{what}: {status:?}");
+    lab.check_eq(what, status, CUDA_ERROR_INVALID_VALUE);
+    Ok(())
 }
 
 pub fn run(lab: &mut Lab) -> Result<()> {
@@ -41,7 +47,7 @@ pub fn run(lab: &mut Lab) -> Result<()> {
     println!("a block may have {default} bytes, or {limit} on request");
 
     if limit > default {
-        check_refused(lab, &kernel, limit, "before opting in");
+        check_refused(lab, &kernel, limit, "before opting in")?;
     }
     kernel.set_attribute(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, limit)?;
 
@@ -51,6 +57,5 @@ pub fn run(lab: &mut Lab) -> Result<()> {
     let sums = add_2(lab, &kernel, &Vec::from_iter(0..1000), limit)?;
     lab.check_all("ramp + 2", &sums, 2..1002);
 
-    check_refused(lab, &kernel, limit + 1, "after opting in");
-    Ok(())
+    check_refused(lab, &kernel, limit + 1, "after opting in")
 }

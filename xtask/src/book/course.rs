@@ -29,19 +29,22 @@ pub struct Part {
     pub pages: Vec<PathBuf>,
 }
 
-/// Lessons come in the order of their `exercises`, and the manual in the order of the
-/// README's `links`.
+/// Lessons come in the order of their `exercises`. Otherwise the README's `links` decide.
 pub fn parts(exercises: &[Exercise], links: &[PathBuf]) -> Result<Vec<Part>> {
     let chapter = |lesson: &String| lesson[2..].split('-').next()?.parse::<usize>().ok();
     let place = |lesson: &String| exercises.iter().position(|first| first.package == *lesson);
+    let readme = |lesson: &String| PathBuf::from(format!("chapters/{lesson}/README.md"));
+    let listed = |page: &PathBuf| links.iter().rposition(|link| link == page).unwrap_or(usize::MAX);
     let mut lessons = lessons::names_in(&root().join("chapters"), &[])?;
-    lessons.sort_by_key(|lesson| (chapter(lesson), place(lesson).unwrap_or(usize::MAX)));
+    lessons.sort_by_key(|lesson| {
+        (chapter(lesson), place(lesson).unwrap_or(usize::MAX), listed(&readme(lesson)))
+    });
 
     let mut parts = Vec::new();
     for lessons in lessons.chunk_by(|a, b| chapter(a) == chapter(b)) {
         let number = chapter(&lessons[0]).unwrap_or_default();
         let title = CHAPTERS.get(number.wrapping_sub(1)).unwrap_or(&"More lessons");
-        let pages = lessons.iter().map(|lesson| format!("chapters/{lesson}/README.md").into());
+        let pages = lessons.iter().map(readme);
         parts.push(Part { title: format!("{number}. {title}"), pages: pages.collect() });
     }
 
@@ -51,7 +54,7 @@ pub fn parts(exercises: &[Exercise], links: &[PathBuf]) -> Result<Vec<Part>> {
     }
     pages.retain(|page| page.extension().is_some_and(|extension| extension == "md"));
     pages.sort();
-    pages.sort_by_key(|page| links.iter().rposition(|link| link == page).unwrap_or(usize::MAX));
+    pages.sort_by_key(listed);
     pages.push("CONTRIBUTING.md".into());
     parts.push(Part { title: "Manual".into(), pages });
     Ok(parts)

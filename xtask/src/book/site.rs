@@ -48,6 +48,10 @@ impl Site {
         for part in &parts {
             site.summary += &format!("\n# {}\n\n", part.title);
             for page in &part.pages {
+                if !root().join(page).exists() {
+                    site.faults.push(format!("there is no {}", page.display()));
+                    continue;
+                }
                 let linked = site.add_page(page, "- ")?;
                 site.add_linked(linked)?;
             }
