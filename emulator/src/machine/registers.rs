@@ -1,6 +1,6 @@
 //! A warp's registers. Each is a row of 32 values, so that an instruction is one short loop.
 
-use std::array;
+use std::ops::{BitOr, BitXor};
 
 /// The threads of a warp.
 pub const LANES: usize = 32;
@@ -33,6 +33,16 @@ pub fn mask_where(mut test: impl FnMut(usize) -> bool) -> Mask {
         mask |= Mask::from(test(lane)) << lane;
     }
     mask
+}
+
+/// One value for each lane. Unlike `array::map`, this reliably becomes a plain loop.
+#[inline(always)]
+pub fn each_lane<T: Copy + Default>(mut value: impl FnMut(usize) -> T) -> [T; LANES] {
+    let mut values = [T::default(); LANES];
+    for (lane, slot) in values.iter_mut().enumerate() {
+        *slot = value(lane);
+    }
+    values
 }
 
 /// A predicate register, perhaps negated.
@@ -123,7 +133,14 @@ impl Registers {
         }
     }
 
+    /// The row of a register that the linker has checked to be narrow.
+    #[inline(always)]
+    pub fn narrow(&self, register: Register) -> &[u32; LANES] {
+        self.row(u32::index(register).expect("the register is narrow"))
+    }
+
     /// One lane's value, of whatever kind of register.
+    #[inline]
     pub fn get(&self, register: Register, lane: usize) -> u64 {
         match register {
             Register::Predicate(predicate) => (self.test(predicate) >> lane & 1).into(),
@@ -132,6 +149,7 @@ impl Registers {
         }
     }
 
+    #[inline]
     pub fn set(&mut self, register: Register, lane: usize, value: u64) {
         match register {
             Register::Predicate(predicate) => {
@@ -143,10 +161,17 @@ impl Registers {
     }
 
     /// Every lane's value, of whatever kind of register.
+    #[inline(always)]
     pub fn get_all(&self, register: Register) -> [u64; LANES] {
         match register {
-            Register::Predicate(_) => array::from_fn(|lane| self.get(register, lane)),
-            Register::Narrow(index) => self.row::<u32>(index).map(u64::from),
+            Register::Predicate(predicate) => {
+                let holds = self.test(predicate);
+                each_lane(|lane| (holds & 1 << lane != 0).into())
+            }
+            Register::Narrow(index) => {
+                let row = self.row::<u32>(index);
+                each_lane(|lane| row[lane].into())
+            }
             Register::Wide(index) => *self.row(index),
         }
     }
@@ -156,14 +181,26 @@ impl Registers {
             Register::Predicate(predicate) => {
                 self.set_predicate(predicate, mask, mask_where(|lane| values[lane] & 1 == 1))
             }
-            Register::Narrow(index) => self.set_row(index, mask, values.map(|value| value as u32)),
+            Register::Narrow(index) => {
+                self.set_row(index, mask, each_lane(|lane| values[lane] as u32))
+            }
             Register::Wide(index) => self.set_row(index, mask, *values),
         }
     }
 }
 
 /// What a row holds: `u32` or `u64`.
-pub trait Word: Copy + Default + PartialEq + Into<u64> + Send + Sync + 'static {
+pub trait Word:
+    Copy
+    + Default
+    + PartialEq
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Into<u64>
+    + Send
+    + Sync
+    + 'static
+{
     /// The row of `register`, if it is of this width.
     fn index(register: Register) -> Option<u32>;
     fn rows(registers: &Registers) -> &[Row<Self>];

@@ -111,17 +111,19 @@ impl Finding {
             self.title,
             kernel.unwrap_or_default()
         )];
-        for (index, (place, label)) in self.labels.iter().enumerate() {
-            let (arrow, mark) = if index == 0 { ("-->", "^") } else { (":::", "-") };
+        let mut marks = std::iter::once("^").chain(std::iter::repeat("-"));
+        for (index, labels) in self.labels.chunk_by(|a, b| a.0 == b.0).enumerate() {
+            let (place, arrow) = (&labels[0].0, if index == 0 { "-->" } else { ":::" });
             lines.push(format!("{margin}{arrow} {}:{}", place.file(), place.line()));
-            if let Some(quote) = place.quote(roots) {
-                let quote = quote.trim();
-                let code = quote.split("//").next().unwrap_or(quote).trim_end();
+            let quote = place.quote(roots).unwrap_or_default();
+            let code = quote.split("//").next().unwrap_or_default().trim();
+            if !quote.is_empty() {
                 lines.push(format!("{margin} |"));
-                lines.push(format!("{:>width$} | {quote}", place.line()));
-                lines.push(format!("{margin} | {} {label}", mark.repeat(code.chars().count())));
-            } else {
-                lines.push(format!("{margin} | {label}"));
+                lines.push(format!("{:>width$} | {}", place.line(), quote.trim()));
+            }
+            for ((_, label), mark) in labels.iter().zip(&mut marks) {
+                let underlined = format!("{} {label}", mark.repeat(code.chars().count()));
+                lines.push(format!("{margin} | {}", underlined.trim_start()));
             }
             lines.push(format!("{margin} |"));
         }

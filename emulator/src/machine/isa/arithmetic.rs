@@ -3,7 +3,7 @@
 use super::{Extension, Meaning, step, truncate, vector};
 use crate::machine::link::{Decoded, Linker, Refusal};
 use crate::machine::program::Passage;
-use crate::machine::registers::{LANES, Predicate, Register, lanes};
+use crate::machine::registers::{LANES, Predicate, Register, each_lane, lanes};
 use crate::ptx::{Instruction, Modifiers, Operand, Type};
 use crate::semantics::{self, Formula};
 
@@ -34,7 +34,7 @@ pub fn decode(linker: &mut Linker, instruction: &Instruction) -> Decoded<Meaning
     };
     match vector::arithmetic(instruction.opcode, &results, &sources) {
         Some(op) => Ok(Meaning::Step(op)),
-        None => lane_by_lane(formula, &results, &sources),
+        None => apply(formula, &results, &sources),
     }
 }
 
@@ -49,7 +49,7 @@ fn selector(name: &str, operand: &Operand) -> String {
     }
 }
 
-fn lane_by_lane(formula: Formula, results: &[Register], sources: &[Register]) -> Decoded<Meaning> {
+fn apply(formula: Formula, results: &[Register], sources: &[Register]) -> Decoded<Meaning> {
     // Each with its position among the formula's inputs or outputs.
     let mut inputs: Vec<_> = sources.iter().copied().zip(formula.sources).enumerate().collect();
     inputs.extend(formula.reads_carry.then_some((4, (CARRY, Type::Pred))));
@@ -71,7 +71,7 @@ fn lane_by_lane(formula: Formula, results: &[Register], sources: &[Register]) ->
             registers.set_all(
                 register,
                 mask,
-                &answers.map(|answer| extension.apply(answer[position])),
+                &each_lane(|lane| extension.apply(answers[lane][position])),
             );
         }
         Ok(())

@@ -3,13 +3,13 @@
 //! A lane waits until every live lane in its member mask has reached a collective of the same kind
 //! with the same mask. That need not be the same instruction.
 
-use std::array;
-
 use super::{Meaning, exactly, require, step, take_type};
 use crate::machine::link::{Decoded, Linker, Refusal};
 use crate::machine::observe::sync;
 use crate::machine::program::{End, Site};
-use crate::machine::registers::{LANES, Mask, Register, first_lane, lanes, mask_where};
+use crate::machine::registers::{
+    FULL, LANES, Mask, Predicate, Register, Word, each_lane, first_lane, lanes, mask_where,
+};
 use crate::machine::run::{Context, Group};
 use crate::ptx::{Modifiers, Operand, Type};
 
@@ -19,7 +19,8 @@ pub struct Collective {
     pub members: Register,
     /// What each lane contributes; then, for a shuffle, which lane it asks for and the bounds.
     sources: [Register; 3],
-    results: [Register; 2],
+    result: Register,
+    flag: Predicate,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,13 +80,24 @@ fn collective(
     for (source, operand) in sources.iter_mut().zip(given) {
         *source = linker.source(operand, source_type)?;
     }
-    let results = linker.destinations(result, [result_type, Type::Pred])?;
+    let [result, Register::Predicate(flag)] =
+        linker.destinations(result, [result_type, Type::Pred])?
+    else {
+        return Err(Refusal::Operands);
+    };
+    let is_narrow = |register: &Register| matches!(register, Register::Narrow(_));
+    if !is_narrow(&members)
+        || matches!(kind, Kind::Shuffle(_)) && !sources.iter().chain([&result]).all(is_narrow)
+    {
+        return Err(Refusal::Operands);
+    }
     Ok(Meaning::End(End::Collective(Box::new(Collective {
         kind,
         site: linker.site(),
         members,
         sources,
-        results,
+        result,
+        flag,
     }))))
 }
 
@@ -197,8 +209,14 @@ type Party<'a> = (&'a Collective, Mask);
 impl<'a> Context<'a> {
     pub fn join_collective(&mut self, collective: &Collective, group: Group) {
         let next = self.grid.program.blocks[group.pc as usize].next;
-        for (members, lanes) in self.partition(collective.members, group.lanes) {
-            let members = members as Mask;
+        let mut left = group.lanes;
+        while left != 0 {
+            let masks = self.warp.registers.narrow(collective.members);
+            let members = masks[first_lane(left)];
+            let all_agree = masks.iter().fold(0, |bits, mask| bits | mask ^ members) == 0;
+            let lanes =
+                if all_agree { left } else { left & mask_where(|lane| masks[lane] == members) };
+            left &= !lanes;
             if lanes & !members != 0 {
                 sync::caller_left_out(self, collective.site, members, lanes & !members);
             }
@@ -251,75 +269,87 @@ impl<'a> Context<'a> {
         if first.kind == Kind::Sync {
             return self.core.observer.warp_synchronised(self.warp, present);
         }
+        if let Kind::Shuffle(direction) = first.kind {
+            return self.shuffle(parties, direction, present);
+        }
         let mut values = self.warp.registers.get_all(first.sources[0]);
         for &(other, some) in &parties[1..] {
             lanes(some)
                 .for_each(|lane| values[lane] = self.warp.registers.get(other.sources[0], lane));
         }
+        let (results, flags) = if first.kind == Kind::MatchAny {
+            (each_lane(|own| (present & mask_where(|lane| values[lane] == values[own])).into()), 0)
+        } else {
+            let (result, flags) = first.kind.combine(present, &values);
+            ([result.into(); LANES], flags)
+        };
         for &(collective, some) in parties {
-            let (results, flags) = match first.kind {
-                Kind::Shuffle(direction) => {
-                    self.shuffle(collective, direction, some, present, &values)
-                }
-                Kind::MatchAny => {
-                    (values.map(|own| (present & mask_where(|lane| values[lane] == own)).into()), 0)
-                }
-                kind => {
-                    let (result, flags) = kind.combine(present, &values);
-                    ([result.into(); LANES], flags)
-                }
-            };
-            let [result, flag] = collective.results;
-            if !matches!(first.kind, Kind::Shuffle(_)) {
-                self.warp.undefined.set(result, some, 0);
-            }
-            self.warp.registers.set_all(result, some, &results);
-            if let Register::Predicate(flag) = flag {
-                self.warp.registers.set_predicate(flag, some, flags);
-            }
+            self.warp.undefined.set(collective.result, some, 0);
+            self.warp.registers.set_all(collective.result, some, &results);
+            self.warp.registers.set_predicate(collective.flag, some, flags);
         }
     }
 
-    /// Each lane's result, and the lanes whose source was within bounds.
-    fn shuffle(
-        &mut self,
-        collective: &Collective,
-        direction: Direction,
-        some: Mask,
-        present: Mask,
-        values: &[u64; LANES],
-    ) -> ([u64; LANES], Mask) {
-        let [_, asked, bounds] =
-            collective.sources.map(|source| self.warp.registers.get_all(source));
-        let mut valid = 0;
-        let sources: [usize; LANES] = array::from_fn(|lane| {
-            let (own, asked, clamp, segment) = (
-                lane as i32,
-                asked[lane] as i32 & 31,
-                bounds[lane] as i32 & 31,
-                bounds[lane] as i32 >> 8 & 31,
-            );
-            let limit = own & segment | clamp & !segment;
-            let source = match direction {
-                Direction::Up => own - asked,
-                Direction::Down => own + asked,
-                Direction::Butterfly => own ^ asked,
-                Direction::Index => own & segment | asked & !segment,
+    fn shuffle(&mut self, parties: &[Party], direction: Direction, present: Mask) {
+        // Hardware leaves the value of an absent lane undefined. In practice it is zero.
+        let mut values = [0; LANES];
+        for &(collective, some) in parties {
+            let own = self.warp.registers.narrow(collective.sources[0]);
+            values = if some == FULL {
+                *own
+            } else {
+                each_lane(|lane| Word::blend(some & 1 << lane != 0, own[lane], values[lane]))
             };
-            let is_valid =
-                if direction == Direction::Up { source >= limit } else { source <= limit };
-            valid |= Mask::from(is_valid) << lane;
-            if is_valid { source as usize % LANES } else { lane }
+        }
+        for &(collective, some) in parties {
+            let registers = &mut self.warp.registers;
+            let (sources, valid) = direction.sources(
+                registers.narrow(collective.sources[1]),
+                registers.narrow(collective.sources[2]),
+            );
+            if let Register::Narrow(result) = collective.result {
+                registers.set_row(
+                    result,
+                    some,
+                    each_lane(|lane| values[sources[lane] as usize % LANES]),
+                );
+            }
+            registers.set_predicate(collective.flag, some, valid);
+            self.trace_shuffle(
+                collective.site,
+                [collective.sources[0], collective.result],
+                some,
+                present,
+                &sources,
+            );
+        }
+    }
+}
+
+impl Direction {
+    /// The lane that each lane reads, and the lanes for which that is not merely themselves
+    /// because the one that they asked for is out of bounds.
+    fn sources(self, asked: &[u32; LANES], bounds: &[u32; LANES]) -> ([u32; LANES], Mask) {
+        let segment = |lane: usize| bounds[lane] as i32 >> 8 & 31;
+        let limits = each_lane(|lane| {
+            lane as i32 & segment(lane) | bounds[lane] as i32 & 31 & !segment(lane)
         });
-        self.trace_shuffle(
-            collective.site,
-            [collective.sources[0], collective.results[0]],
-            some,
-            present,
-            &sources,
-        );
-        // Hardware leaves a value from an absent lane undefined. In practice it is zero.
-        (sources.map(|source| if present >> source & 1 == 1 { values[source] } else { 0 }), valid)
+        let asked = |lane: usize| asked[lane] as i32 & 31;
+        let wanted = match self {
+            Self::Up => each_lane(|lane| lane as i32 - asked(lane)),
+            Self::Down => each_lane(|lane| lane as i32 + asked(lane)),
+            Self::Butterfly => each_lane(|lane| lane as i32 ^ asked(lane)),
+            Self::Index => {
+                each_lane(|lane| lane as i32 & segment(lane) | asked(lane) & !segment(lane))
+            }
+        };
+        // Going up, the limit is a lower one; flipping all bits reverses the comparison.
+        let flip = if self == Self::Up { -1 } else { 0 };
+        let is_valid = |lane: usize| wanted[lane] ^ flip <= limits[lane] ^ flip;
+        (
+            each_lane(|lane| Word::blend(is_valid(lane), wanted[lane] as u32, lane as u32)),
+            mask_where(is_valid),
+        )
     }
 }
 

@@ -172,7 +172,7 @@ pub fn mbarrier(
         (Some("pending_count"), [count, token]) => {
             let (token, count) =
                 (linker.source(token, Type::B64)?, linker.destination(count, Type::U32)?);
-            return super::each_lane(move |registers, lane| {
+            return super::lane_by_lane(move |registers, lane| {
                 registers.set(count, lane, State::decode(registers.get(token, lane)).pending)
             });
         }

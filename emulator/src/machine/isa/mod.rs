@@ -21,6 +21,7 @@ pub use builtin::Builtin;
 pub use collective::Collective;
 pub use control::{Barrier, Tally};
 pub use copy::Copies;
+pub use vector::Survey;
 
 use super::link::{Decoded, Linker, Refusal};
 use super::program::{End, Op};
@@ -32,7 +33,7 @@ use crate::ptx::{Instruction, Modifiers, Operand, Type};
 pub enum Meaning {
     Step(Op),
     End(End),
-    /// A hint that only matters to hardware.
+    /// A hint that only matters to hardware, or a move that the linker has made needless.
     Nothing,
 }
 
@@ -109,7 +110,7 @@ fn step(op: impl Fn(&mut Context, Mask) -> Flow + Send + Sync + 'static) -> Deco
 }
 
 /// An instruction that touches registers only, lane by lane.
-fn each_lane(work: impl Fn(&mut Registers, usize) + Send + Sync + 'static) -> Decoded<Meaning> {
+fn lane_by_lane(work: impl Fn(&mut Registers, usize) + Send + Sync + 'static) -> Decoded<Meaning> {
     step(move |cx, mask| {
         super::registers::lanes(mask).for_each(|lane| work(&mut cx.warp.registers, lane));
         Ok(())

@@ -3,11 +3,11 @@
 use std::sync::LazyLock;
 use std::time::Instant;
 
-use super::{Meaning, each_lane, exactly, step, take_type, truncate, vector};
+use super::{Meaning, exactly, lane_by_lane, step, take_type, truncate, vector};
 use crate::machine::Fault;
 use crate::machine::layout::{self, FRAME_VARIABLES, LOCAL_REGION, MAX_LOCAL, SharedAddress};
 use crate::machine::link::{Address, Decoded, FRAME_BASE, Linker, Refusal};
-use crate::machine::registers::{LANES, Register, lanes};
+use crate::machine::registers::{LANES, Register, Registers, each_lane, lanes};
 use crate::machine::run::Stop;
 use crate::memory::Kind;
 use crate::ptx::{Modifiers, Operand, Space, Type};
@@ -31,8 +31,8 @@ pub fn mov(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) -> 
             let moves = moves.collect::<Decoded<Vec<_>>>()?;
             step(move |cx, mask| {
                 for &(part, (row, shift)) in &moves {
-                    let values = cx.warp.registers.get_all(row).map(|value| value >> shift);
-                    cx.warp.registers.set_all(part, mask, &values);
+                    let values = cx.warp.registers.get_all(row);
+                    cx.warp.registers.set_all(part, mask, &each_lane(|lane| values[lane] >> shift));
                 }
                 Ok(())
             })
@@ -62,7 +62,7 @@ pub fn mov(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) -> 
         }
         [result, source] => {
             let source = linker.source(source, ty)?;
-            copy(linker.destination(result, ty)?, source)
+            copy(linker, result, ty, source)
         }
     }
 }
@@ -94,7 +94,11 @@ fn move_vector(
     })
 }
 
-pub fn copy(result: Register, source: Register) -> Decoded<Meaning> {
+pub fn copy(linker: &mut Linker, result: &Operand, ty: Type, source: Register) -> Decoded<Meaning> {
+    if linker.alias(result, source) {
+        return linker.destination(result, ty).map(|_| Meaning::Nothing);
+    }
+    let result = linker.destination(result, ty)?;
     match vector::copy(result, source) {
         Some(op) => Ok(Meaning::Step(op)),
         None => step(move |cx, mask| {
@@ -170,16 +174,17 @@ fn add_constant(
     ty: Type,
     Address { base, offset, home }: Address,
 ) -> Decoded<Meaning> {
-    let (result, constant) = (linker.destination(result, ty)?, linker.constant(ty, offset));
+    let constant = linker.constant(ty, offset);
     if home.is_some() && base != FRAME_BASE {
-        return copy(result, constant);
+        return copy(linker, result, ty, constant);
     }
     if offset == 0 {
-        return copy(result, base);
+        return copy(linker, result, ty, base);
     }
+    let result = linker.destination(result, ty)?;
     match vector::arithmetic("add.s64", &[result], &[base, constant]) {
         Some(op) => Ok(Meaning::Step(op)),
-        None => each_lane(move |registers, lane| {
+        None => lane_by_lane(move |registers, lane| {
             registers.set(result, lane, registers.get(base, lane).wrapping_add(offset))
         }),
     }
@@ -320,10 +325,7 @@ pub fn stackrestore(
 fn grow_frame(
     linker: &mut Linker,
     result: Option<Register>,
-    plan: impl Fn(&crate::machine::registers::Registers, usize, usize) -> (usize, usize)
-    + Send
-    + Sync
-    + 'static,
+    plan: impl Fn(&Registers, usize, usize) -> (usize, usize) + Send + Sync + 'static,
 ) -> Decoded<Meaning> {
     linker.whole.traits.uses_stack = true;
     step(move |cx, mask| {

@@ -59,6 +59,8 @@ impl Shape {
         ty: Type,
         action: Action,
     ) -> Decoded<(Address, Touch)> {
+        let array =
+            if self.space == Some(Space::Local) { linker.local_array(address) } else { None };
         let address = linker.address(address)?;
         let space =
             if self.space == Some(Space::Const) { self.space } else { address.home.or(self.space) };
@@ -70,7 +72,11 @@ impl Shape {
             (self.ordering.is_strong || action == Action::Update).then_some(self.ordering.scope);
         Ok((
             address,
-            Touch { scope, ..Touch::plain(linker.site(), space, self.count * ty.bytes(), action) },
+            Touch {
+                scope,
+                array,
+                ..Touch::plain(linker.site(), space, self.count * ty.bytes(), action)
+            },
         ))
     }
 
@@ -89,15 +95,15 @@ pub fn load(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) ->
     shape.ordering.is_strong |= words.take("cv");
     let (ty, [result, address]) = (take_type(words)?, shape.operands(operands)?);
     let (address, mut touch) = shape.touch(linker, address, ty, Action::Load)?;
-    let rows = shape.rows(result, ty, |operand, ty| linker.destination(operand, ty))?;
     let (len, extension) = (ty.bytes().min(8), Extension::of(ty));
-
-    if let (&[row], Some(offset)) = (&rows[..], linker.argument(address, len))
-        && (!ty.is_signed() || len == if matches!(row, Register::Wide(_)) { 8 } else { 4 })
+    if let Some(offset) = linker.argument(address, len)
+        && shape.count == 1
+        && matches!(ty, Type::B32 | Type::U32 | Type::F32 | Type::B64 | Type::U64 | Type::F64)
     {
-        let wide = if matches!(row, Register::Wide(_)) { Type::B64 } else { Type::B32 };
-        return moves::copy(row, linker.preset(wide, Preset::Argument { offset, len }));
+        let argument = linker.preset(ty, Preset::Argument { offset, len });
+        return moves::copy(linker, result, ty, argument);
     }
+    let rows = shape.rows(result, ty, |operand, ty| linker.destination(operand, ty))?;
 
     // `volatile` makes a flag safe to watch, but does not make it right to compute with a value
     // that is changing. The first guess of a compare-and-swap loop, though, may be anything.
@@ -126,7 +132,7 @@ pub fn load(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) ->
     Ok(Meaning::Step(if is_strong {
         general
     } else {
-        vector::load(touch, address, &results, general)
+        vector::transfer(linker, touch, address, ty, &results, general)
     }))
 }
 
@@ -158,6 +164,6 @@ pub fn store(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) -
     Ok(Meaning::Step(if ordering.is_strong {
         general
     } else {
-        vector::store(touch, address, &sources, general)
+        vector::transfer(linker, touch, address, ty, &sources, general)
     }))
 }

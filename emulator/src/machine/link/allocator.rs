@@ -39,6 +39,7 @@ pub struct Allocator {
     counts: Counts,
     free: [Vec<Register>; 4],
     presets: HashMap<(Class, Preset), Register>,
+    preset_classes: HashMap<Register, Class>,
     sinks: HashMap<Class, Register>,
 }
 
@@ -46,7 +47,13 @@ impl Allocator {
     pub fn new() -> Self {
         // The two fixed predicates and the frame base are taken.
         let counts = Counts { predicates: 2, narrow: 0, wide: 1 };
-        Self { counts, free: Default::default(), presets: HashMap::new(), sinks: HashMap::new() }
+        Self {
+            counts,
+            free: Default::default(),
+            presets: HashMap::new(),
+            preset_classes: HashMap::new(),
+            sinks: HashMap::new(),
+        }
     }
 
     /// A register that nothing else ever uses.
@@ -76,7 +83,13 @@ impl Allocator {
     pub fn preset(&mut self, class: Class, preset: Preset) -> Register {
         let register =
             self.presets.get(&(class, preset)).copied().unwrap_or_else(|| self.lasting(class));
+        self.preset_classes.insert(register, class);
         *self.presets.entry((class, preset)).or_insert(register)
+    }
+
+    /// `None` if `register` holds no preset.
+    pub fn class_of_preset(&self, register: Register) -> Option<Class> {
+        self.preset_classes.get(&register).copied()
     }
 
     /// A register for results that nobody wants.

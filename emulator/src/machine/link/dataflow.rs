@@ -11,6 +11,9 @@ pub struct Dataflow {
     /// Whether the value is a guess that a compare-and-swap goes on to verify.
     is_guess: Vec<bool>,
     is_read: Vec<bool>,
+    /// The instructions that write each register.
+    pub writers: Vec<Vec<usize>>,
+    is_parameter: Vec<bool>,
 }
 
 impl Dataflow {
@@ -18,10 +21,10 @@ impl Dataflow {
         let mut writers = vec![Vec::new(); function.registers.len()];
         let (mut steering, mut guesses) = (Vec::new(), Vec::new());
         let mut is_read = vec![false; function.registers.len()];
-        for instruction in &function.body {
+        for (position, instruction) in function.body.iter().enumerate() {
             let (written, read) = sides(instruction);
             written.iter().for_each(|operand| {
-                operand.for_registers(&mut |register| writers[register].push(instruction))
+                operand.for_registers(&mut |register| writers[register].push(position))
             });
             read.iter().for_each(|operand| {
                 operand.for_registers(&mut |register| is_read[register] = true)
@@ -35,12 +38,24 @@ impl Dataflow {
             }
         }
         steering.extend(&function.results);
-        Self {
-            last_use: last_uses(function, graph),
-            steers: origins(&writers, steering, |_| true),
-            is_guess: origins(&writers, guesses, |writer| matches!(writer.name(), "mov" | "cvt")),
-            is_read,
+        let mut is_parameter = vec![false; function.registers.len()];
+        for operand in function.parameters.iter().chain(&function.results) {
+            operand.for_registers(&mut |register| is_parameter[register] = true);
         }
+        Self {
+            last_use: last_uses(function, graph, &is_parameter),
+            steers: origins(function, &writers, steering, |_| true),
+            is_guess: origins(function, &writers, guesses, |writer| {
+                matches!(writer.name(), "mov" | "cvt")
+            }),
+            is_read,
+            writers,
+            is_parameter,
+        }
+    }
+
+    pub fn is_written_once(&self, register: usize) -> bool {
+        self.writers[register].len() == 1 && !self.is_parameter[register]
     }
 
     pub fn steers(&self, operand: &Operand) -> bool {
@@ -85,37 +100,40 @@ fn is_opaque(instruction: &Instruction) -> bool {
 
 /// Marks the registers of `seeds`, and all that they are computed from by way of `passes`.
 fn origins<'a>(
-    writers: &[Vec<&'a Instruction<'a>>],
+    function: &'a Function<'a>,
+    writers: &[Vec<usize>],
     mut seeds: Vec<&'a Operand<'a>>,
     passes: fn(&Instruction) -> bool,
 ) -> Vec<bool> {
-    let mut marked = vec![false; writers.len()];
+    let (mut marked, mut followed) = (vec![false; writers.len()], vec![false; function.body.len()]);
     while let Some(seed) = seeds.pop() {
         seed.for_registers(&mut |register| {
-            if !std::mem::replace(&mut marked[register], true) {
-                seeds.extend(
-                    writers[register]
-                        .iter()
-                        .filter(|writer| passes(writer))
-                        .flat_map(|writer| sides(writer).1.iter().take(8)),
-                );
+            let writers = if std::mem::replace(&mut marked[register], true) {
+                &[][..]
+            } else {
+                &writers[register]
+            };
+            for &position in writers {
+                if !std::mem::replace(&mut followed[position], true)
+                    && passes(&function.body[position])
+                {
+                    seeds.extend(sides(&function.body[position]).1);
+                }
             }
         });
     }
     marked
 }
 
-fn last_uses(function: &Function, graph: &Graph) -> Vec<Option<usize>> {
+fn last_uses(function: &Function, graph: &Graph, is_parameter: &[bool]) -> Vec<Option<usize>> {
     #[derive(Clone, Copy)]
     enum Life {
         Unborn,
         Within { node: usize, last: usize },
         Long,
     }
-    let mut lives = vec![Life::Unborn; function.registers.len()];
-    for operand in function.parameters.iter().chain(&function.results) {
-        operand.for_registers(&mut |register| lives[register] = Life::Long);
-    }
+    let mut lives: Vec<_> =
+        is_parameter.iter().map(|&is| if is { Life::Long } else { Life::Unborn }).collect();
     for (node, positions) in graph.nodes.iter().map(|node| node.instructions.clone()).enumerate() {
         for last in positions {
             let instruction = &function.body[last];

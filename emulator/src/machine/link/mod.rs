@@ -3,7 +3,9 @@
 mod allocator;
 mod dataflow;
 mod flow;
+mod objects;
 mod operands;
+mod reuse;
 mod storage;
 mod symbols;
 
@@ -14,7 +16,10 @@ use allocator::Allocator;
 pub use allocator::FRAME_BASE;
 use dataflow::Dataflow;
 use flow::Graph;
+use objects::Objects;
 pub use operands::{Address, Decoded, Refusal};
+pub use reuse::SURVEYS;
+use reuse::Surveyed;
 use storage::{Home, Storage};
 pub use symbols::Symbols;
 
@@ -67,11 +72,14 @@ pub struct Linker<'l, 'a> {
     syntax: &'a ptx::Function<'a>,
     graph: Graph,
     pub dataflow: Dataflow,
+    objects: Objects,
+    surveyed: Surveyed,
     /// Where each of the function's registers is kept, once it has been met.
     homes: Vec<Option<Register>>,
     /// The block that the function starts with.
     entry: Pc,
-    /// The name of the instruction at hand, and its registers.
+    /// Facts about the instruction at hand.
+    is_guarded: bool,
     pub name: &'a str,
     pub uses: Uses,
 }
@@ -89,8 +97,11 @@ impl<'l, 'a> Linker<'l, 'a> {
             syntax,
             graph,
             dataflow,
+            objects: Objects::new(syntax),
+            surveyed: Surveyed::default(),
             homes,
             entry,
+            is_guarded: false,
             name: "",
             uses: Uses::default(),
         })
@@ -123,7 +134,7 @@ impl<'l, 'a> Linker<'l, 'a> {
     }
 
     fn block(&mut self, node: usize) -> ptx::Result<BasicBlock> {
-        self.graph.current = node;
+        (self.graph.current, self.surveyed) = (node, Surveyed::default());
         let (instructions, next) =
             (self.graph.nodes[node].instructions.clone(), self.graph.nodes[node].next);
         let first = self.whole.places.len() as Site;
@@ -140,6 +151,7 @@ impl<'l, 'a> Linker<'l, 'a> {
             let refuse = |why: Refusal| Error::new(instruction.line, why.about(instruction.opcode));
             match self.instruction(instruction).map_err(refuse)? {
                 (guard, Meaning::Step(op)) => {
+                    self.surveyed.forget(&self.uses.writes);
                     block.steps.push(Step { guard, op });
                     block.uses.push(std::mem::take(&mut self.uses));
                 }
@@ -161,7 +173,7 @@ impl<'l, 'a> Linker<'l, 'a> {
     }
 
     fn instruction(&mut self, instruction: &Instruction<'a>) -> Decoded<(Predicate, Meaning)> {
-        self.name = instruction.name();
+        (self.name, self.is_guarded) = (instruction.name(), instruction.guard.is_some());
         let guard = instruction
             .guard
             .as_ref()

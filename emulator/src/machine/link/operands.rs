@@ -121,6 +121,14 @@ impl Linker<'_, '_> {
             .then_some(offset)
     }
 
+    /// The start and the end in the frame of the local array that `address` points into.
+    pub fn local_array(&self, address: &Operand) -> Option<[u32; 2]> {
+        let (variable, bytes) = self.objects.find(self.syntax, &self.dataflow, address)?;
+        let Home::Local(start) = self.home_of(variable) else { return None };
+        let in_frame = |offset: u64| u32::try_from(offset.checked_add(start as u64)?).ok();
+        Some([in_frame(bytes.start)?, in_frame(bytes.end)?])
+    }
+
     /// An argument or a result of a call.
     pub fn slot(&mut self, operand: &Operand) -> Decoded<Slot> {
         match *operand {

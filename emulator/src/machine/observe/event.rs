@@ -94,7 +94,12 @@ impl Run {
             } else {
                 1
             };
-            runs[len] = Self::new(first, count, addresses[first] - start, step == 0 && count > 1);
+            runs[len] = Self::new(
+                first,
+                count,
+                addresses[first].wrapping_sub(start),
+                step == 0 && count > 1,
+            );
             mask &= !runs[len].mask();
             len += 1;
         }

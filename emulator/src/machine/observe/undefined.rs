@@ -64,13 +64,14 @@ impl Undefined {
 
 impl Context<'_> {
     /// The lanes in `some` take `value` from their `sources`, of which those in `present` are there.
+    #[inline]
     pub fn trace_shuffle(
         &mut self,
         site: Site,
         [value, result]: [Register; 2],
         some: Mask,
         present: Mask,
-        sources: &[usize; LANES],
+        sources: &[u32; LANES],
     ) {
         let undefined = &mut self.warp.undefined;
         if self.core.observer.sync.is_none() || present == Mask::MAX && undefined.is_empty() {
@@ -79,7 +80,7 @@ impl Context<'_> {
         let bad = !present | undefined.get(value);
         let taken = some & mask_where(|lane| bad >> sources[lane] & 1 == 1);
         if taken != 0 && undefined.is_empty() {
-            undefined.origin = (site, first_lane(taken), sources[first_lane(taken)]);
+            undefined.origin = (site, first_lane(taken), sources[first_lane(taken)] as usize);
         }
         undefined.set(result, some, taken);
     }

@@ -9,7 +9,9 @@ use crate::machine::layout::{LOCAL_REGION, LOCAL_WINDOW};
 use crate::machine::link::Address;
 use crate::machine::observe::{Event, Run, Target};
 use crate::machine::program::Site;
-use crate::machine::registers::{FULL, LANES, Mask, Register, first_lane, lanes, mask_where};
+use crate::machine::registers::{
+    FULL, LANES, Mask, Register, each_lane, first_lane, lanes, mask_where,
+};
 use crate::ptx::Space;
 
 /// What one instruction does to memory.
@@ -25,11 +27,13 @@ pub struct Touch {
     pub scope: Option<Scope>,
     /// Whether the thread learns what those who wrote the value had released.
     pub acquires: bool,
+    /// In local memory: the start and the end in its frame of the array that it means, if known.
+    pub array: Option<[u32; 2]>,
 }
 
 impl Touch {
     pub fn plain(site: Site, space: Option<Space>, size: usize, action: Action) -> Self {
-        Self { site, space, size, action, scope: None, acquires: false }
+        Self { site, space, size, action, scope: None, acquires: false, array: None }
     }
 }
 
@@ -146,10 +150,8 @@ impl Context<'_> {
     pub fn addresses(&self, address: Address, space: Option<Space>) -> [u64; LANES] {
         let is_short = space == Some(Space::Shared) || matches!(address.base, Register::Narrow(_));
         let bits = if is_short { u32::MAX.into() } else { u64::MAX };
-        self.warp
-            .registers
-            .get_all(address.base)
-            .map(|base| base.wrapping_add(address.offset) & bits)
+        let bases = self.warp.registers.get_all(address.base);
+        each_lane(|lane| bases[lane].wrapping_add(address.offset) & bits)
     }
 
     /// Calls `transfer` for the lanes of `mask`, one buffer at a time.
@@ -189,7 +191,7 @@ impl Context<'_> {
                 let (runs, count) = Run::split(inside, addresses, window.start, size);
                 self.observe(
                     touch,
-                    &window,
+                    window.region,
                     &runs[..count],
                     changed,
                     std::mem::replace(&mut repeats[usize::from(is_global)], true),
@@ -213,7 +215,15 @@ impl Context<'_> {
         for lane in lanes(mask).filter(|&lane| touch.space_at(addresses[lane]) == Space::Local) {
             let address = addresses[lane] - window;
             let offset = (address % LOCAL_REGION) as usize;
-            let region = self.warp.stacks.get_mut(lane).and_then(|stack| stack.region(address));
+            let is_inside = touch.array.is_none_or(|[start, end]| {
+                offset >= start as usize && offset + touch.size <= end as usize
+            });
+            let region = self
+                .warp
+                .stacks
+                .get_mut(lane)
+                .filter(|_| is_inside)
+                .and_then(|stack| stack.region(address));
             match region
                 .and_then(|region| region.as_mut_slice().get_mut(offset..offset + touch.size))
             {
@@ -237,15 +247,16 @@ impl Context<'_> {
 
     /// Tells the observer of an access. It `repeats` if the instruction has already reached
     /// another buffer of the same state space.
+    #[inline]
     pub fn observe(
         &mut self,
         touch: &Touch,
-        window: &Window,
+        region: Region,
         runs: &[Run],
         changed: Mask,
         repeats: bool,
     ) {
-        let target = match window.region {
+        let target = match region {
             Region::Global(index) => Target::Global(&self.core.windows.buffers[index as usize]),
             Region::Shared { rank, variable } => {
                 Target::Shared { rank: rank.into(), variable: variable.into() }
@@ -275,7 +286,7 @@ impl Context<'_> {
 
 /// The lanes whose `size` bytes lie in `window`, which is at least that long.
 fn lanes_inside(window: &Window, addresses: &[u64; LANES], size: u64) -> Mask {
-    let offsets = addresses.map(|address| address.wrapping_sub(window.start));
+    let offsets = each_lane(|lane| addresses[lane].wrapping_sub(window.start));
     let last = window.len - size;
     // A borrow from either subtraction shows in the top bit. This form needs no 64-bit comparison.
     let all_inside =

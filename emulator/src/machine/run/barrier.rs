@@ -43,6 +43,7 @@ fn barrier_at<'a>(grid: &Grid<'a>, group: &Group) -> Option<&'a Barrier> {
 
 impl Block {
     /// Counts warp `index` in, if its turn has left all its lanes at one barrier.
+    #[inline]
     pub fn arrive(&mut self, grid: &Grid, core: &mut Core, index: usize) -> Flow {
         let warp = &mut self.warps[index];
         let Some((id, expected)) = warp.common_barrier(grid) else { return Ok(()) };
@@ -67,7 +68,7 @@ impl Block {
         if matches!(barrier_at(grid, &warp.waiting[0]), Some(Barrier::Block { waits: true, .. })) {
             state.waiters |= 1 << index;
         } else {
-            warp.resume_where(grid, |_| true);
+            warp.resume(grid);
         }
         if expected.is_some_and(|threads| state.arrived >= threads) {
             self.open(grid, core, id);
@@ -107,13 +108,14 @@ impl Block {
                     );
                 }
             }
-            warp.resume_where(grid, |_| true);
+            warp.resume(grid);
         }
     }
 }
 
 impl Warp {
     /// The number and the thread count of the block barrier at which every live lane waits.
+    #[inline]
     fn common_barrier(&self, grid: &Grid) -> Option<(u32, Option<u32>)> {
         let operands = |group: &Group| {
             let Barrier::Block { id, threads, .. } = barrier_at(grid, group)? else { return None };

@@ -21,8 +21,10 @@ pub use access::{Action, Cells, Scope, Touch};
 use cluster::Block;
 pub use cluster::SharedMemory;
 pub use warp::{Group, Warp, WarpId};
-pub use window::{Window, Windows};
+pub use window::{Region, Window, Windows};
 
+use super::isa::Survey;
+use super::link::SURVEYS;
 use super::observe::{Observations, Observer};
 use super::program::{Program, Site};
 use super::registers::{Mask, first_lane};
@@ -101,6 +103,7 @@ impl<'a> Grid<'a> {
 /// What one host thread keeps while it runs block after block.
 pub struct Core {
     pub windows: Windows,
+    pub surveys: [Survey; SURVEYS],
     pub observer: Observer,
     pub output: Output,
 }

@@ -156,14 +156,13 @@ impl Context<'_> {
             .get_mut(lane)
             .and_then(|stack| stack.region(start))
             .map(|region| region.len());
-        let note = match len {
-            Some(len) => outside(
-                i64::from(address as u32) - start as i64,
-                touch,
-                "the function's local arrays",
-                len,
-            ),
-            None => "the address is in no function that the thread is still in".into(),
+        let offset = i64::from(address as u32) - start as i64;
+        let note = match (len, touch.array) {
+            (Some(_), Some([first, end])) => {
+                outside(offset - i64::from(first), touch, "a local array", (end - first) as usize)
+            }
+            (Some(len), None) => outside(offset, touch, "the function's local arrays", len),
+            (None, _) => "the address is in no function that the thread is still in".into(),
         };
         (format!("out-of-bounds {} of local memory", touch.noun()), note, CHECK_THE_INDEX)
     }

@@ -13,7 +13,9 @@ use crate::machine::Fault;
 use crate::machine::isa::Copies;
 use crate::machine::observe::{Trail, Undefined};
 use crate::machine::program::{BasicBlock, End, Pc, Preset};
-use crate::machine::registers::{FULL, LANES, Mask, Register, Registers, first_lane, mask_where};
+use crate::machine::registers::{
+    FULL, LANES, Mask, Predicate, Register, Registers, first_lane, mask_where,
+};
 use crate::report::Finding;
 use crate::settings::Check;
 
@@ -126,6 +128,14 @@ impl Warp {
         !self.ready.is_empty() || !self.parked.is_empty()
     }
 
+    /// Lets every waiting group go on.
+    #[inline]
+    pub fn resume(&mut self, grid: &Grid) {
+        while let Some(group) = self.waiting.pop() {
+            self.ready.push(Group { pc: grid.program.blocks[group.pc as usize].next, ..group });
+        }
+    }
+
     /// Lets the waiting groups that `chosen` accepts go on, and returns their lanes.
     pub fn resume_where(&mut self, grid: &Grid, chosen: impl Fn(&Group) -> bool) -> Mask {
         let mut resumed = 0;
@@ -224,7 +234,11 @@ impl Context<'_> {
             return self.run_steps_tracing(block, lanes);
         }
         for step in &block.steps {
-            let active = lanes & self.warp.registers.test(step.guard);
+            let active = if step.guard == Predicate::ALWAYS {
+                lanes
+            } else {
+                lanes & self.warp.registers.test(step.guard)
+            };
             if active != 0 {
                 (step.op)(self, active)?;
             }

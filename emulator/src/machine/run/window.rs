@@ -25,6 +25,7 @@ pub struct Window {
 }
 
 #[derive(Clone, Copy)]
+#[repr(align(8))]
 pub enum Region {
     /// An index into [`Windows::buffers`].
     Global(u32),
@@ -61,6 +62,13 @@ impl Default for Windows {
 }
 
 impl Windows {
+    /// Lets go of the buffers if they are many. No window may be in use.
+    pub fn trim(&mut self) {
+        if self.buffers.len() > MAX_KNOWN {
+            *self = Self::default();
+        }
+    }
+
     #[cold]
     fn find(&mut self, grid: &Grid, address: u64) -> Option<Window> {
         let nearest = self.known.range(..=address).next_back().map(|(_, window)| *window);
@@ -69,9 +77,6 @@ impl Windows {
         }
         let buffer = grid.memory.find(address).filter(|buffer| grid.can_reach(buffer))?;
         grid.keep_original(&buffer);
-        if self.buffers.len() == MAX_KNOWN {
-            *self = Self::default();
-        }
         let window = Window {
             start: buffer.base,
             len: buffer.size as u64,

@@ -11,6 +11,8 @@ use std::time::{Duration, Instant};
 use super::cluster::{Cluster, Round};
 use super::{Core, Grid, Output, Stop, Windows};
 use crate::machine::MULTIPROCESSORS;
+use crate::machine::isa::Survey;
+use crate::machine::link::SURVEYS;
 use crate::machine::observe::{Observations, Observer, sync};
 use crate::machine::special::volume;
 
@@ -106,6 +108,7 @@ impl<'a> Worker<'a> {
     fn new(grid: &'a Grid<'a>, queue: &'a Queue, wants_footprint: bool) -> Self {
         let core = Core {
             windows: Windows::default(),
+            surveys: [Survey::NONE; SURVEYS],
             observer: Observer::new(grid, wants_footprint),
             output: Output::default(),
         };
@@ -131,6 +134,7 @@ impl<'a> Worker<'a> {
         if self.resident.is_empty() && !self.admit() {
             return false;
         }
+        self.core.windows.trim();
         let (mut index, mut all_polled) = (0, true);
         while let Some(cluster) = self.resident.get_mut(index) {
             let round = match cluster.round(self.grid, &mut self.core) {

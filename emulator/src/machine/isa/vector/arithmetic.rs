@@ -1,6 +1,7 @@
 //! Arithmetic on whole rows.
 
 use super::Simd;
+use super::lane::{Flushed, Lane, fma_downwards, fma_flushed, least, quotient};
 use crate::machine::program::Op;
 use crate::machine::registers::{LANES, Predicate, Register, Word, mask_where};
 
@@ -32,10 +33,29 @@ pub fn arithmetic(opcode: &str, results: &[Register], sources: &[Register]) -> O
         "mad.lo.s64" | "mad.lo.u64" => {
             x.ternary(|a: u64, b: u64, c: u64| a.wrapping_mul(b).wrapping_add(c))
         }
-        "div.s32" => x.binary(|a: i32, b: i32| if b == 0 { -1 } else { a.wrapping_div(b) }),
-        "div.u32" => x.binary(|a: u32, b: u32| a.checked_div(b).unwrap_or(u32::MAX)),
-        "rem.s32" => x.binary(|a: i32, b: i32| if b == 0 { -1 } else { a.wrapping_rem(b) }),
-        "rem.u32" => x.binary(|a: u32, b: u32| a.checked_rem(b).unwrap_or(u32::MAX)),
+        "mad.wide.s32" => {
+            x.ternary(|a: i32, b: i32, c: i64| c.wrapping_add(i64::from(a) * i64::from(b)))
+        }
+        "mad.wide.u32" => {
+            x.ternary(|a: u32, b: u32, c: u64| c.wrapping_add(u64::from(a) * u64::from(b)))
+        }
+        "mul.hi.u64" => x.binary(|a: u64, b: u64| ((u128::from(a) * u128::from(b)) >> 64) as u64),
+        "div.s32" => x.binary(|a: i32, b: i32| if b == 0 { !0 } else { quotient(a, b) }),
+        "div.u32" => x.binary(|a: u32, b: u32| if b == 0 { !0 } else { quotient(a, b) }),
+        "rem.s32" => x.binary(|a: i32, b: i32| {
+            if b == 0 { !0 } else { a.wrapping_sub(b.wrapping_mul(quotient(a, b) as i32)) }
+        }),
+        "rem.u32" => {
+            x.binary(
+                |a: u32, b: u32| {
+                    if b == 0 { !0 } else { a.wrapping_sub(b.wrapping_mul(quotient(a, b))) }
+                },
+            )
+        }
+        "div.u64" => x.binary(|a: u64, b: u64| a.checked_div(b).unwrap_or(!0)),
+        "rem.u64" => x.binary(|a: u64, b: u64| a.checked_rem(b).unwrap_or(!0)),
+        "popc.b32" => x.unary(u32::count_ones),
+        "min.u64" => x.binary(u64::min),
         "min.s32" => x.binary(i32::min),
         "max.s32" => x.binary(i32::max),
         "min.u32" => x.binary(u32::min),
@@ -75,30 +95,27 @@ pub fn arithmetic(opcode: &str, results: &[Register], sources: &[Register]) -> O
         "sqrt.rn.f32" => x.unary(f32::sqrt),
         "neg.f32" => x.unary(|a: f32| -a),
         "abs.f32" => x.unary(f32::abs),
-        "min.f32" => x.binary(|a: f32, b: f32| {
-            if a == b {
-                f32::from_bits(a.to_bits() | b.to_bits())
-            } else if a < b || b.is_nan() {
-                a
-            } else {
-                b
-            }
-        }),
-        "max.f32" => x.binary(|a: f32, b: f32| {
-            if a == b {
-                f32::from_bits(a.to_bits() & b.to_bits())
-            } else if a > b || b.is_nan() {
-                a
-            } else {
-                b
-            }
-        }),
+        "min.f32" => x.binary(least),
+        "max.f32" => x.binary(|a: f32, b: f32| -least(-a, -b)),
+        "fma.rm.f32" => x.ternary(fma_downwards),
+        "add.ftz.f32" => x.binary(|a: Flushed, b: Flushed| Flushed(a.0 + b.0)),
+        "sub.ftz.f32" => x.binary(|a: Flushed, b: Flushed| Flushed(a.0 - b.0)),
+        "mul.ftz.f32" => x.binary(|a: Flushed, b: Flushed| fma_flushed(a, b, Flushed(-0.0))),
+        "fma.rn.ftz.f32" => x.ternary(fma_flushed),
+        "neg.ftz.f32" => x.unary(|a: Flushed| -a.0),
+        "min.ftz.f32" => x.binary(|a: Flushed, b: Flushed| least(a.0, b.0)),
+        "max.ftz.f32" => x.binary(|a: Flushed, b: Flushed| -least(-a.0, -b.0)),
+        "sqrt.approx.ftz.f32" => x.unary(|a: Flushed| a.0.sqrt()),
+        "rcp.approx.ftz.f32" => x.unary(|a: Flushed| Flushed(a.0.recip())),
+        "ex2.approx.ftz.f32" => x.unary(|a: Flushed| Flushed(f64::from(a.0).exp2() as f32)),
         "add.f64" | "add.rn.f64" => x.binary(|a: f64, b: f64| a + b),
         "sub.f64" | "sub.rn.f64" => x.binary(|a: f64, b: f64| a - b),
         "mul.f64" | "mul.rn.f64" => x.binary(|a: f64, b: f64| a * b),
         "div.rn.f64" => x.binary(|a: f64, b: f64| a / b),
         "fma.rn.f64" => x.ternary(f64::mul_add),
         "rcp.rn.f64" => x.unary(f64::recip),
+        "neg.f64" => x.unary(|a: f64| -a),
+        "abs.f64" => x.unary(f64::abs),
         "sqrt.rn.f64" => x.unary(f64::sqrt),
 
         "cvt.s64.s32" => x.unary(<i64 as From<i32>>::from),
@@ -109,6 +126,9 @@ pub fn arithmetic(opcode: &str, results: &[Register], sources: &[Register]) -> O
         "cvt.rn.f32.s32" => x.unary(|a: i32| a as f32),
         "cvt.rn.f32.u32" => x.unary(|a: u32| a as f32),
         "cvt.rn.f64.s32" => x.unary(<f64 as From<i32>>::from),
+        "cvt.sat.f32.f32" => x.unary(|a: f32| if a > 0.0 { a.min(1.0) } else { 0.0 }),
+        "cvt.f64.f32" => x.unary(<f64 as From<f32>>::from),
+        "cvt.rn.f32.f64" => x.unary(|a: f64| (a as f32).to_bits()),
         "cvt.rzi.s32.f32" => x.unary(|a: f32| a as i32),
         "cvt.rni.s32.f32" => x.unary(|a: f32| a.round_ties_even() as i32),
         _ => None,
@@ -119,41 +139,6 @@ pub fn arithmetic(opcode: &str, results: &[Register], sources: &[Register]) -> O
 pub fn copy(result: Register, source: Register) -> Option<Op> {
     let x = Operands { simd: Simd::detect()?, result, sources: &[source] };
     x.unary(|a: u32| a).or_else(|| x.unary(|a: u64| a)).or_else(|| x.logic(|a, _| a))
-}
-
-/// A view of the bits in a row.
-trait Lane: Copy + 'static {
-    type Word: Word;
-    fn read(word: Self::Word) -> Self;
-    fn write(self) -> Self::Word;
-}
-
-macro_rules! lanes {
-    ($($ty:ty: $word:ty, $read:expr, $write:expr;)*) => {$(
-        impl Lane for $ty {
-            type Word = $word;
-
-            #[inline(always)]
-            fn read(word: $word) -> Self {
-                $read(word)
-            }
-
-            #[inline(always)]
-            fn write(self) -> $word {
-                $write(self)
-            }
-        }
-    )*};
-}
-
-lanes! {
-    u16: u32, |word| word as u16, u32::from;
-    u32: u32, u32::from, u32::from;
-    u64: u64, u64::from, u64::from;
-    i32: u32, u32::cast_signed, i32::cast_unsigned;
-    i64: u64, u64::cast_signed, i64::cast_unsigned;
-    f32: u32, f32::from_bits, |value: f32| if value.is_nan() { 0x7FFF_FFFF } else { value.to_bits() };
-    f64: u64, f64::from_bits, f64::to_bits;
 }
 
 #[derive(Clone, Copy)]

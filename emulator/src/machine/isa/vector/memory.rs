@@ -1,213 +1,208 @@
-//! Loads and stores of 32-bit and 64-bit words, when all lanes stay within one buffer.
+//! Loads and stores whose lanes all stay within one buffer.
+
+use std::marker::PhantomData;
 
 use super::Simd;
-use crate::machine::link::Address;
+use super::survey::{HALF, Pattern, Survey, surveyor};
+use crate::machine::link::{Address, Linker, SURVEYS};
 use crate::machine::observe::Run;
 use crate::machine::program::Op;
-use crate::machine::registers::{FULL, LANES, Mask, Register, Word, first_lane, lanes};
-use crate::machine::run::{Context, Touch, Window};
-use crate::ptx::Space;
+use crate::machine::registers::{LANES, Mask, Register, Word, each_lane, lanes};
+use crate::machine::run::{Action, Context, Flow, Touch};
+use crate::ptx::{Space, Type};
 
-const HALF: usize = LANES / 2;
-
-/// A faster form of the load `general`, which it falls back on.
-pub fn load(touch: Touch, address: Address, results: &[Register], general: Op) -> Op {
-    specialise::<false>(touch, address, results, general)
-}
-
-/// A faster form of the store `general`, which it falls back on.
-pub fn store(touch: Touch, address: Address, sources: &[Register], general: Op) -> Op {
-    specialise::<true>(touch, address, sources, general)
-}
-
-fn specialise<const STORES: bool>(
+/// A faster form of the load or store `general`, which it falls back on. `rows` hold the elements
+/// of a vector of `ty`.
+pub fn transfer(
+    linker: &mut Linker,
     touch: Touch,
     address: Address,
+    ty: Type,
     rows: &[Register],
     general: Op,
 ) -> Op {
-    let Some(simd) =
-        Simd::detect().filter(|_| !matches!(touch.space, Some(Space::Local | Space::Param)))
-    else {
-        return general;
+    let compile = match (ty.bytes(), ty.is_signed(), rows[0]) {
+        (1, false, Register::Narrow(_)) => Plan::<u8, u32>::compile,
+        (2, false, Register::Narrow(_)) => Plan::<u16, u32>::compile,
+        (4, _, Register::Narrow(_)) => Plan::<u32, u32>::compile,
+        (8, _, Register::Wide(_)) => Plan::<u64, u64>::compile,
+        _ => return general,
     };
-    if let Some(plan) = Plan::<u32, u32>::new(touch, address, rows) {
-        plan.compile::<STORES>(simd, general)
-    } else if let Some(plan) = Plan::<u32, u64>::new(touch, address, rows) {
-        plan.compile::<STORES>(simd, general)
-    } else if let Some(plan) = Plan::<u64, u32>::new(touch, address, rows) {
-        plan.compile::<STORES>(simd, general)
-    } else if let Some(plan) = Plan::<u64, u64>::new(touch, address, rows) {
-        plan.compile::<STORES>(simd, general)
-    } else {
-        general
+    let is_private = matches!(touch.space, Some(Space::Local | Space::Param));
+    let is_uniform =
+        rows.iter().all(|row| std::mem::discriminant(row) == std::mem::discriminant(&rows[0]));
+    let Some(simd) = Simd::detect().filter(|_| !is_private && is_uniform) else { return general };
+
+    let (slot, shift) = linker.survey(&touch, address);
+    let transfer = compile(simd, Site { touch, slot, shift: shift.unwrap_or(0), general }, rows);
+    if shift.is_some() {
+        return transfer;
     }
+    let surveyor = surveyor(simd, touch, address, slot);
+    Box::new(move |cx, mask| surveyor(cx, mask).and_then(|()| transfer(cx, mask)))
 }
 
-/// An access with addresses of type `A` to vectors of `W`.
-struct Plan<A, W> {
+/// What does not depend on the types of an access.
+struct Site {
     touch: Touch,
-    base: u32,
-    offset: A,
+    /// The survey that it uses, and how far it is from the access that made that.
+    slot: usize,
+    shift: u64,
+    general: Op,
+}
+
+/// An access to elements of type `E`, which are kept in rows of `W`.
+struct Plan<E, W> {
+    site: Site,
     rows: Vec<u32>,
-    words: std::marker::PhantomData<W>,
+    types: PhantomData<fn(E, W)>,
 }
 
-/// Sixteen lanes that use one word, or consecutive words. Most accesses are two of these.
-#[derive(Clone, Copy)]
-struct Half {
-    address: u64,
-    is_broadcast: bool,
-}
-
-impl<A: Word, W: Word> Plan<A, W> {
-    const SIZE: u64 = size_of::<W>() as u64;
-
-    fn new(touch: Touch, address: Address, rows: &[Register]) -> Option<Self> {
-        let rows: Vec<_> = rows.iter().map(|&row| W::index(row)).collect::<Option<_>>()?;
-        let (base, offset) = (A::index(address.base)?, A::truncate(address.offset));
-        (touch.size == rows.len() * size_of::<W>()).then_some(Self {
-            touch,
-            base,
-            offset,
-            rows,
-            words: std::marker::PhantomData,
-        })
-    }
-
-    fn compile<const STORES: bool>(self, simd: Simd, general: Op) -> Op {
-        simd.compile(
-            #[inline(always)]
-            move |cx, mask| {
-                let is_done =
-                    mask == FULL && self.rows.len() == 1 && self.by_halves::<STORES>(cx).is_some()
-                        || !cx.core.observer.watches_memory
-                            && self.by_lanes::<STORES>(cx, mask).is_some();
-                if is_done { Ok(()) } else { general(cx, mask) }
-            },
-        )
-    }
-
-    #[inline(always)]
-    fn add(base: A, offset: u64) -> u64 {
-        A::truncate(base.into().wrapping_add(offset)).into()
-    }
-
-    #[inline(always)]
-    fn half(&self, bases: &[A; HALF]) -> Option<Half> {
-        let (mut is_broadcast, mut is_consecutive) = (true, true);
-        for (lane, &base) in bases.iter().enumerate() {
-            is_broadcast &= base == bases[0];
-            is_consecutive &= base == A::truncate(Self::add(bases[0], lane as u64 * Self::SIZE));
+impl<E: Copy + Into<W> + 'static, W: Word> Plan<E, W> {
+    fn compile(simd: Simd, site: Site, rows: &[Register]) -> Op {
+        let plan = Self {
+            site,
+            rows: rows.iter().filter_map(|&row| W::index(row)).collect(),
+            types: PhantomData,
+        };
+        match (&plan.rows[..], plan.site.touch.action) {
+            (&[row], Action::Load) => simd.compile(
+                #[inline(always)]
+                move |cx, mask| plan.load_halves(cx, mask, row),
+            ),
+            (&[row], _) => simd.compile(
+                #[inline(always)]
+                move |cx, mask| plan.store_halves(cx, mask, row),
+            ),
+            _ => Box::new(move |cx, mask| plan.by_lanes(cx, mask)),
         }
-        (is_broadcast | is_consecutive)
-            .then_some(Half { address: Self::add(bases[0], self.offset.into()), is_broadcast })
+    }
+
+    /// Keeps the low bits, which come first on the little-endian hosts that CUDA has.
+    #[inline(always)]
+    fn narrow(word: &W) -> E {
+        // SAFETY: both are integers, and `E` is no wider.
+        unsafe { std::mem::transmute_copy(word) }
     }
 
     #[inline(always)]
-    fn by_halves<const STORES: bool>(&self, cx: &mut Context) -> Option<()> {
-        let (bases, _) = cx.warp.registers.row::<A>(self.base).as_chunks();
-        let halves = [self.half(&bases[0])?, self.half(&bases[1])?];
-        let window = cx.window(&self.touch, halves[0].address)?;
-        for Half { address, is_broadcast } in halves {
-            let len = if is_broadcast { Self::SIZE } else { Self::SIZE * HALF as u64 };
-            if !window.holds(address, len) || address % Self::SIZE != 0 || STORES && is_broadcast {
-                return None;
-            }
-        }
-        let (is_watched, mut changed) = (cx.core.observer.watches_memory, 0);
-        let (row, _) = cx.warp.registers.row_mut::<W>(self.rows[0]).as_chunks_mut::<HALF>();
-        for (index, (half, values)) in halves.iter().zip(row).enumerate() {
-            let host = (half.address - window.start + window.host) as *mut [W; HALF];
-            // SAFETY: the window holds these bytes, and they are aligned.
+    fn element(&self, survey: &Survey, offset: u64) -> *mut E {
+        survey.host.wrapping_add(self.site.shift).wrapping_add(offset) as *mut E
+    }
+
+    #[inline(always)]
+    fn load_halves(&self, cx: &mut Context, mask: Mask, row: u32) -> Flow {
+        let survey = &cx.core.surveys[self.site.slot % SURVEYS];
+        let (true, Pattern::Halves(broadcasts)) = (survey.allows(self.site.shift), survey.pattern)
+        else {
+            return self.by_lanes(cx, mask);
+        };
+        let firsts = [self.element(survey, survey.first(0)), self.element(survey, survey.first(1))];
+        for (half, values) in
+            cx.warp.registers.row_mut::<W>(row).as_chunks_mut::<HALF>().0.iter_mut().enumerate()
+        {
+            // SAFETY: the survey allows the shift, so every lane's element is aligned and valid.
             unsafe {
-                if STORES {
-                    if is_watched {
-                        let old = host.read();
-                        (0..HALF).for_each(|lane| {
-                            changed |=
-                                Mask::from(old[lane] != values[lane]) << (index * HALF + lane)
-                        });
-                    }
-                    host.write(*values);
-                } else if half.is_broadcast {
-                    *values = [host.cast::<W>().read(); HALF];
+                if broadcasts[half] {
+                    *values = [firsts[half].read().into(); HALF];
                 } else {
-                    *values = host.read();
+                    let elements = firsts[half].cast::<[E; HALF]>().read();
+                    (0..HALF).for_each(
+                        #[inline(always)]
+                        |lane| values[lane] = elements[lane].into(),
+                    );
                 }
             }
         }
-        if is_watched {
-            self.observe(cx, &window, halves, changed);
-        }
-        Some(())
+        if cx.core.observer.watches_memory { self.site.observe(cx, mask, 0) } else { Ok(()) }
     }
 
     #[inline(always)]
-    fn observe(&self, cx: &mut Context, window: &Window, [low, high]: [Half; 2], changed: Mask) {
-        let run = |half: Half, lane: usize, count: usize| {
-            Run::new(lane, count, half.address - window.start, half.is_broadcast)
-        };
-        let step = if low.is_broadcast { 0 } else { Self::SIZE * HALF as u64 };
-        if low.is_broadcast == high.is_broadcast && low.address + step == high.address {
-            cx.observe(&self.touch, window, &[run(low, 0, LANES)], changed, false);
-        } else {
-            cx.observe(
-                &self.touch,
-                window,
-                &[run(low, 0, HALF), run(high, HALF, HALF)],
-                changed,
-                false,
-            );
+    fn store_halves(&self, cx: &mut Context, mask: Mask, row: u32) -> Flow {
+        let survey = &cx.core.surveys[self.site.slot % SURVEYS];
+        if !survey.allows(self.site.shift)
+            || !survey.is_writable
+            || survey.pattern != Pattern::Halves([false; 2])
+        {
+            return self.by_lanes(cx, mask);
         }
-    }
-
-    #[inline(always)]
-    fn by_lanes<const STORES: bool>(&self, cx: &mut Context, mask: Mask) -> Option<()> {
-        let size = self.touch.size as u64;
-        let mut bases = *cx.warp.registers.row::<A>(self.base);
-        let first = bases[first_lane(mask)];
-        if mask != FULL {
-            // Idle lanes borrow a valid address, so that the loops below need no condition.
-            (0..LANES).for_each(
+        let firsts = [self.element(survey, survey.first(0)), self.element(survey, survey.first(1))];
+        let (values, is_watched, mut changed) =
+            (*cx.warp.registers.row::<W>(row), cx.core.observer.watches_memory, 0);
+        for (half, values) in values.as_chunks::<HALF>().0.iter().enumerate() {
+            // SAFETY: the survey allows the shift, so every lane's element is aligned and valid.
+            let elements = unsafe { &mut *firsts[half].cast::<[E; HALF]>() };
+            for lane in (0..HALF).filter(|_| is_watched) {
+                changed |= Mask::from(elements[lane].into() != Self::narrow(&values[lane]).into())
+                    << (half * HALF + lane);
+            }
+            (0..HALF).for_each(
                 #[inline(always)]
-                |lane| bases[lane] = A::blend(mask & 1 << lane != 0, bases[lane], first),
+                |lane| elements[lane] = Self::narrow(&values[lane]),
             );
         }
-        let window = cx.window(&self.touch, Self::add(first, self.offset.into()))?;
-        let (last, shift) =
-            (window.len.checked_sub(size)?, self.offset.into().wrapping_sub(window.start));
-        let (mut offsets, mut is_valid) = (
-            [A::default(); LANES],
-            size_of::<A>() == 8 || window.start + window.len <= u32::MAX.into(),
-        );
-        for lane in 0..LANES {
-            offsets[lane] = A::truncate(Self::add(bases[lane], shift));
-            is_valid &= (offsets[lane].into() <= last) & (offsets[lane].into() & (size - 1) == 0);
+        if is_watched { self.site.observe(cx, mask, changed) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn by_lanes(&self, cx: &mut Context, mask: Mask) -> Flow {
+        let Self { site, rows, .. } = self;
+        let (survey, stores) = (&cx.core.surveys[site.slot], site.touch.action.writes());
+        if !survey.allows(site.shift) || stores && !survey.is_writable {
+            return (site.general)(cx, mask);
         }
-        if !is_valid || window.start & (size - 1) != 0 {
-            return None;
-        }
-        for (index, &row) in self.rows.iter().enumerate() {
-            let host =
-                |lane: usize| ((window.host + offsets[lane].into()) as *mut W).wrapping_add(index);
-            if STORES {
-                let values = cx.warp.registers.row::<W>(row);
-                // SAFETY: the window holds every lane's vector, and each is aligned.
-                lanes(mask).for_each(
-                    #[inline(always)]
-                    |lane| unsafe { host(lane).write(values[lane]) },
-                );
-            } else {
-                let mut values = [W::default(); LANES];
-                // SAFETY: as above.
-                (0..LANES).for_each(
-                    #[inline(always)]
-                    |lane| values[lane] = unsafe { host(lane).read() },
-                );
-                cx.warp.registers.set_row(row, mask, values);
+        let (offsets, is_watched, mut changed) =
+            (survey.offsets(site.touch.size), cx.core.observer.watches_memory, 0);
+        for (index, &row) in rows.iter().enumerate() {
+            let start = self.element(survey, 0).wrapping_add(index);
+            let element = |lane: usize| start.wrapping_byte_add(offsets[lane] as usize);
+            // SAFETY: the survey allows the shift, so every lane's vector is aligned and valid.
+            let read = |lane| -> W { unsafe { element(lane).read() }.into() };
+            let values = cx.warp.registers.row::<W>(row);
+            // SAFETY: as above.
+            let write = |lane: usize| unsafe { element(lane).write(Self::narrow(&values[lane])) };
+            match (stores, is_watched) {
+                (false, _) => cx.warp.registers.set_row(row, mask, each_lane(read)),
+                (true, false) => lanes(mask).for_each(write),
+                (true, true) => lanes(mask).for_each(|lane| {
+                    let old = read(lane);
+                    write(lane);
+                    changed |= Mask::from(old != read(lane)) << lane;
+                }),
             }
         }
-        Some(())
+        if is_watched { site.observe(cx, mask, changed) } else { Ok(()) }
+    }
+}
+
+impl Site {
+    #[inline(never)]
+    fn observe(&self, cx: &mut Context, mask: Mask, changed: Mask) -> Flow {
+        let (survey, size) = (&cx.core.surveys[self.slot], self.touch.size);
+        let (touch, region) = (&self.touch, survey.region);
+        if let Pattern::Halves([low, high]) = survey.pattern {
+            let [first, second] = [0, 1].map(|half| self.shift.wrapping_add(survey.first(half)));
+            if low == high && first + if low { 0 } else { (size * HALF) as u64 } == second {
+                cx.observe(touch, region, &[Run::new(0, LANES, first, low)], changed, false);
+            } else {
+                cx.observe(
+                    touch,
+                    region,
+                    &[Run::new(0, HALF, first, low), Run::new(HALF, HALF, second, high)],
+                    changed,
+                    false,
+                );
+            }
+        } else {
+            let offsets = survey.offsets(size);
+            let (runs, count) = Run::split(
+                mask,
+                &each_lane(|lane| offsets[lane].into()),
+                self.shift.wrapping_neg(),
+                size as u64,
+            );
+            cx.observe(touch, region, &runs[..count], changed, false);
+        }
+        Ok(())
     }
 }

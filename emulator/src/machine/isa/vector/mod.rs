@@ -1,13 +1,16 @@
 //! The commonest instructions again, as loops over whole rows that the compiler turns into SIMD.
 //!
-//! Nothing depends on these but speed: whatever they decline runs lane by lane. Tests hold each to
-//! the result of [`crate::semantics`].
+//! Nothing depends on these but speed: whatever they decline runs lane by lane. The conformance
+//! tests hold both ways to the results of an H100.
 
 mod arithmetic;
+mod lane;
 mod memory;
+mod survey;
 
 pub use arithmetic::{arithmetic, copy};
-pub use memory::{load, store};
+pub use memory::transfer;
+pub use survey::Survey;
 
 use crate::machine::program::Op;
 use crate::machine::registers::Mask;

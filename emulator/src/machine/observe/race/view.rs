@@ -121,7 +121,7 @@ mod tests {
         let keys: Vec<u64> = (0..200).map(|_| random.next() >> (1 + random.next() % 63)).collect();
         for _ in 0..4000 {
             let (other, other_model) = random.pick(&views).clone();
-            let (view, model) = &mut views[random.next() as usize % 8];
+            let (view, model) = &mut views[random.below(8)];
             let mut news = HashMap::from([(*random.pick(&keys), random.next() as Time)]);
             news.iter().for_each(|(&key, &time)| view.raise(key, time));
             if random.next().is_multiple_of(16) {

@@ -1,0 +1,102 @@
+//! Tells a function's local arrays apart.
+//!
+//! The compiler packs them all into one variable, and takes the address of each by adding a
+//! constant to that variable's. An address that stems from just one such sum belongs to that array.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
+
+use super::dataflow::Dataflow;
+use crate::ptx::{Function, Instruction, Literal, Operand};
+
+/// The most registers through which an address is traced.
+const MAX_STEPS: usize = 64;
+
+#[derive(Default)]
+pub struct Objects {
+    /// The variable that holds them.
+    variable: usize,
+    /// For each register that is given the address of an array, where that array starts.
+    roots: HashMap<usize, u64>,
+    bounds: BTreeSet<u64>,
+}
+
+impl Objects {
+    pub fn new(function: &Function) -> Self {
+        let depot = function.body.iter().find_map(|instruction| {
+            match (instruction.opcode, &instruction.operands[..]) {
+                ("mov.u64", &[Operand::Register { index, .. }, Operand::Variable(variable, 0)]) => {
+                    function.variables[variable]
+                        .name
+                        .starts_with("__local_depot")
+                        .then_some((index, variable))
+                }
+                _ => None,
+            }
+        });
+        let Some((depot, variable)) = depot else { return Self::default() };
+        let root = |instruction: &Instruction| match (instruction.opcode, &instruction.operands[..])
+        {
+            (
+                "add.u64",
+                &[
+                    Operand::Register { index, .. },
+                    Operand::Register { index: base, .. },
+                    Operand::Literal(Literal::Integer(start)),
+                ],
+            ) => (base == depot).then_some((index, start)),
+            _ => None,
+        };
+        let roots: Vec<_> = function.body.iter().filter_map(root).collect();
+        let bounds = roots
+            .iter()
+            .map(|&(_, start)| start)
+            .chain([function.variables[variable].size as u64])
+            .collect();
+        Self { variable, roots: roots.into_iter().collect(), bounds }
+    }
+
+    /// The variable, and the bytes in it, of the one array that `address` can point into.
+    pub fn find(
+        &self,
+        function: &Function,
+        dataflow: &Dataflow,
+        address: &Operand,
+    ) -> Option<(usize, Range<u64>)> {
+        let (mut registers, mut found, mut done) = (Vec::new(), None, 0);
+        address.for_registers(&mut |register| registers.push(register));
+        while let Some(&register) = registers.get(done).filter(|_| !self.roots.is_empty()) {
+            done += 1;
+            if let Some(&start) = self.roots.get(&register) {
+                (*found.get_or_insert(start) == start && dataflow.is_written_once(register))
+                    .then_some(())?;
+                continue;
+            }
+            let writers = &dataflow.writers[register];
+            (done + writers.len() <= MAX_STEPS).then_some(())?;
+            for writer in writers.iter().map(|&position| &function.body[position]) {
+                match writer.name() {
+                    // These make indices, not addresses.
+                    "mul" | "shl" | "shr" | "cvt" | "div" | "rem" => {}
+                    "add" | "sub" | "mad" | "or" | "and" | "mov" | "selp" => {
+                        for source in &writer.operands[1..] {
+                            match *source {
+                                Operand::Register { index, .. }
+                                    if function.registers[index].bits() == 64
+                                        && !registers.contains(&index) =>
+                                {
+                                    registers.push(index)
+                                }
+                                Operand::Register { .. } | Operand::Literal(_) => {}
+                                _ => return None,
+                            }
+                        }
+                    }
+                    _ => return None,
+                }
+            }
+        }
+        let start = found?;
+        Some((self.variable, start..*self.bounds.range(start.checked_add(1)?..).next()?))
+    }
+}
