@@ -59,7 +59,7 @@ impl SharedAddress {
         let address = address as usize;
         Self {
             rank: (address >> RANK_SHIFT).checked_sub(1),
-            variable: address % (1 << RANK_SHIFT) >> VARIABLE_SHIFT,
+            variable: (address % (1 << RANK_SHIFT)) >> VARIABLE_SHIFT,
             offset: address % (1 << VARIABLE_SHIFT),
         }
     }

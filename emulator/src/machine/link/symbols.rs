@@ -115,12 +115,12 @@ impl<'a> Symbols<'a> {
 
     /// The innermost line that the user wrote, rather than one of a toolkit header inlined there.
     pub fn place(&self, instruction: &Instruction) -> Place {
-        let known = instruction
+        let mut known = instruction
             .origin
             .iter()
             .filter(|(_, line)| *line > 0)
             .filter_map(|(file, line)| Some((self.files.get(file)?, *line)));
-        match known.clone().find(|(file, _)| !is_toolkit(file)).or(known.last()) {
+        match known.clone().find(|(file, _)| !is_toolkit(file)).or(known.next_back()) {
             Some((file, line)) => Place::Source { file: file.clone(), line },
             None => {
                 let text = self.lines.get(instruction.line as usize - 1).unwrap_or(&"");

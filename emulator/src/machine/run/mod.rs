@@ -6,20 +6,21 @@
 mod access;
 mod barrier;
 mod cluster;
+mod output;
 mod stack;
 mod stray;
+mod undo;
 mod warp;
 mod window;
 mod worker;
 
-use std::collections::HashMap;
-use std::io::Write;
 use std::ops::Range;
-use std::sync::Mutex;
 
 pub use access::{Action, Cells, Scope, Touch};
 use cluster::Block;
 pub use cluster::SharedMemory;
+use output::Output;
+use undo::Originals;
 pub use warp::{Group, Warp, WarpId};
 pub use window::{Region, Window, Windows};
 
@@ -29,7 +30,7 @@ use super::observe::{Observations, Observer};
 use super::program::{Program, Site};
 use super::registers::{Mask, first_lane};
 use super::{Fault, Launch, Outcome};
-use crate::memory::{Footprint, Kind, Memory, Span};
+use crate::memory::{Footprint, Kind, Memory};
 use crate::report::{Finding, Place, tell};
 use crate::settings::{Check, Injection, Settings};
 
@@ -60,22 +61,23 @@ pub struct Grid<'a> {
     pub shared: Vec<Range<usize>>,
     /// The launch's arguments, aligned for any load.
     arguments: Vec<u128>,
-    /// Under `drop-stores`, what each buffer held before the kernel first reached it.
-    originals: Option<Mutex<HashMap<u64, (Span, Vec<u8>)>>>,
+    /// Only under `drop-stores`.
+    originals: Option<Originals>,
 }
 
 impl<'a> Grid<'a> {
     fn new(launch: &'a Launch, memory: &'a Memory, settings: &'a Settings, workspace: u64) -> Self {
         let program = &launch.kernel.program;
         let variables = program.shared.iter().map(|variable| variable.bytes.clone());
-        let mut shared: Vec<_> = [0..0].into_iter().chain(variables).collect();
+        let mut shared: Vec<_> = std::iter::once(0..0).chain(variables).collect();
         shared[program.shared.len()].end += launch.dynamic_shared_bytes;
 
         let mut bytes = launch.arguments.clone();
         let declared = launch.kernel.parameters.last().map_or(0, |last| last.end);
         bytes.resize(declared.next_multiple_of(16), 0);
         let arguments = bytes.as_chunks().0.iter().copied().map(u128::from_le_bytes).collect();
-        let originals = (settings.injection == Some(Injection::DropStores)).then(Mutex::default);
+        let originals =
+            (settings.injection == Some(Injection::DropStores)).then(Originals::default);
         Self { launch, program, memory, settings, workspace, shared, arguments, originals }
     }
 
@@ -88,15 +90,6 @@ impl<'a> Grid<'a> {
     fn argument(&self, offset: usize, len: usize) -> u64 {
         let byte = |at: usize| self.arguments[at / 16].to_le_bytes()[at % 16];
         (offset..offset + len).rev().fold(0, |value, at| value << 8 | u64::from(byte(at)))
-    }
-
-    /// Stores are dropped by undoing them, so that kernels which wait on memory still end.
-    fn drop_stores(self) {
-        let originals = self.originals.and_then(|originals| originals.into_inner().ok());
-        originals
-            .into_iter()
-            .flat_map(HashMap::into_values)
-            .for_each(|(span, bytes)| span.write(&bytes));
     }
 }
 
@@ -125,36 +118,6 @@ impl Context<'_> {
     }
 }
 
-/// What `printf` has written, with the block that wrote each piece.
-#[derive(Default)]
-pub struct Output {
-    pieces: Vec<(u64, Vec<u8>)>,
-    len: usize,
-}
-
-impl Output {
-    /// Past this many bytes, output no longer waits to be put in the order of the blocks.
-    const HELD: usize = 8 << 20;
-
-    pub fn push(&mut self, block: u64, text: Vec<u8>) {
-        self.len += text.len() + size_of::<(u64, Vec<u8>)>();
-        self.pieces.push((block, text));
-        if self.len > Self::HELD {
-            std::mem::take(self).print();
-        }
-    }
-
-    fn print(mut self) {
-        self.pieces.sort_by_key(|&(block, _)| block);
-        let text: Vec<u8> = self.pieces.into_iter().flat_map(|(_, text)| text).collect();
-        if !text.is_empty() {
-            // Like C's `printf`, a kernel's carries on when nobody is reading.
-            let mut stdout = std::io::stdout();
-            _ = stdout.write_all(&text).and_then(|()| stdout.flush());
-        }
-    }
-}
-
 impl Launch {
     /// Runs the whole grid. Given a `footprint`, it adds the global memory that it touches.
     pub fn run(
@@ -173,7 +136,7 @@ impl Launch {
         let (mut observers, mut output) = (Vec::new(), Output::default());
         for (seen, printed) in results {
             observers.push(seen);
-            output.pieces.extend(printed.pieces);
+            output.append(printed);
         }
         output.print();
         let mut outcome = Observations::conclude(observers, &grid, footprint);
@@ -194,7 +157,7 @@ impl Launch {
                 .into_iter()
                 .for_each(|finding| tell(&finding.render(&settings.sources)));
         }
-        grid.drop_stores();
+        grid.originals.into_iter().for_each(Originals::restore);
         memory.free(workspace);
         outcome
     }

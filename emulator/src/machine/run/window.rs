@@ -76,7 +76,7 @@ impl Windows {
             return Some(window);
         }
         let buffer = grid.memory.find(address).filter(|buffer| grid.can_reach(buffer))?;
-        grid.keep_original(&buffer);
+        grid.originals.iter().for_each(|originals| originals.keep(grid.memory, &buffer));
         let window = Window {
             start: buffer.base,
             len: buffer.size as u64,
@@ -95,19 +95,6 @@ impl Grid<'_> {
         buffer.device == self.launch.device
             || self.launch.peers >> buffer.device & 1 == 1
             || buffer.kind.is_host_visible()
-    }
-
-    fn keep_original(&self, buffer: &Allocation) {
-        if let (Some(Ok(mut originals)), Ok(span)) = (
-            self.originals.as_ref().map(|lock| lock.lock()),
-            self.memory.span(buffer.base, buffer.size),
-        ) {
-            originals.entry(buffer.base).or_insert_with(|| {
-                let mut bytes = vec![0; buffer.size];
-                span.read(&mut bytes);
-                (span, bytes)
-            });
-        }
     }
 }
 
