@@ -1,0 +1,135 @@
+// Mistakes with barriers, masks and waiting, each followed by its cure.
+#include "mistakes.cuh"
+
+// <<<1, 64>>>
+KERNEL barrier_in_a_branch(int *out, const int *in) {
+    __shared__ int staged[48];
+    int t = threadIdx.x, value = 0;
+    if (t < 48) {
+        staged[t] = in[t];
+        __syncthreads();
+        value = staged[47 - t];
+    }
+    out[t] = value;
+}
+// <<<1, 64>>>
+KERNEL barrier_in_a_branch_fixed(int *out, const int *in) {
+    __shared__ int staged[48];
+    int t = threadIdx.x;
+    if (t < 48) staged[t] = in[t];
+    __syncthreads();
+    out[t] = t < 48 ? staged[47 - t] : 0;
+}
+
+// <<<1, 64>>>
+KERNEL barrier_in_an_uneven_loop(int *out, const int *in) {
+    int sum = 0;
+    for (int i = threadIdx.x; i < in[100]; i += blockDim.x) {
+        sum += in[i];
+        __syncthreads();
+    }
+    out[threadIdx.x] = sum;
+}
+// <<<1, 64>>>
+KERNEL barrier_in_an_uneven_loop_fixed(int *out, const int *in) {
+    int sum = 0;
+    for (int start = 0; start < in[100]; start += blockDim.x) {
+        if (start + threadIdx.x < in[100]) sum += in[start + threadIdx.x];
+        __syncthreads();
+    }
+    out[threadIdx.x] = sum;
+}
+
+// <<<1, 64>>>
+KERNEL two_barriers(int *out, const int *in) {
+    __shared__ int staged[32];
+    if (threadIdx.x < 32) {
+        staged[threadIdx.x] = in[threadIdx.x];
+        __syncthreads();
+        out[64 + threadIdx.x] = in[7];
+    } else {
+        __syncthreads();
+        atomicAdd(out, staged[threadIdx.x - 32]);
+    }
+}
+// <<<1, 64>>>
+KERNEL two_barriers_fixed(int *out, const int *in) {
+    __shared__ int staged[32];
+    if (threadIdx.x < 32) staged[threadIdx.x] = in[threadIdx.x];
+    __syncthreads();
+    if (threadIdx.x >= 32) atomicAdd(out, staged[threadIdx.x - 32]);
+}
+
+// <<<1, 32>>>
+KERNEL mask_too_small(int *out, const int *in) {
+    out[threadIdx.x] = __shfl_sync(0x0000ffff, in[threadIdx.x], 0);
+}
+// <<<1, 32>>>
+KERNEL mask_too_small_fixed(int *out, const int *in) {
+    out[threadIdx.x] = __shfl_sync(ALL_LANES, in[threadIdx.x], 0);
+}
+
+// <<<1, 32>>>
+KERNEL mask_too_large(int *out, const int *in) {
+    int value = in[threadIdx.x];
+    if (threadIdx.x < 16) value = __shfl_xor_sync(ALL_LANES, value, 1);
+    out[threadIdx.x] = value;
+}
+// <<<1, 32>>>
+KERNEL mask_too_large_fixed(int *out, const int *in) {
+    int value = in[threadIdx.x];
+    unsigned mask = __ballot_sync(ALL_LANES, threadIdx.x < 16);
+    if (threadIdx.x < 16) value = __shfl_xor_sync(mask, value, 1);
+    out[threadIdx.x] = value;
+}
+
+__device__ void add_up(int *out, int value) {
+    for (int distance = 16; distance > 0; distance /= 2)
+        value += __shfl_down_sync(ALL_LANES, value, distance);
+    if (lane_index() == 0) atomicAdd(out, value);
+}
+// <<<4, 256>>>
+KERNEL absent_lanes(int *out, const int *in) {
+    if (global_x() < N) add_up(out, in[global_x()]);
+}
+// <<<4, 256>>>
+KERNEL absent_lanes_fixed(int *out, const int *in) { add_up(out, global_x() < N ? in[global_x()] : 0); }
+
+// <<<1, 32>>>
+KERNEL deadlock(int *out) {
+    if (threadIdx.x < 16) __syncwarp();
+    __syncthreads();
+    out[threadIdx.x] = 1;
+}
+// <<<1, 32>>>
+KERNEL deadlock_fixed(int *out) {
+    if (threadIdx.x < 16) __syncwarp(0x0000ffff);
+    __syncthreads();
+    out[threadIdx.x] = 1;
+}
+
+// <<<2, 32>>>
+KERNEL flag_never_set(int *out) {
+    volatile int *flag = out;
+    if (global_x() == 64) *flag = 1;
+    while (*flag == 0) {}
+}
+// <<<2, 32>>>
+KERNEL flag_never_set_fixed(int *out) {
+    volatile int *flag = out;
+    if (global_x() == 63) *flag = 1;
+    while (*flag == 0) {}
+}
+
+// <<<1, 32>>>
+KERNEL stride_of_zero(int *out, const int *in) {
+    int sum = 0, stride = in[1] / 2;
+    for (int i = threadIdx.x; i < N; i += stride) sum = sum * 3 + in[i];
+    out[threadIdx.x] = sum;
+}
+// <<<1, 32>>>
+KERNEL stride_of_zero_fixed(int *out, const int *in) {
+    int sum = 0, stride = in[64] / 2;
+    for (int i = threadIdx.x; i < N; i += stride) sum = sum * 3 + in[i];
+    out[threadIdx.x] = sum;
+}

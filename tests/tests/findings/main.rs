@@ -1,0 +1,175 @@
+//! What a learner reads for each kind of mistake in a kernel, and what the counters say.
+//!
+//! Every kernel in [`SOURCES`] is a test. One with a file of its name in this folder must draw
+//! exactly that text, and must have a twin whose name ends in `_fixed`. All others must draw nothing.
+//! After a change of wording, `WORKBOOK_BLESS=1` rewrites the files.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::Result;
+use cudarc::driver::{CudaContext, DevicePtr, LaunchConfig, PushKernelArg};
+use cudarc::nvrtc::Ptx;
+use emulator::{install, settings};
+use kernels::Source;
+use kernels::tests::{MEMORY_MISTAKES, NO_MISTAKES, RACE_MISTAKES, SYNC_MISTAKES, TRAFFIC};
+use libtest_mimic::{Arguments, Failed, Trial};
+
+const SOURCES: [Source; 5] = [MEMORY_MISTAKES, RACE_MISTAKES, SYNC_MISTAKES, NO_MISTAKES, TRAFFIC];
+/// Tells a child process which kernel to launch.
+const KERNEL: &str = "WORKBOOK_TEST_KERNEL";
+/// Tells it to take the line information out of the PTX.
+const WITHOUT_LINES: &str = "WORKBOOK_TEST_WITHOUT_LINES";
+const N: usize = 1000;
+
+#[derive(Clone, Copy)]
+struct Case {
+    source: Source,
+    name: &'static str,
+    /// Such as `<<<2, 32>>> cooperative`.
+    launch: &'static str,
+}
+
+fn cases() -> impl Iterator<Item = Case> {
+    SOURCES.into_iter().flat_map(|source| {
+        let lines = source.cuda().lines();
+        lines.clone().zip(lines.skip(1)).filter_map(move |(launch, line)| {
+            let head = line.strip_prefix("KERNEL ")?.split("(int").next()?;
+            Some(Case { source, name: head.rsplit(' ').next()?, launch })
+        })
+    })
+}
+
+fn main() -> Result<()> {
+    if let Ok(name) = env::var(KERNEL) {
+        return launch(cases().find(|case| case.name == name).expect("the parent names a kernel"));
+    }
+    let mut trials: Vec<_> =
+        cases().map(|case| Trial::test(case.name, move || judge(case))).collect();
+    trials.push(Trial::test("without_line_information", without_line_information));
+    trials.push(Trial::test("the_manual_quotes_real_findings", the_manual_quotes_real_findings));
+    trials.push(Trial::test("counters_are_those_of_an_h100", counters_are_those_of_an_h100));
+    libtest_mimic::run(&Arguments::from_args(), trials).exit()
+}
+
+fn launch(case: Case) -> Result<()> {
+    let context = CudaContext::new(0)?;
+    let stream = context.default_stream();
+    let keeps = |line: &&str| {
+        env::var_os(WITHOUT_LINES).is_none() || !line.trim_start().starts_with(".loc\t")
+    };
+    let ptx: Vec<_> = case.source.ptx()?.lines().filter(keeps).collect();
+    let kernel = context.load_module(Ptx::from_src(ptx.join("\n")))?.load_function(case.name)?;
+
+    let zeros = stream.alloc_zeros::<i32>(N)?;
+    let counting = stream.clone_htod(&Vec::from_iter(0..N as i32))?;
+    // SAFETY: only the emulator reads these buffers, and it checks every access.
+    let (fresh, freed) = unsafe { (stream.alloc::<i32>(N)?, stream.alloc::<i32>(N)?) };
+    let dangling = freed.device_ptr(&stream).0;
+    drop(freed);
+
+    let words = case.launch.split(|letter: char| !letter.is_ascii_digit());
+    let numbers: Vec<u32> = words.filter_map(|word| word.parse().ok()).collect();
+    let shared_mem_bytes = numbers.get(2).copied().unwrap_or(0);
+    let config = LaunchConfig {
+        grid_dim: (numbers[0], 1, 1),
+        block_dim: (numbers[1], 1, 1),
+        shared_mem_bytes,
+    };
+    let mut launch = stream.launch_builder(&kernel);
+    launch.arg(&zeros).arg(&counting).arg(&fresh).arg(&dangling);
+    // SAFETY: as above.
+    unsafe {
+        if case.launch.ends_with("cooperative") {
+            launch.launch_cooperative(config)
+        } else {
+            launch.launch(config)
+        }
+    }?;
+    if let Err(fault) = stream.synchronize() {
+        eprintln!("{:?}", fault.0);
+    }
+    Ok(())
+}
+
+/// What the emulator says of a kernel, followed by the driver's status if that is an error.
+fn said_of(
+    name: &str,
+    adjust: impl FnOnce(&mut Command) -> &mut Command,
+) -> Result<String, Failed> {
+    let mut command = Command::new(env::current_exe()?);
+    command.env(KERNEL, name).env(settings::CHECK, "all").env(settings::TIME_LIMIT, "0.5");
+    install::attach(adjust(&mut command))?;
+    let ended = tests::run(&mut command);
+    if ended.status == Some(0) { Ok(ended.stderr) } else { Err(ended.into()) }
+}
+
+fn path(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+fn expected_file(name: &str) -> PathBuf {
+    path(&format!("tests/findings/{name}.txt"))
+}
+
+fn judge(case: Case) -> Result<(), Failed> {
+    let (said, file) = (said_of(case.name, |command| command)?, expected_file(case.name));
+    let is_faulty = cases().any(|other| other.name.strip_suffix("_fixed") == Some(case.name));
+    if is_faulty && env::var_os("WORKBOOK_BLESS").is_some() {
+        fs::write(&file, &said)?;
+    }
+    let expected = if is_faulty { fs::read_to_string(&file)? } else { String::new() };
+    if said.lines().eq(expected.lines()) && said.starts_with("error[") == is_faulty {
+        return Ok(());
+    }
+    Err(format!("expected:\n{expected}\nbut the emulator said:\n{said}").into())
+}
+
+fn without_line_information() -> Result<(), Failed> {
+    let said = said_of("past_the_end", |command| command.env(WITHOUT_LINES, "1"))?;
+    let (_, rest) = said.split_once("--> PTX:").ok_or(&said)?;
+    let number: usize = rest.lines().next().unwrap_or_default().parse()?;
+    let mut lines =
+        MEMORY_MISTAKES.ptx()?.lines().filter(|line| !line.trim_start().starts_with(".loc\t"));
+    let line = lines.nth(number - 1).ok_or(&said)?.trim().replace('\t', " ");
+    if line.starts_with("st.global") && said.contains(&format!("{number} | {line}")) {
+        Ok(())
+    } else {
+        Err(said.into())
+    }
+}
+
+fn the_manual_quotes_real_findings() -> Result<(), Failed> {
+    let manual = fs::read_to_string(path("../docs/debugging.md"))?.replace('\r', "");
+    let real: String =
+        cases().filter_map(|case| fs::read_to_string(expected_file(case.name)).ok()).collect();
+    let real = real.replace('\r', "");
+    let quotes: Vec<_> = manual
+        .split("```")
+        .filter_map(|block| block.strip_prefix("text\n"))
+        .filter(|block| block.contains("_mistakes.cu"))
+        .collect();
+    match quotes.iter().find(|quote| !real.contains(*quote)) {
+        None if !quotes.is_empty() => Ok(()),
+        stale => Err(format!("the emulator does not say this: {stale:?}").into()),
+    }
+}
+
+fn counters_are_those_of_an_h100() -> Result<(), Failed> {
+    let lines = include_str!("traffic.tsv").lines().filter(|line| !line.starts_with('#'));
+    let table: Vec<Vec<_>> = lines.map(|line| line.split('\t').collect()).collect();
+    for case in cases().filter(|case| case.source.path() == TRAFFIC.path()) {
+        let report = tempfile::NamedTempFile::new()?;
+        said_of(case.name, |command| command.env(settings::REPORT, report.path()))?;
+        let records = fs::read_to_string(&report)?;
+        let launch = records.lines().find(|record| record.contains(r#""type":"launch""#));
+        let launch: serde_json::Value =
+            serde_json::from_str(launch.ok_or("no launch was reported")?)?;
+        let measured = table.iter().find(|row| row[0] == case.name).ok_or("a kernel has no row")?;
+        for (field, measured) in table[0].iter().zip(measured).skip(1) {
+            assert_eq!(launch[field], measured.parse::<u64>()?, "{field} of {}", case.name);
+        }
+    }
+    Ok(())
+}
