@@ -20,6 +20,7 @@ fn main() -> ExitCode {
         &[
             Program::new("ieee-accuracy", "a point that rounding moves", ieee_accuracy::run),
             Program::new("pi-performance", "five reductions, timed", performance::run)
+                .option("blocks", "N", "Blocks to launch, if the device holds them [default: 128]")
                 .option("seed", "N", SEED_HELP),
             Program::new("shfl-example", "a sum by two kinds of shuffle", shfl_example::run),
             Program::new("pi-grid-group", "a whole reduction in one launch", grid_group::run)

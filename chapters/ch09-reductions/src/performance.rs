@@ -10,10 +10,11 @@ use crate::points::{MAX_POINTS, Points};
 
 const SIZES: Sizes = Sizes { gpu: 100_000_000, emulator: 100_000, max: MAX_POINTS };
 const BOOK_SEED: u64 = 1_234_567;
-const BLOCKS: usize = 128;
+const BOOK_BLOCKS: usize = 128;
 
 pub fn run(lab: &mut Lab) -> Result<()> {
     let (largest, seed) = (lab.size(SIZES)?, lab.parsed_option("seed")?.unwrap_or(BOOK_SEED));
+    let most_blocks = lab.option("blocks", BOOK_BLOCKS, 1..=1 << 16)?;
     let sizes = [1000, 100, 10, 1].map(|part| largest / part).into_iter().filter(|&n| n > 0);
     let samples = sizes.map(|n| Points::draw(lab, seed, n)).collect::<Result<Vec<_>>>()?;
 
@@ -36,7 +37,7 @@ pub fn run(lab: &mut Lab) -> Result<()> {
         ("lock", Method::lock(lab)?),
         ("cooperative", Method::cooperative(lab)?),
     ] {
-        let blocks = BLOCKS.min(method.resident_blocks(TREE_BLOCK)?);
+        let blocks = most_blocks.min(method.resident_blocks(TREE_BLOCK)?);
         let mut counter = Counter::new(lab, method, blocks, TREE_BLOCK)?;
         let mut row = vec![name.to_owned()];
         for points in &samples {
