@@ -35,6 +35,13 @@ impl Axis {
         value.is_finite() && (value > 0.0 || !self.log)
     }
 
+    /// A label for a tick. Over a wide logarithmic range, labels at 6, 7, 8 and 9 would collide.
+    fn label(&self, value: f64, range: &Range<f64>) -> String {
+        let is_wide = self.log && range.end / range.start > 5.0;
+        let is_major = format!("{value:.0e}").starts_with(['1', '2', '5']);
+        if is_wide && !is_major { String::new() } else { tick(value) }
+    }
+
     fn range(&self, values: impl Iterator<Item = f64> + Clone) -> Range<f64> {
         let places = values.map(|value| if self.log { value.ln() } else { value });
         let low = places.clone().reduce(f64::min).unwrap_or(0.0);
@@ -97,6 +104,7 @@ impl Plot {
             .x_label_area_size(44)
             .y_label_area_size(68)
             .build_cartesian_2d(x, y)?;
+        let (x_range, y_range) = (chart.x_range(), chart.y_range());
         chart
             .configure_mesh()
             .max_light_lines(0)
@@ -104,8 +112,8 @@ impl Plot {
             .label_style((FONT, 15))
             .x_desc(&self.x.label)
             .y_desc(&self.y.label)
-            .x_label_formatter(&tick)
-            .y_label_formatter(&tick)
+            .x_label_formatter(&|&value| self.x.label(value, &x_range))
+            .y_label_formatter(&|&value| self.y.label(value, &y_range))
             .draw()?;
 
         let colours = colorous::CATEGORY10.iter().cycle().map(|c| RGBColor(c.r, c.g, c.b));
@@ -124,8 +132,8 @@ impl Plot {
 }
 
 /// A short label, free of the noise in a tick's last digits.
-fn tick(value: &f64) -> String {
-    let value: f64 = format!("{value:.6e}").parse().unwrap_or(*value);
+fn tick(value: f64) -> String {
+    let value: f64 = format!("{value:.6e}").parse().unwrap_or(value);
     let is_plain = value == 0.0 || (1e-3..1e5).contains(&value.abs());
     if is_plain { format!("{value}") } else { format!("{value:e}") }
 }
@@ -148,7 +156,14 @@ mod tests {
     }
 
     #[test]
+    fn only_a_wide_log_axis_drops_labels() {
+        let labels = |range| [50.0, 60.0].map(|value| Axis::log("x").label(value, &range));
+        assert_eq!(labels(8.0..512.0), ["50", ""]);
+        assert_eq!(labels(40.0..70.0), ["50", "60"]);
+    }
+
+    #[test]
     fn ticks_are_short() {
-        assert_eq!([0.1 + 0.2, 0.0, 2048.0, 1e-7].map(|x| tick(&x)), ["0.3", "0", "2048", "1e-7"]);
+        assert_eq!([0.1 + 0.2, 0.0, 2048.0, 1e-7].map(tick), ["0.3", "0", "2048", "1e-7"]);
     }
 }
