@@ -59,7 +59,7 @@ pub fn plot(lab: &Lab, file: &str, spacing: Spacing) -> Result<()> {
     let meshes = [8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512];
     let double = errors::<f64>(lab, &meshes, spacing)?;
     let (m0, error0) = double[2];
-    let slope = [8.0, 256.0].map(|m: f64| (m, 30.0 * error0 * (m0 / m).powi(8)));
+    let slope = [8.0, 128.0].map(|m: f64| (m, 30.0 * error0 * (m0 / m).powi(8)));
 
     Plot::new("the derivative of cos 2πx", Axis::log("points"), Axis::log("largest error"))
         .line("f32", errors::<f32>(lab, &meshes, spacing)?)
