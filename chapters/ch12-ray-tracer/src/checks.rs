@@ -6,6 +6,7 @@ use anyhow::Result;
 use common::Lab;
 use common::Tolerance::Absolute;
 use cudarc::driver::DeviceRepr;
+use figures::Progress;
 
 use crate::device::Renderer;
 use crate::film::Film;
@@ -106,14 +107,17 @@ impl HostTiles {
         }
         tiles.retain(|tile| !tile.pixels.is_empty());
 
+        let traced = |tile: &Tile| HOST_RAYS.min(tile.pixels.len() * samples);
+        let progress = &Progress::new("the host's rays", tiles.iter().map(traced).sum());
         thread::scope(|scope| {
             for tile in &mut tiles {
                 scope.spawn(move || {
-                    let rays = tile.pixels.len() * samples;
-                    let trace =
-                        |i| stage.on_host(film, tile.pixels[i / samples], (i % samples) as u32);
-                    tile.mean = mean(spread(rays).map(trace));
-                    tile.allowed = 1.5 * chance(stage, rays.min(HOST_RAYS));
+                    let trace = |ray: usize| {
+                        progress.advance(1);
+                        stage.on_host(film, tile.pixels[ray / samples], (ray % samples) as u32)
+                    };
+                    tile.mean = mean(spread(tile.pixels.len() * samples).map(trace));
+                    tile.allowed = 1.5 * chance(stage, traced(tile));
                 });
             }
         });
