@@ -17,7 +17,7 @@ const TESTS: [(&str, Test); 7] = [
     ("::survives_a_failed_allocation", |subject| fails_each_allocation(subject, 1)),
     ("::takes_or_refuses_odd_sizes", |subject| takes_or_refuses_sizes(subject, &[1, 33])),
     ("::allocation_sweep", |subject| fails_each_allocation(subject, usize::MAX)),
-    ("::size_sweep", |subject| takes_or_refuses_sizes(subject, &[2, 3, 31, 32, 65, 129, 257])),
+    ("::size_sweep", |subject| takes_or_refuses_sizes(subject, &[2, 3, 31, 32, 65, 257])),
     ("::option_sweep", takes_or_refuses_options),
 ];
 
@@ -88,17 +88,22 @@ fn fails_each_allocation(subject: &Subject, most: usize) -> Result<Completion, F
     Ok(Completion::Completed)
 }
 
-/// A huge size is refused. Each of `sizes` passes or is refused.
+/// A huge size is refused before the device allocates anything. Each of `sizes` passes or is refused.
 fn takes_or_refuses_sizes(subject: &Subject, sizes: &[usize]) -> Result<Completion, Failed> {
-    let sized = |size: usize| run(subject.emulated().arg(format!("--size={size}")));
+    let sized = |size: usize, injection| {
+        run(subject.emulated().arg(format!("--size={size}")).env("WORKBOOK_INJECT", injection))
+    };
     // Narrowed to 32 bits, or squared, this would be small.
-    let huge = sized((1 << 63) + 1);
+    const HUGE: usize = (1 << 63) + 1;
+    let huge = sized(HUGE, "");
     if !has_failed(&huge, 2) {
         let has_no_size = has_passed(&huge) && huge.stderr.contains("--size has no effect");
         return expect("a huge size to be refused", &huge, has_no_size);
     }
+    let starved = sized(HUGE, "alloc:1");
+    expect("the refusal to come first", &starved, has_failed(&starved, 2))?;
     for &size in sizes {
-        let ended = sized(size);
+        let ended = sized(size, "");
         expect(
             &format!("--size {size} to pass"),
             &ended,

@@ -107,7 +107,8 @@ pub fn build_binaries(packages: &[String], profile: Profile) -> Result<Vec<PathB
 
 /// Builds each package, and gives cargo's messages about all that went into them.
 pub fn build_packages(packages: &[String], profile: Profile) -> Result<Vec<Value>> {
-    let output = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    let output = end_with_parent(&mut cargo)
         .args(["build", "--message-format=json-render-diagnostics"])
         .args((profile == Profile::Release).then_some("--release"))
         .args(packages.iter().flat_map(|package| ["--package", package]))

@@ -46,7 +46,7 @@ fn compile(units: &[&tree::Unit]) -> Result<()> {
         let path = unit.path();
         println!("Compiling {path}");
         match nvrtc.compile(Path::new(&path))? {
-            Some(ptx) => write_file(&unit.ptx, &format!("{}\n{ptx}", unit.stamp))?,
+            Some(ptx) => write_file(&unit.ptx, format!("{}\n{ptx}", unit.stamp))?,
             None => broken.push(path),
         }
     }
