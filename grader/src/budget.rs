@@ -1,6 +1,6 @@
 //! Limits on what an answer may cost. The emulator does the counting, so a GPU applies none.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, ensure};
 use common::internal::Operation;
@@ -50,6 +50,15 @@ impl Queued {
         Ok(())
     }
 
+    /// Requires that `count` devices each ran a kernel with `word` in its name.
+    pub fn require_on_devices(&self, word: &str, count: usize) -> Result<()> {
+        let Some(operations) = &self.0 else { return Ok(()) };
+        let launches = operations.iter().filter(|operation| operation.name.contains(word));
+        let used = launches.map(|launch| launch.stream.0).collect::<HashSet<_>>().len();
+        ensure!(used == count, "the results are right, but {used} of {count} devices made them");
+        Ok(())
+    }
+
     /// Allows at most `limit` operations with `word` in their names, which are called `what`.
     pub fn budget(&self, what: &str, word: &str, limit: usize) -> Result<()> {
         self.count(word).map_or(Ok(()), |count| within(what, count as u64, limit as u64))
@@ -79,8 +88,17 @@ impl Trial<'_> {
         within(what, spent, limit)
     }
 
+    /// Limits the local memory that each thread of the kernel has.
+    pub(crate) fn budget_local_bytes(&self, limit: u64) -> Result<()> {
+        let Some(kernel) = self.kernel.as_ref().filter(|_| self.lab.is_emulated()) else {
+            return Ok(());
+        };
+        within("bytes of local memory", kernel.local_size_bytes()?.try_into()?, limit)
+    }
+
     /// Calls host code, and notes what it queues.
     pub(crate) fn observe<R>(&self, work: impl FnOnce(&Lab) -> Result<R>) -> Result<(R, Queued)> {
+        self.lab.context().synchronize()?;
         let earlier = self.lab.operations()?.map_or(0, |operations| operations.len());
         let result = work(self.lab)?;
         self.lab.context().synchronize()?;
@@ -91,7 +109,7 @@ impl Trial<'_> {
 fn within(what: &str, spent: u64, limit: u64) -> Result<()> {
     ensure!(
         spent <= limit,
-        "the results are right, but over budget in {what}: {spent} for {limit} allowed"
+        "the results are right, but over budget in {what}: {spent}, and the limit is {limit}"
     );
     println!("{what}: {spent}, within the budget of {limit}");
     Ok(())

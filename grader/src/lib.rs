@@ -7,10 +7,8 @@
 mod array;
 mod budget;
 mod compare;
+mod reference;
 mod trial;
-
-use std::thread;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use common::{Lab, Program};
@@ -25,28 +23,24 @@ pub mod checks {
 
 /// What most checks use.
 mod prelude {
-    pub use anyhow::{Result, ensure};
+    pub use anyhow::Result;
     pub use common::{Lab, cover, shape};
 
     pub use crate::Trial;
     pub use crate::budget::Cost;
+    pub use crate::reference::*;
 
     /// Lengths on both sides of a warp and a block, and one of several blocks.
     pub const RAGGED: [usize; 6] = [1000, 1, 31, 33, 256, 257];
 
     /// Widths and heights that fit no block, and are not square.
     pub const RAGGED_2D: [(usize, usize); 4] = [(70, 45), (1, 1), (33, 7), (5, 66)];
-
-    /// What the given kernel `step` makes of `values` in so many launches.
-    pub fn stepped(values: &[f32], launches: usize) -> Vec<f32> {
-        values.iter().map(|&a| (0..launches).fold(a, |a, _| 2.0 * a + 1.0)).collect()
-    }
 }
 
 type Check = fn(&mut Trial) -> Result<()>;
 
-/// How long a whole check may take. Ours need less than a second.
-const PATIENCE: Duration = Duration::from_secs(10);
+/// How many seconds a whole check may take. The solutions need less than one.
+const PATIENCE: u32 = 10;
 
 /// A program that checks one answer. On the emulator it has three devices.
 pub fn program(
@@ -71,12 +65,8 @@ pub fn kernel(lab: &mut Lab, name: &str, source: Source) -> Result<()> {
 /// Runs a check, and ends the process if it hangs.
 pub fn host(lab: &mut Lab, check: impl FnOnce(&mut Trial) -> Result<()>) -> Result<()> {
     if lab.is_emulated() {
-        thread::spawn(|| {
-            thread::sleep(PATIENCE);
-            eprintln!("The check was stopped after {PATIENCE:?}. Does a loop never end?");
-            // SAFETY: this ends the process at once. `exit` would wait for the queued kernels.
-            unsafe { libc::_exit(1) };
-        });
+        // SAFETY: this only sets a timer. Nothing handles its signal, which thus ends the process.
+        unsafe { libc::alarm(PATIENCE) };
     }
     check(&mut Trial::new(lab))
 }

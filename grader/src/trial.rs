@@ -4,6 +4,7 @@ use std::fmt::{Debug, Display};
 
 use anyhow::{Context, Result, bail, ensure};
 use common::{Kernel, Lab};
+use cudarc::cublas::CudaBlas;
 use cudarc::driver::LaunchConfig;
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
@@ -56,6 +57,11 @@ impl<'a> Trial<'a> {
     ) -> Result<Array<T>> {
         let host = Vec::from_iter(values);
         Ok(Array { dev: self.lab.stream().clone_htod(&host)?, host })
+    }
+
+    pub(crate) fn blas(&self) -> Result<CudaBlas> {
+        self.lab.require_library("cublas")?;
+        Ok(CudaBlas::new(self.lab.stream())?)
     }
 
     /// Runs the learner's kernel to its end. Anything that the emulator finds is an error.

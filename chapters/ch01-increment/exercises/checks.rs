@@ -22,7 +22,7 @@ pub fn round_trip(t: &mut Trial, answer: fn(&Lab, &[f32]) -> Result<Vec<f32>>) -
     for n in [3000].into_iter().chain(RAGGED) {
         let input = t.values::<f32>(n);
         let (squares, queued) = t.observe(|lab| answer(lab, &input))?;
-        t.expect("the result", &squares, input.iter().map(|x| x * x))?;
+        t.expect("result", &squares, input.iter().map(|x| x * x))?;
         queued.require("square")?;
     }
     Ok(())

@@ -9,7 +9,7 @@ pub fn no_copies(
     for n in [1500, 1] {
         let input = t.values::<f32>(n);
         let (a, queued) = t.observe(|lab| answer(lab, &input))?;
-        t.expect("the result", &a.as_slice()?.to_vec(), stepped(&input, 1))?;
+        t.expect("result", &a.as_slice()?.to_vec(), stepped(&input, 1))?;
         queued.require("step")?;
         queued.budget("copies", "copy", 0)?;
     }
@@ -26,7 +26,7 @@ pub fn too_early(
         let mut a = unsafe { t.lab.context().alloc_unified(n, true) }?;
         a.as_mut_slice()?.copy_from_slice(&input);
         let (result, _) = t.observe(|lab| answer(lab, &mut a))?;
-        t.expect("the result", &result, stepped(&input, 1))?;
+        t.expect("result", &result, stepped(&input, 1))?;
         t.expect("a", &a.as_slice()?.to_vec(), stepped(&input, 1))?;
     }
     Ok(())

@@ -8,6 +8,7 @@ use std::process::{Command, Output, Stdio};
 use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
+use common::internal::end_with_parent;
 use emulator::settings;
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -23,6 +24,7 @@ const BLOCK_SECONDS: &str = "1";
 const MOST_OUTPUT: u64 = 1 << 14;
 
 const DOES_NOT_COMPILE: &str = "the answer does not compile";
+const ENDLESS: &str = "the answer did not end in time, and was stopped; is there an endless loop?";
 
 pub struct Verdict {
     /// Why it failed, if it did.
@@ -116,7 +118,8 @@ fn run(build: &Output, command: &mut Command, stage: &Stage) -> Result<Verdict> 
             command.env_remove(name);
         }
     }
-    let mut child = command
+    let mut child = end_with_parent(command)
+        .env_remove("RUST_BACKTRACE")
         .args(["--json", "--device", "emulator"])
         .env(settings::TIME_LIMIT, BLOCK_SECONDS)
         .env(settings::SOURCES, stage.path())
@@ -133,9 +136,10 @@ fn run(build: &Output, command: &mut Command, stage: &Stage) -> Result<Verdict> 
     };
     // The verdict is printed last, and is in the record too.
     Ok(match record["reason"].as_str() {
-        Some(reason) if reason.starts_with("cannot open the device") => bail!("{reason}"),
+        Some(reason) if reason.starts_with("cannot open the") => bail!("{reason}"),
         Some(reason) => {
             let printed = printed.rsplit_once(reason).map_or(&*printed, |(before, _)| before);
+            let reason = if reason.contains("SIGALRM") { ENDLESS } else { reason };
             Verdict::failed(reason.into(), format!("{log}{printed}"))
         }
         None => {

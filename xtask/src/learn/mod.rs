@@ -10,17 +10,17 @@ mod toolchain;
 mod verify;
 mod watch;
 
-use std::fmt::{self, Display};
 use std::path::PathBuf;
 
 use answers::Answers;
 use anyhow::Result;
 use clap::{ArgMatches, Command, arg, value_parser};
+use common::internal::exit_status_of;
+use common::refuse;
 pub use verify::build_solutions;
 use xtask::exercises::{self, Exercise};
 
 const WRONG_ANSWER: u8 = 1;
-const BAD_USAGE: u8 = 2;
 const BROKEN_SETUP: u8 = 3;
 
 pub fn command() -> Command {
@@ -57,7 +57,11 @@ pub fn command() -> Command {
 pub fn run(options: &ArgMatches) -> Result<u8> {
     Ok(dispatch(options).unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
-        if error.is::<Usage>() { BAD_USAGE } else { BROKEN_SETUP }
+        // Other commands fail with 1, which here must mean a wrong answer and nothing else.
+        match exit_status_of(&error) {
+            WRONG_ANSWER => BROKEN_SETUP,
+            status => status,
+        }
     }))
 }
 
@@ -104,7 +108,7 @@ impl Course {
         let is_known = |name: &&String| self.exercises.iter().any(|known| means(name, known));
         if let Some(name) = names.iter().find(|name| !is_known(name)) {
             let advice = "`cargo xtask learn list` shows them";
-            return Err(Usage(format!("there is no exercise or lesson `{name}`; {advice}")).into());
+            return refuse(format_args!("there is no exercise or lesson `{name}`; {advice}"));
         }
         let is_wanted = |exercise: &&Exercise| {
             names.is_empty() || names.iter().any(|name| means(name, exercise))
@@ -114,18 +118,16 @@ impl Course {
 
     /// The exercise that is named, or else the first that is not done.
     fn one(&self, names: &[String]) -> Result<&Exercise> {
-        let refusal = match (names, &self.select(names)?[..]) {
-            ([], _) => match self.next_after(None)? {
-                Some(exercise) => return Ok(exercise),
-                None => "every exercise is done; name one".into(),
-            },
-            ([name], [exercise]) if name == exercise.name() => return Ok(exercise),
+        match (names, &self.select(names)?[..]) {
+            ([], _) => self
+                .next_after(None)?
+                .map_or_else(|| refuse("every exercise is done; name one"), Ok),
+            ([name], [exercise]) if name == exercise.name() => Ok(exercise),
             (_, several) => {
                 let several: Vec<_> = several.iter().map(|exercise| exercise.name()).collect();
-                format!("that is a lesson; name one of {}", several.join(", "))
+                refuse(format_args!("that is a lesson; name one of {}", several.join(", ")))
             }
-        };
-        Err(Usage(refusal).into())
+        }
     }
 
     /// The next exercise that is not done. After the last, the search goes on from the first.
@@ -137,15 +139,3 @@ impl Course {
         Ok(later.iter().chain(earlier).find(|exercise| !progress.of(exercise).done))
     }
 }
-
-/// A mistake on the command line.
-#[derive(Debug)]
-struct Usage(String);
-
-impl Display for Usage {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Usage {}

@@ -44,7 +44,9 @@ impl<'a> Stage<'a> {
             write_file(&stage.path().join(header.strip_prefix(root())?), &tree::read(&header)?)?;
         }
         for (index, answer) in answers.iter().enumerate() {
-            write_file(&stage.path().join(stage.file(index)), &answer.text)?;
+            // An unfinished answer has unused variables, and need not be told so.
+            let text = format!("{}\n// nvrtc: -diag-suppress=177,550\n", answer.text);
+            write_file(&stage.path().join(stage.file(index)), text)?;
         }
         Ok(stage)
     }

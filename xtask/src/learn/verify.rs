@@ -28,8 +28,7 @@ impl Expectation<'_> {
             None if verdict.passed() => None,
             None => Some(format!("{role} fails:\n{output}")),
             Some(_) if verdict.passed() => Some(format!("{role} passes")),
-            // A compiler quotes the source, which may well contain the words.
-            Some(words) if output.contains(words) && verdict.compiled() => None,
+            Some(words) if output.contains(words) => None,
             Some(words) => Some(format!("{role} fails, but not with `{words}`:\n{output}")),
         }
     }
@@ -65,6 +64,11 @@ pub fn run(exercises: &[&Exercise], json: bool) -> Result<u8> {
     let cases = exercises.iter().copied().map(cases).collect::<Result<Vec<_>>>()?;
     let (answers, expectations): (Vec<_>, Vec<_>) = cases.into_iter().flatten().unzip();
     let verdicts = Judge::new()?.answers(&answers)?;
+
+    if let Some(broken) = verdicts.iter().find(|verdict| !verdict.compiled()) {
+        eprintln!("{}", broken.output);
+        return Ok(WRONG_ANSWER);
+    }
 
     let mut sound = 0;
     for exercise in exercises {

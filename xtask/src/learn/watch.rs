@@ -2,8 +2,8 @@
 
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, Receiver};
-use std::thread;
 use std::time::Duration;
+use std::{mem, thread};
 
 use anyhow::Result;
 use kernels::tree;
@@ -62,7 +62,8 @@ impl Session<'_> {
         let course = self.course;
         // Until its first change, a starter needs its task shown and no verdict.
         let starter = tree::read(&exercise.starter())?;
-        if course.answers.read(exercise)?.text == starter {
+        let mut is_on_screen = course.answers.read(exercise)?.text == starter;
+        if is_on_screen {
             self.say(&format!("{}\n\n{}", heading(exercise), task(&starter)));
             self.prompt(exercise)?;
         }
@@ -73,7 +74,9 @@ impl Session<'_> {
                 && seen.as_ref() != Some(&answer.text)
             {
                 let verdict = self.judge.answer(&answer)?;
-                self.clear();
+                if mem::replace(&mut is_on_screen, true) {
+                    self.clear();
+                }
                 self.say(&format!("{}\n", heading(exercise)));
                 course.conclude(exercise, &verdict)?;
                 if verdict.passed() {

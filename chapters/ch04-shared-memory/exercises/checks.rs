@@ -1,0 +1,19 @@
+use crate::prelude::*;
+
+pub fn rotate_left(t: &mut Trial) -> Result<()> {
+    for (n, block) in RAGGED.into_iter().flat_map(|n| [(n, 256), (n, 96)]) {
+        let a = t.random::<i32>(n)?;
+        t.launch(cover(n, block), &[&a, &n])?;
+        t.expect("a", &a, a.chunks(block).flat_map(|part| [&part[1..], &part[..1]].concat()))?;
+    }
+    Ok(())
+}
+
+pub fn window_sums(t: &mut Trial) -> Result<()> {
+    for n in RAGGED.into_iter().chain([2048]) {
+        let (input, out) = (t.random::<i32>(n + 15)?, t.output::<i32>(n)?);
+        t.launch(cover(n, 128), &[&out, &input, &n])?;
+        t.expect("out", &out, input.windows(16).map(|window| window.iter().sum()))?;
+    }
+    t.budget(Cost::Sectors, 850)
+}

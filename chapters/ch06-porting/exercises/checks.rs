@@ -1,0 +1,30 @@
+use crate::prelude::*;
+
+pub fn stay_on_device(
+    t: &mut Trial,
+    answer: fn(&Lab, &mut [f32], usize) -> Result<()>,
+) -> Result<()> {
+    for (n, steps) in [(33, 1), (1000, 6)] {
+        let input = t.values::<f32>(n);
+        let mut a = input.clone();
+        let ((), queued) = t.observe(|lab| answer(lab, &mut a, steps))?;
+        t.expect("a", &a, stepped(&input, steps))?;
+        queued.require("step")?;
+        queued.budget("copies", "copy", 2)?;
+    }
+    Ok(())
+}
+
+type HalfPorted = fn(&Lab, &mut [f32], fn(&mut [f32])) -> Result<()>;
+
+pub fn stale_copy(t: &mut Trial, answer: HalfPorted) -> Result<()> {
+    let on_host = |a: &mut [f32]| a.sort_by(|x, y| x.abs().total_cmp(&y.abs()));
+    for n in RAGGED {
+        let mut a = t.values::<f32>(n);
+        let mut halfway = stepped(&a, 1);
+        on_host(&mut halfway);
+        answer(t.lab, &mut a, on_host)?;
+        t.expect("a", &a, stepped(&halfway, 1))?;
+    }
+    Ok(())
+}

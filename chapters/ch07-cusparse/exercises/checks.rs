@@ -1,0 +1,42 @@
+use crate::prelude::*;
+
+type Csr = (Vec<u32>, Vec<u32>, Vec<f32>);
+
+/// A matrix with up to `most` entries in a row, and some rows empty.
+fn sparse(t: &mut Trial, rows: usize, columns: usize, most: usize) -> Csr {
+    let (mut starts, mut places) = (vec![0], Vec::new());
+    for (row, length) in t.values::<u32>(rows).into_iter().enumerate() {
+        let mut chosen = t.permutation(columns);
+        chosen.truncate(if row % 5 == 3 { 0 } else { 1 + length as usize % most });
+        chosen.sort();
+        places.extend(chosen);
+        starts.push(places.len() as u32);
+    }
+    let values = t.values(places.len());
+    (starts, places, values)
+}
+
+pub fn to_csr(t: &mut Trial, answer: fn(u32, Vec<(u32, u32, f32)>) -> Csr) -> Result<()> {
+    for (rows, width) in [(4, 3), (1, 1), (69, 45)] {
+        let (starts, columns, values) = sparse(t, rows, width, 6);
+        let row_of = |k| starts.partition_point(|&start| start <= k) as u32 - 1;
+        let entry = |k| (row_of(k), columns[k as usize], values[k as usize]);
+        let got = answer(rows as u32, t.permutation(values.len()).into_iter().map(entry).collect());
+        t.expect("starts", &got.0, starts)?;
+        t.expect("columns", &got.1, columns)?;
+        t.expect("values", &got.2, values)?;
+    }
+    Ok(())
+}
+
+pub fn sparse_product(t: &mut Trial) -> Result<()> {
+    for (rows, width) in RAGGED_2D {
+        let (starts, columns, values) = sparse(t, rows, width, 9);
+        let (starts, columns, values) = (t.upload(starts)?, t.upload(columns)?, t.upload(values)?);
+        let (x, y) = (t.random::<f32>(width)?, t.output::<f32>(rows)?);
+        t.launch(cover(rows, 32), &[&y, &starts, &columns, &values, &x, &rows])?;
+        let term = |k| values[k as usize] * x[columns[k as usize] as usize];
+        t.expect("y", &y, starts.windows(2).map(|row| (row[0]..row[1]).map(term).sum()))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,30 @@
+use cudarc::curand::CudaRng;
+
+use crate::prelude::*;
+
+pub fn fresh_numbers(
+    t: &mut Trial,
+    answer: fn(&Lab, u64, usize, usize) -> Result<Vec<f32>>,
+) -> Result<()> {
+    t.lab.require_library("curand")?;
+    for (seed, n, batches) in [(7, 1000, 3), (1234, 33, 5)] {
+        let mut sequence = t.output::<f32>(n * batches)?;
+        CudaRng::new(seed, t.lab.stream())?.fill_with_uniform(&mut sequence.dev)?;
+        let expected = t.lab.stream().clone_dtoh(&sequence.dev)?;
+        t.expect_within(0.0, "numbers", &answer(t.lab, seed, n, batches)?, expected)?;
+    }
+    Ok(())
+}
+
+pub fn count_hits(t: &mut Trial) -> Result<()> {
+    for n in RAGGED {
+        // On a lattice of 1/256 the arithmetic is exact, so no point is in doubt.
+        let lattice = t.values::<u32>(2 * n);
+        let points = t.upload(lattice.iter().map(|k| (k % 256) as f32 / 256.0))?;
+        let hits = t.upload([0])?;
+        t.launch(shape(3, 64), &[&hits, &points, &n])?;
+        let inside = (0..n).filter(|&i| points[i].powi(2) + points[n + i].powi(2) < 1.0);
+        t.expect("hits", &hits, [inside.count() as u32])?;
+    }
+    Ok(())
+}
