@@ -12,10 +12,9 @@ pub fn times_zero(t: &mut Trial) -> Result<()> {
     Ok(())
 }
 
-pub fn running_total(
-    t: &mut Trial,
-    answer: fn(&Lab, &[&CudaSlice<f32>]) -> Result<CudaSlice<f32>>,
-) -> Result<()> {
+type Sum = fn(&Lab, &[&CudaSlice<f32>]) -> Result<CudaSlice<f32>>;
+
+pub fn running_total(t: &mut Trial, answer: Sum) -> Result<()> {
     for n in RAGGED {
         let [a, b, c] = [t.random::<f32>(n)?, t.random(n)?, t.random(n)?];
         let total = answer(t.lab, &[&a.dev, &b.dev, &c.dev])?;

@@ -2,10 +2,9 @@ use cudarc::driver::CudaSlice;
 
 use crate::prelude::*;
 
-pub fn one_copy(
-    t: &mut Trial,
-    answer: fn(&Lab, &[Vec<f32>]) -> Result<CudaSlice<f32>>,
-) -> Result<()> {
+type Pack = fn(&Lab, &[Vec<f32>]) -> Result<CudaSlice<f32>>;
+
+pub fn one_copy(t: &mut Trial, answer: Pack) -> Result<()> {
     let rows: Vec<Vec<f32>> = t.permutation(40).iter().map(|&n| t.values(n as usize + 1)).collect();
     let (packed, queued) = t.observe(|lab| answer(lab, &rows))?;
     t.expect("result", &packed, rows.concat())?;

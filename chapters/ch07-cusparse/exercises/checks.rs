@@ -1,5 +1,6 @@
 use crate::prelude::*;
 
+type Entries = Vec<(u32, u32, f32)>;
 type Csr = (Vec<u32>, Vec<u32>, Vec<f32>);
 
 /// A matrix with up to `most` entries in a row, and some rows empty.
@@ -16,7 +17,7 @@ fn sparse(t: &mut Trial, rows: usize, columns: usize, most: usize) -> Csr {
     (starts, places, values)
 }
 
-pub fn to_csr(t: &mut Trial, answer: fn(u32, Vec<(u32, u32, f32)>) -> Csr) -> Result<()> {
+pub fn to_csr(t: &mut Trial, answer: fn(u32, Entries) -> Csr) -> Result<()> {
     for (rows, width) in [(4, 3), (1, 1), (69, 45)] {
         let (starts, columns, values) = sparse(t, rows, width, 6);
         let row_of = |k| starts.partition_point(|&start| start <= k) as u32 - 1;
