@@ -168,13 +168,16 @@ impl Settings {
     /// Reads the environment. An error names the variable at fault.
     pub fn from_env() -> Result<Self, String> {
         let default = Self::default();
+        let checks: Checks = variable(CHECK, str::parse)?.unwrap_or(default.checks);
+        // Someone who is not looking for endless kernels more likely has a long one.
+        let time_limit = default.time_limit * if checks.has(Check::Sync) { 1 } else { 15 };
         let reports = paths(REPORT);
         Ok(Self {
-            checks: variable(CHECK, str::parse)?.unwrap_or(default.checks),
+            checks,
             devices: variable(DEVICES, device_count)?.unwrap_or(default.devices),
             injection: variable(INJECT, str::parse)?,
             sources: paths(SOURCES),
-            time_limit: variable(TIME_LIMIT, seconds)?.unwrap_or(default.time_limit),
+            time_limit: variable(TIME_LIMIT, seconds)?.unwrap_or(time_limit),
             counters: variable(COUNTERS, switch)?.unwrap_or(!reports.is_empty()),
             reports,
         })

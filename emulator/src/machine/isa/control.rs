@@ -119,8 +119,9 @@ pub fn trap(linker: &mut Linker, _: &mut Modifiers, _: &[Operand]) -> Decoded<Me
 }
 
 /// A thread that sleeps is waiting for something, so its loop should let others run.
-pub fn sleep(_: &mut Linker, words: &mut Modifiers, _: &[Operand]) -> Decoded<Meaning> {
+pub fn sleep(linker: &mut Linker, words: &mut Modifiers, _: &[Operand]) -> Decoded<Meaning> {
     require(words, "u32")?;
+    linker.whole.traits.listens = true;
     step(|cx, _| {
         cx.warp.polls += 1;
         Ok(())

@@ -10,10 +10,12 @@ mod bulk;
 mod collective;
 mod control;
 mod copy;
+mod frame;
 mod mbarrier;
 mod moves;
 mod ordering;
 mod printf;
+mod spaces;
 mod transfer;
 mod vector;
 
@@ -64,13 +66,13 @@ pub fn decode(linker: &mut Linker, instruction: &Instruction) -> Decoded<Meaning
     let (name, mut words) = Modifiers::split(instruction.opcode);
     let decoder = match name {
         "mov" => moves::mov,
-        "cvta" => moves::cvta,
-        "isspacep" => moves::isspacep,
-        "mapa" => moves::mapa,
-        "getctarank" => moves::getctarank,
-        "alloca" => moves::alloca,
-        "stacksave" => moves::stacksave,
-        "stackrestore" => moves::stackrestore,
+        "cvta" => spaces::cvta,
+        "isspacep" => spaces::isspacep,
+        "mapa" => spaces::mapa,
+        "getctarank" => spaces::getctarank,
+        "alloca" => frame::alloca,
+        "stacksave" => frame::stacksave,
+        "stackrestore" => frame::stackrestore,
         "ld" | "ldu" => transfer::load,
         "st" => transfer::store,
         "atom" | "red" => atomic::atomic,

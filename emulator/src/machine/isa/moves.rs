@@ -1,16 +1,12 @@
-//! Moves, and arithmetic on addresses.
+//! Moves: between registers, into and out of vectors, and from names and clocks.
 
 use std::sync::LazyLock;
 use std::time::Instant;
 
 use super::{Meaning, exactly, lane_by_lane, step, take_type, truncate, vector};
-use crate::machine::Fault;
-use crate::machine::layout::{self, FRAME_VARIABLES, LOCAL_REGION, MAX_LOCAL, SharedAddress};
 use crate::machine::link::{Address, Decoded, FRAME_BASE, Linker, Refusal};
-use crate::machine::registers::{LANES, Register, Registers, each_lane, lanes};
-use crate::machine::run::Stop;
-use crate::memory::Kind;
-use crate::ptx::{Modifiers, Operand, Space, Type};
+use crate::machine::registers::{LANES, Register, each_lane};
+use crate::ptx::{Modifiers, Operand, Type};
 
 pub fn mov(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) -> Decoded<Meaning> {
     let ty = take_type(words)?;
@@ -168,7 +164,8 @@ fn clock(name: &str) -> Option<fn() -> u64> {
     })
 }
 
-fn add_constant(
+/// Gives `result` the value of an address.
+pub fn add_constant(
     linker: &mut Linker,
     result: &Operand,
     ty: Type,
@@ -188,163 +185,4 @@ fn add_constant(
             registers.set(result, lane, registers.get(base, lane).wrapping_add(offset))
         }),
     }
-}
-
-fn take_space(words: &mut Modifiers) -> Decoded<Space> {
-    words.take_with(Space::named).ok_or(Refusal::Unsupported)
-}
-
-pub fn cvta(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) -> Decoded<Meaning> {
-    let (space, ty, [result, source]) = (take_space(words)?, take_type(words)?, exactly(operands)?);
-    let address = linker.pointer(source)?;
-    let window = layout::window_of(address.home.unwrap_or(space));
-    let shift = if words.take("to") { window.wrapping_neg() } else { window };
-    add_constant(
-        linker,
-        result,
-        ty,
-        Address { offset: address.offset.wrapping_add(shift), ..address },
-    )
-}
-
-pub fn isspacep(
-    linker: &mut Linker,
-    words: &mut Modifiers,
-    operands: &[Operand],
-) -> Decoded<Meaning> {
-    let whole_cluster = words.take("shared::cluster");
-    let space = if whole_cluster { Space::Shared } else { take_space(words)? };
-    let [result, source] = exactly(operands)?;
-    let (address, result) = (linker.pointer(source)?, linker.destination(result, Type::Pred)?);
-    step(move |cx, mask| {
-        let addresses = cx.addresses(address, None);
-        for (lane, address) in lanes(mask).map(|lane| (lane, addresses[lane])) {
-            let is_constant = || {
-                cx.grid
-                    .memory
-                    .find(address)
-                    .is_some_and(|buffer| matches!(buffer.kind, Kind::Constant(_)))
-            };
-            let holds = match (space, layout::space_of(address)) {
-                (Space::Const, Space::Global) => is_constant(),
-                (Space::Global, Space::Global) => !is_constant(),
-                (Space::Global, Space::Param) => true,
-                (Space::Shared, Space::Shared) => {
-                    whole_cluster || SharedAddress::decode(address as u32).rank.is_none()
-                }
-                (asked, found) => asked == found,
-            };
-            cx.warp.registers.set(result, lane, holds.into());
-        }
-        Ok(())
-    })
-}
-
-/// The address of the same variable in another block of the cluster.
-pub fn mapa(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) -> Decoded<Meaning> {
-    words.take("shared::cluster");
-    let (ty, [result, source, rank]) = (take_type(words)?, exactly(operands)?);
-    let (address, rank) = (linker.pointer(source)?, linker.source(rank, Type::U32)?);
-    let result = linker.destination(result, ty)?;
-    step(move |cx, mask| {
-        let addresses = cx.addresses(address, None);
-        for lane in lanes(mask) {
-            // No cluster has a rank of 30, so the clamped address still faults.
-            let rank = Some((cx.warp.registers.get(rank, lane) as usize).min(30))
-                .filter(|&rank| rank != cx.warp.id.rank);
-            let mapped =
-                SharedAddress { rank, ..SharedAddress::decode(addresses[lane] as u32) }.encode();
-            cx.warp.registers.set(result, lane, addresses[lane] >> 32 << 32 | u64::from(mapped));
-        }
-        Ok(())
-    })
-}
-
-pub fn getctarank(
-    linker: &mut Linker,
-    words: &mut Modifiers,
-    operands: &[Operand],
-) -> Decoded<Meaning> {
-    words.take("shared::cluster");
-    let (_, [result, source]) = (take_type(words)?, exactly(operands)?);
-    let (address, result) = (linker.pointer(source)?, linker.destination(result, Type::U32)?);
-    step(move |cx, mask| {
-        let rank =
-            |address| SharedAddress::decode(address as u32).rank.unwrap_or(cx.warp.id.rank) as u64;
-        let ranks = cx.addresses(address, None).map(rank);
-        cx.warp.registers.set_all(result, mask, &ranks);
-        Ok(())
-    })
-}
-
-pub fn alloca(
-    linker: &mut Linker,
-    words: &mut Modifiers,
-    operands: &[Operand],
-) -> Decoded<Meaning> {
-    let ty = take_type(words)?;
-    let (result, size, align) = match operands {
-        [result, size] => (result, size, 8),
-        [result, size, Operand::Literal(align)] => {
-            (result, size, align.bits(Type::U32).clamp(1, 1 << 16) as usize)
-        }
-        _ => return Err(Refusal::Operands),
-    };
-    let size = linker.source(size, ty)?;
-    let result = linker.destination(result, ty)?;
-    grow_frame(linker, Some(result), move |registers, lane, len| {
-        let start = len.next_multiple_of(align);
-        (start, start.saturating_add(registers.get(size, lane) as usize))
-    })
-}
-
-pub fn stacksave(
-    linker: &mut Linker,
-    words: &mut Modifiers,
-    operands: &[Operand],
-) -> Decoded<Meaning> {
-    let (ty, [result]) = (take_type(words)?, exactly(operands)?);
-    let result = linker.destination(result, ty)?;
-    grow_frame(linker, Some(result), |_, _, len| (len, len))
-}
-
-pub fn stackrestore(
-    linker: &mut Linker,
-    words: &mut Modifiers,
-    operands: &[Operand],
-) -> Decoded<Meaning> {
-    let (ty, [saved]) = (take_type(words)?, exactly(operands)?);
-    let saved = linker.source(saved, ty)?;
-    grow_frame(linker, None, move |registers, lane, _| {
-        (0, (registers.get(saved, lane) % LOCAL_REGION) as usize)
-    })
-}
-
-/// Resizes the frame's variables. From their length, `plan` gives an offset for `result` to point
-/// to, and the new length.
-fn grow_frame(
-    linker: &mut Linker,
-    result: Option<Register>,
-    plan: impl Fn(&Registers, usize, usize) -> (usize, usize) + Send + Sync + 'static,
-) -> Decoded<Meaning> {
-    linker.whole.traits.uses_stack = true;
-    step(move |cx, mask| {
-        let registers = &mut cx.warp.registers;
-        for lane in lanes(mask) {
-            let frame = cx.warp.stacks[lane].top();
-            let (offset, len) = plan(registers, lane, frame.variables.len());
-            if len.saturating_add(frame.height() - frame.variables.len()) > MAX_LOCAL {
-                return Err(Stop::new(Fault::StackOverflow, None));
-            }
-            frame.variables.resize(len);
-            if let Some(result) = result {
-                registers.set(
-                    result,
-                    lane,
-                    registers.get(FRAME_BASE, lane) + FRAME_VARIABLES + offset as u64,
-                );
-            }
-        }
-        Ok(())
-    })
 }
