@@ -121,6 +121,13 @@ impl Run {
             ..self.offset + if self.is_broadcast { size } else { size * usize::from(self.count) }
     }
 
+    /// Where each of its elements is, and the lanes that use it.
+    pub fn elements(self, size: usize) -> impl Iterator<Item = (usize, Mask)> {
+        let users = move |lane: usize| if self.is_broadcast { self.mask() } else { 1 << lane };
+        let firsts = self.lanes().take(if self.is_broadcast { 1 } else { LANES });
+        firsts.map(move |lane| (self.offset_of(lane, size), users(lane)))
+    }
+
     /// Where the element of `lane` is.
     pub fn offset_of(self, lane: usize, size: usize) -> usize {
         self.offset + if self.is_broadcast { 0 } else { (lane - usize::from(self.lane)) * size }

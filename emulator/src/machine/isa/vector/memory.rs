@@ -7,7 +7,7 @@ use super::survey::{HALF, Pattern, Survey, surveyor};
 use crate::machine::link::{Address, Linker, SURVEYS};
 use crate::machine::observe::Run;
 use crate::machine::program::Op;
-use crate::machine::registers::{LANES, Mask, Register, Word, each_lane, lanes};
+use crate::machine::registers::{FULL, LANES, Mask, Register, Word, each_lane, lanes};
 use crate::machine::run::{Action, Context, Flow, Touch};
 use crate::ptx::{Space, Type};
 
@@ -162,6 +162,10 @@ impl<E: Copy + Into<W> + 'static, W: Word> Plan<E, W> {
             // SAFETY: as above.
             let write = |lane: usize| unsafe { element(lane).write(Self::narrow(&values[lane])) };
             match (stores, is_watched) {
+                (false, _) if mask == FULL => {
+                    let values = cx.warp.registers.row_mut(row).iter_mut();
+                    values.enumerate().for_each(|(lane, value)| *value = read(lane));
+                }
                 (false, _) => cx.warp.registers.set_row(row, mask, each_lane(read)),
                 (true, false) => lanes(mask).for_each(write),
                 (true, true) => lanes(mask).for_each(|lane| {

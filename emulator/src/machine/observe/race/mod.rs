@@ -16,7 +16,7 @@ use record::{Distance, Record};
 use shadow::Shadow;
 
 use super::{Event, Findings, Target};
-use crate::machine::registers::LANES;
+use crate::machine::registers::{FULL, LANES};
 use crate::machine::run::{Action, Grid, WarpId};
 use crate::machine::special::volume;
 use crate::report::Finding;
@@ -42,7 +42,7 @@ impl Races {
     }
 
     pub fn block_met(&mut self, grid: &Grid, first: WarpId) {
-        self.order.sync_block(first.slot);
+        self.order.sync_block(first);
         // In a cluster other blocks can reach this memory, and a copy in flight outlasts a barrier.
         if volume(grid.launch.cluster_shape()) == 1 && !grid.program.traits.copies_asynchronously {
             self.shared[first.slot].iter_mut().for_each(Shadow::clear);
@@ -87,18 +87,18 @@ fn signal(event: &Event, order: &mut Order, shadow: &mut Shadow) {
     if shadow.signals.is_empty() && !publishes {
         return;
     }
-    for (lane, offset) in event
-        .runs
-        .iter()
-        .flat_map(|run| run.lanes().map(|lane| (lane, run.offset_of(lane, touch.size))))
-    {
-        if touch.acquires
-            && let Some(signal) = shadow.signals.get(&offset)
-        {
-            order.receive(id, lane, signal);
+    // An atomic that changes nothing, as when it fails to take a lock, tells nobody anything.
+    let publishers = match touch.action {
+        _ if !publishes => 0,
+        Action::Update => event.changed,
+        _ => FULL,
+    };
+    for (offset, lanes) in event.runs.iter().flat_map(|run| run.elements(touch.size)) {
+        if lanes & publishers != 0 {
+            order.publish(id, lanes & publishers, shadow.signals.entry(offset).or_default());
         }
-        if publishes {
-            order.publish(id, lane, shadow.signals.entry(offset).or_default());
+        if let Some(signal) = shadow.signals.get(&offset).filter(|_| touch.acquires) {
+            order.receive(id, lanes, signal);
         }
     }
 }

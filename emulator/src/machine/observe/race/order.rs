@@ -67,13 +67,37 @@ struct BlockOrder {
 struct WarpOrder {
     floor: Time,
     /// Empty until a lane knows something of its own.
-    lanes: Vec<Knowledge>,
+    lanes: Vec<LaneOrder>,
+}
+
+#[derive(Default)]
+struct LaneOrder {
+    known: Knowledge,
+    /// When it last passed a fence of each scope. Its own accesses before then count as fenced too.
+    fences: [Time; 2],
 }
 
 impl WarpOrder {
-    fn lane(&mut self, lane: usize) -> &mut Knowledge {
-        self.lanes.resize_with(LANES, Knowledge::default);
+    fn lane(&mut self, lane: usize) -> &mut LaneOrder {
+        self.lanes.resize_with(LANES, LaneOrder::default);
         &mut self.lanes[lane]
+    }
+
+    /// Adds what the lanes in `some` know and have fenced to `known`.
+    fn pool(&self, id: WarpId, some: Mask, known: &mut Knowledge) {
+        let owners = || lanes(some).filter_map(|lane| Some((lane, self.lanes.get(lane)?)));
+        owners().for_each(|(_, own)| known.join(&own.known));
+        for (scope, fenced) in known.fenced.iter_mut().enumerate() {
+            let by_all = owners()
+                .map(|(_, own)| own.fences[scope])
+                .min()
+                .filter(|_| some == FULL)
+                .unwrap_or(0);
+            fenced.raise(keys(id.block, id.thread(0))[1], by_all);
+            for (lane, own) in owners().filter(|(_, own)| own.fences[scope] > by_all) {
+                fenced.raise(keys(id.block, id.thread(lane))[2], own.fences[scope]);
+            }
+        }
     }
 }
 
@@ -117,7 +141,8 @@ impl Order {
     /// Whether one thread is ordered after `earlier`.
     pub fn follows(&self, id: WarpId, lane: usize, earlier: Epoch) -> bool {
         let block = &self.blocks[id.slot];
-        let mut views = [&block.common].into_iter().chain(block.warps[id.index].lanes.get(lane));
+        let own = block.warps[id.index].lanes.get(lane).map(|own| &own.known);
+        let mut views = [&block.common].into_iter().chain(own);
         (earlier.block, earlier.thread) == (id.block, id.thread(lane))
             || self.warp_follows(id, earlier)
             || views.any(|known| {
@@ -132,7 +157,7 @@ impl Order {
         let (block, [block_key, warp_key, _]) =
             (&self.blocks[id.slot], keys(id.block, id.thread(0)));
         let (warp, mut known) = (&block.warps[id.index], block.common.clone());
-        lanes(some).filter_map(|lane| warp.lanes.get(lane)).for_each(|own| known.join(own));
+        warp.pool(id, some, &mut known);
         known.seen.raise(block_key, block.floor);
         known.seen.raise(warp_key, if some == FULL { self.now } else { warp.floor });
         lanes(some)
@@ -143,17 +168,17 @@ impl Order {
 
     fn learn(&mut self, id: WarpId, some: Mask, news: &Knowledge) {
         let warp = &mut self.blocks[id.slot].warps[id.index];
-        lanes(some).for_each(|lane| warp.lane(lane).join(news));
+        lanes(some).for_each(|lane| warp.lane(lane).known.join(news));
     }
 
     pub fn fence(&mut self, id: WarpId, some: Mask, scope: Scope) {
         let (now, common) = (self.tick(), self.snapshot(id, 0).seen);
         for lane in lanes(some) {
             let own = self.blocks[id.slot].warps[id.index].lane(lane);
-            let mut seen = own.seen.clone();
+            let mut seen = own.known.seen.clone();
             seen.join(&common);
-            seen.raise(keys(id.block, id.thread(lane))[2], now);
-            own.fenced[..=scope as usize].fill(seen);
+            own.known.fenced[..=scope as usize].fill(seen);
+            own.fences[..=scope as usize].fill(now);
         }
     }
 
@@ -164,33 +189,46 @@ impl Order {
             || !block.common.fenced[Scope::Block as usize].is_empty()
     }
 
-    /// A thread writes a flag.
-    pub fn publish(&self, id: WarpId, lane: usize, signal: &mut Signal) {
+    /// Some lanes write a flag.
+    pub fn publish(&self, id: WarpId, some: Mask, signal: &mut Signal) {
         let block = &self.blocks[id.slot];
+        let mut known = Knowledge { fenced: block.common.fenced.clone(), ..Knowledge::default() };
+        block.warps[id.index].pool(id, some, &mut known);
         if signal.for_block.0 != id.block {
             signal.for_block = (id.block, View::default());
         }
-        for known in [&block.common].into_iter().chain(block.warps[id.index].lanes.get(lane)) {
-            signal.for_block.1.join(&known.fenced[Scope::Block as usize]);
-            signal.for_all.join(&known.fenced[Scope::Device as usize]);
-        }
+        signal.for_block.1.join(&known.fenced[Scope::Block as usize]);
+        signal.for_all.join(&known.fenced[Scope::Device as usize]);
     }
 
-    /// A thread reads a flag.
-    pub fn receive(&mut self, id: WarpId, lane: usize, signal: &Signal) {
-        let seen = &mut self.blocks[id.slot].warps[id.index].lane(lane).seen;
-        seen.join(&signal.for_all);
+    /// Some lanes read a flag.
+    pub fn receive(&mut self, id: WarpId, some: Mask, signal: &Signal) {
+        // Lanes that spin together know the same, so one's join serves the next.
+        let (mut before, mut after) = (View::default(), signal.for_all.clone());
         if signal.for_block.0 == id.block {
-            seen.join(&signal.for_block.1);
+            after.join(&signal.for_block.1);
+        }
+        let news = after.clone();
+        for lane in lanes(some) {
+            let seen = &mut self.blocks[id.slot].warps[id.index].lane(lane).known.seen;
+            if !seen.is(&before) {
+                (before, after) = (seen.clone(), seen.clone());
+                after.join(&news);
+            }
+            seen.clone_from(&after);
         }
     }
 
-    pub fn sync_block(&mut self, slot: usize) {
+    /// `__syncthreads` in the block of `first`.
+    pub fn sync_block(&mut self, first: WarpId) {
         let now = self.tick();
-        let block = &mut self.blocks[slot];
+        let block = &mut self.blocks[first.slot];
         block.floor = now;
-        for own in block.warps.iter_mut().flat_map(|warp| warp.lanes.drain(..)) {
-            block.common.join(&own);
+        for (index, warp) in
+            block.warps.iter_mut().enumerate().filter(|(_, warp)| !warp.lanes.is_empty())
+        {
+            warp.pool(WarpId { index, ..first }, FULL, &mut block.common);
+            warp.lanes.clear();
         }
     }
 
@@ -204,7 +242,7 @@ impl Order {
         if !whole || !warp.lanes.is_empty() {
             let known = self.snapshot(id, if whole { FULL } else { some });
             let warp = &mut self.blocks[id.slot].warps[id.index];
-            lanes(some).for_each(|lane| warp.lane(lane).clone_from(&known));
+            lanes(some).for_each(|lane| warp.lane(lane).known.clone_from(&known));
         }
     }
 

@@ -41,6 +41,8 @@ pub struct Shadow {
     /// While there is peace, accesses are only logged. Mostly the log is never read.
     log: Vec<Record>,
     heads: Vec<u32>,
+    /// For each line, the bytes that have a record. A first access need not search the list.
+    touched: Vec<u128>,
     entries: Vec<Entry>,
     free: u32,
     /// For each line, the bytes that two blocks have used in peace. If blocks are never ordered,
@@ -57,12 +59,13 @@ pub type Witness<'a> = &'a mut dyn FnMut(&Record, usize, u128);
 
 impl Shadow {
     pub fn new(len: usize, blocks_are_unordered: bool) -> Self {
-        let (log, heads, entries, crowded, signals) = Default::default();
+        let (log, heads, touched, entries, crowded, signals) = Default::default();
         Self {
             len,
             peace: Peace::Untouched,
             log,
             heads,
+            touched,
             entries,
             free: 0,
             crowded,
@@ -77,6 +80,7 @@ impl Shadow {
             (self.peace, self.free) = (Peace::Untouched, 0);
             self.log.clear();
             self.heads.clear();
+            self.touched.clear();
             self.entries.clear();
             self.crowded.clear();
             self.signals.clear();
@@ -123,10 +127,10 @@ impl Shadow {
         let lines = self.len.div_ceil(LINE);
         // A large `vec!` of zeros takes up memory only where it is used.
         if lines > self.heads.capacity() {
-            self.heads = vec![0; lines]
-        } else {
-            self.heads.resize(lines, 0)
+            (self.heads, self.touched) = (vec![0; lines], vec![0; lines]);
         }
+        self.heads.resize(lines, 0);
+        self.touched.resize(lines, 0);
         if !self.log.is_empty() {
             if self.blocks_are_unordered {
                 self.crowded = vec![0; lines];
@@ -148,7 +152,9 @@ impl Shadow {
     ) -> u128 {
         let replaces_all = record.action.writes() && record.scope.is_none();
         let mut kept = [0; 3];
-        let (mut previous, mut link) = (0, self.heads[line]);
+        let (mut previous, mut link) =
+            (0, if self.touched[line] & bytes == 0 { 0 } else { self.heads[line] });
+        self.touched[line] |= bytes;
         while link != 0 {
             let entry = &mut self.entries[link as usize - 1];
             let (old, common, next) = (&entry.record, entry.bytes & bytes, entry.next);

@@ -32,6 +32,11 @@ impl View {
         self.0.is_none()
     }
 
+    /// Whether the two are one and the same, which is quicker to tell than equality.
+    pub fn is(&self, other: &Self) -> bool {
+        self.0.as_ref().map(Rc::as_ptr) == other.0.as_ref().map(Rc::as_ptr)
+    }
+
     /// Zero if nothing is known of `key`.
     pub fn get(&self, key: u64) -> Time {
         let Some(mut node) = self.0.as_ref() else { return 0 };
