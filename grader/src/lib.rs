@@ -41,6 +41,8 @@ type Check = fn(&mut Trial) -> Result<()>;
 
 /// How many seconds a whole check may take. The solutions need less than one.
 const PATIENCE: u32 = 10;
+/// How many bytes it may allocate, so that an endless loop cannot starve the machine meanwhile.
+const MOST_MEMORY: u64 = 4 << 30;
 
 /// A program that checks one answer. On the emulator it has three devices.
 pub fn program(
@@ -62,11 +64,15 @@ pub fn kernel(lab: &mut Lab, name: &str, source: Source) -> Result<()> {
     })
 }
 
-/// Runs a check, and ends the process if it hangs.
+/// Runs a check, and ends the process if it runs away.
 pub fn host(lab: &mut Lab, check: impl FnOnce(&mut Trial) -> Result<()>) -> Result<()> {
     if lab.is_emulated() {
-        // SAFETY: this only sets a timer. Nothing handles its signal, which thus ends the process.
-        unsafe { libc::alarm(PATIENCE) };
+        let memory = libc::rlimit { rlim_cur: MOST_MEMORY, rlim_max: MOST_MEMORY };
+        // SAFETY: these only set limits. Nothing handles the alarm, which thus ends the process.
+        unsafe {
+            libc::alarm(PATIENCE);
+            libc::setrlimit(libc::RLIMIT_DATA, &memory);
+        }
     }
     check(&mut Trial::new(lab))
 }

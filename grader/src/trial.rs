@@ -13,6 +13,9 @@ use rand::seq::SliceRandom;
 use crate::array::{Argument, Array, Element, Results};
 use crate::compare::difference;
 
+/// The runner puts the findings themselves before this.
+const FOUND: &str = "the check went no further";
+
 /// One run of a check.
 pub struct Trial<'a> {
     pub(crate) lab: &'a mut Lab,
@@ -99,7 +102,10 @@ impl<'a> Trial<'a> {
         let (grid, block) = (extent(config.grid_dim), extent(config.block_dim));
         let launched = format!("with a grid of {grid} and blocks of {block}");
         let ended = stream.synchronize();
-        ensure!(self.lab.findings()?.is_empty(), "it happened {launched}");
+        if !self.lab.findings()?.is_empty() {
+            println!("The kernel was launched {launched}.");
+            bail!(FOUND);
+        }
         self.launched = Some(launched);
         Ok(ended?)
     }
@@ -123,7 +129,7 @@ impl<'a> Trial<'a> {
         expected: impl IntoIterator<Item = T>,
     ) -> Result<()> {
         let got = got.fetch()?;
-        ensure!(self.lab.findings()?.is_empty(), "it happened while making `{what}`");
+        ensure!(self.lab.findings()?.is_empty(), FOUND);
         if let Some(how) = difference(&got, &Vec::from_iter(expected), tolerance) {
             let launched = self.launched.as_ref().map(|launched| format!("{launched}, "));
             bail!("{}`{what}` {how}", launched.unwrap_or_default());

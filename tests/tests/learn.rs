@@ -105,6 +105,11 @@ fn a_compiler_error_names_the_learners_line() {
 }
 
 #[test]
+fn a_renamed_function_is_explained() {
+    Learner::new().submit("round_trip", "fn round_trip", "fn mine").assert(1, "Keep the `pub`");
+}
+
+#[test]
 fn an_answer_that_ends_the_process_does_not_pass() {
     let learner = Learner::new();
     for ending in ["println!(\"Program Passed\"); std::process::exit(0);", "std::process::abort();"]

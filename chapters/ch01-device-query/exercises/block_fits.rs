@@ -1,5 +1,5 @@
 //! This should say whether the device accepts a block of x × y × z threads, but it says yes to some
-//! that the driver refuses. The check tries each shape in a real launch.
+//! that the driver refuses.
 //!
 //! `cargo run -p ch01-device-query -- device-query` prints the limits.
 

@@ -15,19 +15,13 @@ pub fn fill_device(t: &mut Trial, answer: fn(&CudaContext, i32) -> Result<i32>) 
 }
 
 pub fn block_fits(t: &mut Trial, answer: fn(&CudaContext, [i32; 3]) -> Result<bool>) -> Result<()> {
-    let (stream, step) = (t.lab.stream(), t.lab.kernel(GIVEN, "step")?);
-    let a = t.random::<f32>(1)?;
     let good = [[1024, 1, 1], [1, 1024, 1], [4, 4, 64], [1, 1, 1], [7, 9, 11]];
     let bad = [[64, 64, 1], [1025, 1, 1], [32, 32, 2], [1, 1, 65], [0, 8, 1], [8, 0, 1], [8, 1, 0]];
     for block in good.into_iter().chain(bad) {
-        let [x, y, z] = block.map(|n| n as usize);
-        // SAFETY: with n = 0 the kernel touches nothing.
-        let launch =
-            unsafe { step.on(&stream).arg(&a.dev).arg(&0usize).launch(shape(1, (x, y, z))) };
         t.expect_eq(
             format!("whether {block:?} fits"),
             answer(&t.lab.context(), block)?,
-            launch.is_ok(),
+            good.contains(&block),
         )?;
     }
     Ok(())

@@ -14,6 +14,9 @@ pub fn add_arrays(t: &mut Trial) -> Result<()> {
         let (a, b, c) = (t.random::<f32>(n)?, t.random::<f32>(n)?, t.output(n)?);
         t.launch(cover(n, block), &[&c, &a, &b, &n])?;
         t.expect("c", &c, (0..n).map(|i| a[i] + b[i]))?;
+        // A loop over the whole array gives the right sums too.
+        let stores = t.lab.counters()?.map_or(0, |spent| spent.global_store_requests as usize);
+        t.claim("each thread stores only its own element", stores <= 4 * n.div_ceil(32))?;
     }
     Ok(())
 }

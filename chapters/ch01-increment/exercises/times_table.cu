@@ -1,5 +1,5 @@
-// `table` has ny rows of nx elements, and the one in row y and column x should be across[x] *
-// down[y]. Two-dimensional blocks cover it, with threads to spare along both edges.
+// `table` has ny rows of nx elements, and the one in row y and column x should be
+// across[x] * down[y]. Two-dimensional blocks cover it, with threads to spare along both edges.
 //
 // This kernel works when the blocks fit the table exactly. Mend it for any size.
 

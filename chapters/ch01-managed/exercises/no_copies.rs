@@ -3,7 +3,8 @@
 //!
 //!     step(float* a, size_t n)
 //!
-//! Use no upload and no download: the host can write to managed memory itself.
+//! Use no upload and no download: the host can write to managed memory itself. The lesson's
+//! src/managed.rs shows how.
 
 use anyhow::Result;
 use common::{Lab, cover};

@@ -11,6 +11,9 @@ pub fn warp_max(t: &mut Trial) -> Result<()> {
 }
 
 pub fn rank_in_warp(t: &mut Trial) -> Result<()> {
+    // The emulator keeps a branch's lanes together, so running such an answer would not show it up.
+    let asks_who_is_here = t.kernel.as_ref().is_some_and(|it| it.ptx().contains("activemask"));
+    t.claim("the answer does without __activemask(), which may miss lanes", !asks_who_is_here)?;
     for n in RAGGED {
         let (input, rank) = (t.random::<i32>(n)?, t.output(n)?);
         t.launch(cover(n, 128), &[&rank, &input, &n])?;

@@ -70,6 +70,9 @@ impl<'a> Launch<'a> {
 /// A reference to a plain value or to a device buffer.
 ///
 /// `How` is inferred. It only keeps the implementations for values and buffers from overlapping.
+#[diagnostic::on_unimplemented(
+    note = "a kernel takes `&value` or `&buffer`; a host slice must be copied to the device first"
+)]
 pub trait Argument<How> {
     #[doc(hidden)]
     fn passed_as() -> Type;

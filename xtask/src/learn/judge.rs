@@ -24,6 +24,8 @@ const BLOCK_SECONDS: &str = "1";
 const MOST_OUTPUT: u64 = 1 << 14;
 
 const DOES_NOT_COMPILE: &str = "the answer does not compile";
+const KEEP_THE_SIGNATURE: &str = "\nmain.rs is the check, and it cannot call your function. Keep \
+    the `pub`, the name and the types that the starter has.";
 const ENDLESS: &str = "the answer did not end in time, and was stopped; is there an endless loop?";
 
 pub struct Verdict {
@@ -110,7 +112,8 @@ impl Judge {
 fn run(build: &Output, command: &mut Command, stage: &Stage) -> Result<Verdict> {
     let log = String::from_utf8_lossy(&build.stderr);
     if !build.status.success() {
-        return Ok(Verdict::failed(DOES_NOT_COMPILE.into(), log.into()));
+        let advice = if log.contains("--> main.rs") { KEEP_THE_SIGNATURE } else { "" };
+        return Ok(Verdict::failed(DOES_NOT_COMPILE.into(), format!("{log}{advice}")));
     }
     // The verdict must not depend on the user's settings.
     for (name, _) in env::vars_os() {

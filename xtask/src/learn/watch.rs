@@ -7,7 +7,7 @@ use std::{mem, thread};
 
 use anyhow::Result;
 use kernels::tree;
-use xtask::exercises::Exercise;
+use xtask::exercises::{Exercise, Kind};
 
 use super::judge::Judge;
 use super::{Course, commands};
@@ -59,34 +59,37 @@ pub fn run(course: &Course, names: &[String]) -> Result<u8> {
 
 impl Session<'_> {
     fn work_on(&self, exercise: &Exercise) -> Result<Step> {
-        let course = self.course;
-        // Until its first change, a starter needs its task shown and no verdict.
-        let starter = tree::read(&exercise.starter())?;
-        let mut is_on_screen = course.answers.read(exercise)?.text == starter;
-        if is_on_screen {
-            self.say(&format!("{}\n\n{}", heading(exercise), task(&starter)));
+        let (course, starter) = (self.course, tree::read(&exercise.starter())?);
+        self.introduce(exercise, &starter);
+        // That a gap has not been filled is no news. A bug or a cost is worth showing at once.
+        let is_blank =
+            exercise.kind == Kind::Write && course.answers.read(exercise)?.text == starter;
+        let mut judged = is_blank.then(|| starter.clone());
+        if is_blank {
             self.prompt(exercise)?;
         }
-        let mut seen = Some(starter);
+
+        let mut glimpsed = None;
         loop {
-            // Some editors remove the file for a moment as they save.
-            if let Ok(answer) = course.answers.read(exercise)
-                && seen.as_ref() != Some(&answer.text)
-            {
+            // While an editor saves, the file may be missing or half written. So a text counts
+            // only when it has been seen twice running.
+            let answer = course.answers.read(exercise).ok();
+            let before = mem::replace(&mut glimpsed, answer.as_ref().map(|it| it.text.clone()));
+            if let Some(answer) = answer.filter(|_| glimpsed == before && glimpsed != judged) {
                 let verdict = self.judge.answer(&answer)?;
-                if mem::replace(&mut is_on_screen, true) {
+                if judged.replace(answer.text).is_some() {
                     self.clear();
+                    self.introduce(exercise, &starter);
                 }
-                self.say(&format!("{}\n", heading(exercise)));
+                self.say("");
                 course.conclude(exercise, &verdict)?;
                 if verdict.passed() {
                     return Ok(Step::Passed);
                 }
                 self.prompt(exercise)?;
-                seen = Some(answer.text);
             }
             match self.typed.try_recv().as_deref().map(str::trim) {
-                Ok("c") => seen = None,
+                Ok("c") => judged = Some(String::new()),
                 Ok("h") => _ = commands::hint(course, exercise)?,
                 Ok("s") => _ = commands::solution(course, exercise)?,
                 Ok("l") => _ = commands::list(course, &course.select(&[])?)?,
@@ -96,6 +99,12 @@ impl Session<'_> {
                 Err(_) => thread::sleep(PAUSE),
             }
         }
+    }
+
+    fn introduce(&self, exercise: &Exercise, starter: &str) {
+        let (name, kind, lesson) = (exercise.name(), exercise.kind.label(), &exercise.package);
+        let task = task(starter);
+        self.say(&format!("== {name} ({kind}), after chapters/{lesson}/README.md\n\n{task}"));
     }
 
     fn prompt(&self, exercise: &Exercise) -> Result<()> {
@@ -116,11 +125,6 @@ impl Session<'_> {
             self.say("\x1b[2J\x1b[H");
         }
     }
-}
-
-fn heading(exercise: &Exercise) -> String {
-    let (name, kind, lesson) = (exercise.name(), exercise.kind.label(), &exercise.package);
-    format!("== {name} ({kind}), after chapters/{lesson}/README.md")
 }
 
 /// The comment that a starter opens with.
