@@ -24,6 +24,7 @@
 //! }
 //! ```
 
+mod comparison;
 pub mod dense;
 mod kernel;
 mod lab;
@@ -32,9 +33,11 @@ mod program;
 mod real;
 mod report;
 mod runner;
+mod shim;
 mod stop;
 mod table;
 
+pub use comparison::{Comparison, Role};
 pub use emulator::settings::Check;
 pub use kernel::{Argument, Dims, Kernel, Launch, Module, cover, shape};
 pub use lab::{Lab, Sizes, Timing, Tolerance};
@@ -42,6 +45,7 @@ pub use program::Program;
 pub use real::{Precision, Real};
 pub use report::{Counters, Finding};
 pub use runner::{Ranks, run, run_on_ranks};
+pub use shim::Shim;
 pub use stop::{refuse, skip};
 pub use table::{Table, cell};
 

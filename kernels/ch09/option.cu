@@ -1,14 +1,7 @@
 // What a European call and put pay on each simulated path, and how much that varies.
 #include "grid.cuh"
+#include "model.cuh"
 #include "reduce.cuh"
-
-template <typename Real>
-struct Model {
-    Real spot, strike;
-    Real drift;      // (r - sigma^2 / 2) T
-    Real diffusion;  // sigma sqrt(T)
-    Real discount;   // exp(-r T)
-};
 
 // Launch enough threads to cover the n normal numbers in `z`.
 template <typename Real>

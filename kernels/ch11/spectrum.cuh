@@ -6,6 +6,8 @@ template <typename Real>
 struct alignas(2 * sizeof(Real)) Complex {
     Real re, im;
 
+    __device__ Complex operator+(Complex z) const { return {re + z.re, im + z.im}; }
+    __device__ Complex operator-(Complex z) const { return {re - z.re, im - z.im}; }
     __device__ Complex operator*(Real scale) const { return {re * scale, im * scale}; }
     __device__ Complex operator*(Complex z) const {
         return {re * z.re - im * z.im, re * z.im + im * z.re};

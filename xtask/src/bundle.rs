@@ -15,7 +15,7 @@ use xtask::{execute, root, write_file};
 use crate::learn;
 
 /// The commands that work without cargo. Each is a link to the xtask.
-pub const COMMANDS: [&str; 3] = ["run-all", "emulate", "doctor"];
+pub const COMMANDS: [&str; 4] = ["run-all", "bench", "emulate", "doctor"];
 
 const FOLDER: &str = "bundle";
 

@@ -1,5 +1,6 @@
 //! The workbook's chores, run as `cargo xtask COMMAND`. Each command has a module of its own.
 
+mod bench;
 mod book;
 mod bundle;
 mod doctor;
@@ -26,6 +27,7 @@ const TASKS: &[Task] = &[
     (ptx::command, ptx::run),
     (nvrtc::command, nvrtc::run),
     (run_all::command, run_all::run),
+    (bench::command, bench::run),
     (emulate::command, emulate::run),
     (doctor::command, doctor::run),
     (book::command, book::run),

@@ -2,6 +2,7 @@
 
 mod matrix;
 mod transpose;
+mod tuned;
 
 use std::process::ExitCode;
 
@@ -10,6 +11,9 @@ use common::Program;
 fn main() -> ExitCode {
     common::run(
         env!("CARGO_PKG_NAME"),
-        &[Program::new("transpose", "two copies and four transposes, compared", transpose::run)],
+        &[
+            Program::new("transpose", "two copies and four transposes, compared", transpose::run),
+            Program::new("transpose-tuned", "a transpose that outruns cuBLAS", tuned::run),
+        ],
     )
 }

@@ -14,8 +14,8 @@ use kernels::ch05::TRANSPOSE;
 
 use crate::matrix::Matrix;
 
-const TILE: usize = 32;
-const BLOCK: (usize, usize) = (TILE, 8);
+pub const TILE: usize = 32;
+pub const BLOCK: (usize, usize) = (TILE, 8);
 
 /// A kernel, and what its requests should cost on whole tiles.
 struct Version {

@@ -3,6 +3,7 @@
 mod compact;
 mod compact_opt;
 mod trial;
+mod tuned;
 
 use std::process::ExitCode;
 
@@ -14,6 +15,7 @@ fn main() -> ExitCode {
         &[
             Program::new("compact", "scan a mask, then scatter what it keeps", compact::run),
             Program::new("compact-opt", "the same without bank conflicts", compact_opt::run),
+            Program::new("compact-tuned", "one pass, with a look-back", tuned::run),
         ],
     )
 }

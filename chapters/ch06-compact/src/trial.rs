@@ -10,6 +10,9 @@ use cudarc::driver::{DeviceRepr, ValidAsZeroBits};
 use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 
+/// The values up to this are kept.
+pub const LIMIT: f64 = 0.5;
+
 /// Compacts on the device, and checks the count, the indices and the values. Returns the count.
 fn check<T>(lab: &mut Lab, scan: Scan, values: &[T], mask: &[bool]) -> Result<usize>
 where
@@ -29,9 +32,9 @@ where
 }
 
 /// Uniform numbers, and the mask that keeps about half of them.
-fn sample(n: usize) -> (Vec<f64>, Vec<bool>) {
+pub fn sample(n: usize) -> (Vec<f64>, Vec<bool>) {
     let values: Vec<f64> = SmallRng::seed_from_u64(6).random_iter().take(n).collect();
-    let mask = values.iter().map(|&x| x <= 0.5).collect();
+    let mask = values.iter().map(|&x| x <= LIMIT).collect();
     (values, mask)
 }
 

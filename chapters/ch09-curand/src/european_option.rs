@@ -25,19 +25,27 @@ fn reference<T: Sample>(model: Model<f64>, right: Right, z: &[T]) -> Payoff {
 }
 
 /// What the call and the put pay on each path.
-fn pay<T: Sample>(lab: &Lab, model: Model<T>, z: &CudaView<T>) -> Result<[CudaSlice<T>; 2]> {
+pub fn pay<T: Sample>(
+    lab: &Lab,
+    model: Model<T>,
+    z: &CudaView<T>,
+    [calls, puts]: &mut [CudaSlice<T>; 2],
+) -> Result<()> {
     let (stream, n) = (lab.stream(), z.len());
     let kernel = lab.kernel_for::<T>(OPTION, "pay")?;
-    let (mut calls, mut puts) = (stream.alloc_zeros(n)?, stream.alloc_zeros(n)?);
+    assert_eq!([calls.len(), puts.len()], [n; 2]);
 
-    let launch = kernel.on(&stream).arg(z).arg(&n).arg(&model).arg(&mut calls).arg(&mut puts);
+    let launch = kernel.on(&stream).arg(z).arg(&n).arg(&model).arg(calls).arg(puts);
     // SAFETY: the kernel is the one for `T`, and all three buffers have `n` elements.
-    unsafe { launch.launch(cover(n, BLOCK)) }?;
-    Ok([calls, puts])
+    unsafe { launch.launch(cover(n, BLOCK)) }
 }
 
 /// One reduction finds the mean, and a second the scatter round it.
-fn summarise<T: Sample>(lab: &Lab, sum: &mut Reduction<T>, paid: &CudaSlice<T>) -> Result<Payoff> {
+pub fn summarise<T: Sample>(
+    lab: &Lab,
+    sum: &mut Reduction<T>,
+    paid: &CudaSlice<T>,
+) -> Result<Payoff> {
     let (stream, n) = (lab.stream(), paid.len());
     let mean = sum.of(paid)? / T::of(n as f64);
 
@@ -55,7 +63,8 @@ fn price<T: Sample>(lab: &mut Lab) -> Result<()> {
     let normals = sampling::normals::<T>(lab, sampling::seed(lab)?, n)?;
     let z_dev = normals.slice(..n);
     let z_host = lab.stream().clone_dtoh(&z_dev)?;
-    let payoffs = pay(lab, model.rounded(), &z_dev)?;
+    let mut payoffs = [lab.stream().alloc_zeros(n)?, lab.stream().alloc_zeros(n)?];
+    pay(lab, model.rounded(), &z_dev, &mut payoffs)?;
 
     let mut sum = Reduction::sum(&lab.stream())?;
     let mut table = Table::new([T::NAME, "Monte Carlo", "95% from", "to", "Black-Scholes"]);

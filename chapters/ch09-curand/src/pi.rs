@@ -8,7 +8,7 @@ use algorithms::Reduction;
 use anyhow::Result;
 use common::Tolerance::Absolute;
 use common::{Lab, Sizes};
-use cudarc::driver::CudaView;
+use cudarc::driver::{CudaSlice, CudaView};
 
 use crate::sampling::{self, BOOK_SEED, MAX_SAMPLES, SIGMAS, Sample};
 
@@ -25,7 +25,12 @@ fn count_on_host<T: Sample>(x: &[T], y: &[T]) -> u32 {
     x.iter().zip(y).map(|(&x, &y)| u32::from(x * x + y * y <= T::one())).sum()
 }
 
-fn count_on_device<T: Sample>(lab: &Lab, x: &CudaView<T>, y: &CudaView<T>) -> Result<u32> {
+/// Queues a count for each block.
+pub fn count_in_blocks<T: Sample>(
+    lab: &Lab,
+    x: &CudaView<T>,
+    y: &CudaView<T>,
+) -> Result<CudaSlice<u32>> {
     let stream = lab.stream();
     let kernel = lab.kernel_for::<T>(kernels::ch09::PI, "count_inside")?;
     let config = kernel.resident_grid(BLOCK, 0)?;
@@ -34,7 +39,11 @@ fn count_on_device<T: Sample>(lab: &Lab, x: &CudaView<T>, y: &CudaView<T>) -> Re
 
     // SAFETY: the kernel is the one for `T`. It reads `n` points and writes a count for each block.
     unsafe { kernel.on(&stream).arg(x).arg(y).arg(&n).arg(&mut partials).launch(config) }?;
-    Reduction::sum(&stream)?.of(&partials)
+    Ok(partials)
+}
+
+fn count_on_device<T: Sample>(lab: &Lab, x: &CudaView<T>, y: &CudaView<T>) -> Result<u32> {
+    Reduction::sum(&lab.stream())?.of(&count_in_blocks(lab, x, y)?)
 }
 
 fn estimate(inside: u32, n: usize) -> f64 {

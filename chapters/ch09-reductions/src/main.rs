@@ -7,6 +7,7 @@ mod ieee_accuracy;
 mod performance;
 mod points;
 mod shfl_example;
+mod tuned;
 
 use std::process::ExitCode;
 
@@ -27,6 +28,7 @@ fn main() -> ExitCode {
                 .option("seed", "N", SEED_HELP),
             Program::new("accuracy-sum", "four ways to add many floats", accuracy_sum::run)
                 .checks_no_device_output(),
+            Program::new("sum-tuned", "a sum at the speed of memory", tuned::run),
         ],
     )
 }

@@ -6,6 +6,7 @@ mod limiting_factor;
 mod problem;
 mod stretched;
 mod trial;
+mod tuned;
 mod variant;
 
 use std::process::ExitCode;
@@ -24,6 +25,9 @@ fn main() -> ExitCode {
             ),
             Program::new("finite-difference-stretched", "on an uneven mesh", stretched::run)
                 .option("stretch", "ALPHA", "How uneven the mesh is, from 0 to 0.9 [default: 0.5]"),
+            Program::new("derivative-x-tuned", "a register window along x", tuned::along_x),
+            Program::new("derivative-y-tuned", "the same along y", tuned::along_y),
+            Program::new("derivative-z-tuned", "and along z", tuned::along_z),
         ],
     )
 }

@@ -75,7 +75,7 @@ impl Problem {
     }
 
     /// How far apart in memory neighbours along the axis are.
-    fn stride(self) -> usize {
+    pub fn stride(self) -> usize {
         self.shape[..self.axis as usize].iter().product()
     }
 

@@ -24,13 +24,18 @@ pub struct Device {
 
 impl Device {
     pub fn new(lab: &Lab, kernel: &str, problem: Problem) -> Result<Self> {
+        Self::starting_from(lab, kernel, problem.nx, &problem.start())
+    }
+
+    /// From any field with rows of `nx` points.
+    pub fn starting_from(lab: &Lab, kernel: &str, nx: usize, start: &[f32]) -> Result<Self> {
         let stream = lab.stream();
         // No sweep writes to the boundary, so both copies of the field need it from the start.
-        let old = stream.clone_htod(&problem.start())?;
+        let old = stream.clone_htod(start)?;
         Ok(Self {
             kernel: lab.kernel(JACOBI, kernel)?,
             max: Reduction::max(&stream)?,
-            mesh: (problem.nx, problem.ny),
+            mesh: (nx, start.len() / nx),
             next: stream.clone_dtod(&old)?,
             change: stream.alloc_zeros(old.len())?,
             old,

@@ -18,10 +18,14 @@ pub struct Host {
 
 impl Host {
     pub fn new(problem: Problem) -> Result<Self> {
-        let old = problem.start();
+        Self::starting_from(problem.nx, problem.start())
+    }
+
+    /// From any field with rows of `nx` points.
+    pub fn starting_from(nx: usize, old: Vec<f32>) -> Result<Self> {
         let threads =
             old.len().div_ceil(POINTS_PER_THREAD).min(thread::available_parallelism()?.get());
-        Ok(Self { nx: problem.nx, threads, next: old.clone(), old })
+        Ok(Self { nx, threads, next: old.clone(), old })
     }
 }
 

@@ -4,6 +4,7 @@ mod device;
 mod host;
 mod laplace2d;
 mod problem;
+mod tuned;
 
 use std::process::ExitCode;
 
@@ -15,5 +16,6 @@ fn main() -> ExitCode {
             .option("rows", "N", "The mesh's points along y [default: as along x, which is --size]")
             .option("tolerance", "CHANGE", "Stop when no point changes by more [default: 1e-5]")
             .option("sweeps", "N", "Stop after this many [default: 100, or 20 on the emulator]");
-    common::run(env!("CARGO_PKG_NAME"), &[laplace2d])
+    let tuned = Program::new("jacobi-tuned", "ten sweeps in one trip through memory", tuned::run);
+    common::run(env!("CARGO_PKG_NAME"), &[laplace2d, tuned])
 }

@@ -8,10 +8,10 @@ use common::Tolerance::Absolute;
 use common::{Lab, Sizes};
 use figures::Progress;
 
-const SIZES: Sizes = Sizes { gpu: 8192, emulator: 128, max: 16384 };
+pub const SIZES: Sizes = Sizes { gpu: 8192, emulator: 128, max: 16384 };
 
 /// A smaller mesh is all boundary.
-const MIN_POINTS: usize = 3;
+pub const MIN_POINTS: usize = 3;
 
 /// The residuals of some square meshes after these sweeps.
 const MILESTONES: [usize; 4] = [10, 20, 50, 100];
@@ -94,12 +94,17 @@ impl Problem {
             &host.residuals,
             Absolute(1e-6),
         );
+        for (sweep, &residual) in (1..).zip(residuals) {
+            self.check_residual(lab, &name, sweep, residual);
+        }
+    }
 
+    /// Checks the residual of a sweep, if it is one of those known for this mesh.
+    pub fn check_residual(self, lab: &mut Lab, name: &str, sweep: usize, residual: f32) {
         let known = KNOWN_RESIDUALS.iter().find(|(side, _)| (self.nx, self.ny) == (*side, *side));
-        for (sweep, &known) in known.iter().flat_map(|(_, known)| MILESTONES.iter().zip(known)) {
-            if let Some(&residual) = residuals.get(sweep - 1) {
-                lab.check_close(format!("{name}: sweep {sweep}"), residual, known, Absolute(2e-6));
-            }
+        let milestone = MILESTONES.iter().position(|&milestone| milestone == sweep);
+        if let Some(((_, known), k)) = known.zip(milestone) {
+            lab.check_close(format!("{name}: sweep {sweep}"), residual, known[k], Absolute(2e-6));
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::vortex::{Solver, Vortex};
 const SIZES: Sizes = Sizes { gpu: 256, emulator: 64, max: 4096 };
 
 /// A coarser mesh has too few points across the vortex.
-const MIN_POINTS: usize = 32;
+pub const MIN_POINTS: usize = 32;
 
 /// The order is measured on this mesh, over this many of its usual steps.
 const ORDER_POINTS: usize = 64;

@@ -4,6 +4,7 @@ mod if_clause;
 mod map_unmap;
 mod present_table;
 mod row_sums;
+mod tuned;
 mod update;
 
 use std::process::ExitCode;
@@ -22,6 +23,7 @@ fn main() -> ExitCode {
             Program::new("update", "refreshing one side from the other", update::run),
             Program::new("map-unmap", "one's own buffer as an array's copy", map_unmap::run),
             Program::new("row-sums", "a reduction inside a region", row_sums::run),
+            Program::new("row-sums-tuned", "the same at the speed of memory", tuned::run),
         ],
     )
 }

@@ -9,9 +9,9 @@ use regions::Offload;
 
 const SIZES: Sizes = Sizes { gpu: 1000, emulator: 1000, max: 1 << 15 };
 /// The kernel's constant of the same name.
-const BLOCK: usize = 128;
+pub const BLOCK: usize = 128;
 
-fn reference(matrix: &[f32], width: usize) -> impl Iterator<Item = f32> {
+pub fn reference(matrix: &[f32], width: usize) -> impl Iterator<Item = f32> {
     matrix.chunks(width).map(|row| row.iter().map(|&x| f64::from(x).powi(2)).sum::<f64>() as f32)
 }
 

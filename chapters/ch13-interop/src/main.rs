@@ -6,6 +6,7 @@ mod cuda_memory;
 mod cuda_work;
 mod device_vector;
 mod queues;
+mod tuned;
 
 use std::process::ExitCode;
 
@@ -30,6 +31,7 @@ fn main() -> ExitCode {
                 cuda_work::device_function,
             ),
             Program::new("openacc-thrust", "loops on device vectors", device_vector::run),
+            Program::new("saxpy-tuned", "a kernel that outruns cuBLAS", tuned::run),
         ],
     )
 }

@@ -35,3 +35,18 @@ fn a_missing_library_stops_only_what_needs_it() {
     ended.assert(0, "pip install nvidia-cusolver-cu12");
     run(&mut machine.command("ch07-cublas", "sgemm-new --size 20")).assert(0, "Program Passed");
 }
+
+#[test]
+fn a_missing_peer_is_named_and_not_timed() {
+    let machine = Machine::with_gpu();
+    for (lesson, program, cause) in [
+        ("ch13-interop", "saxpy-tuned --size 100 --json", "libcublas.so was not found"),
+        ("ch09-reductions", "sum-tuned --size 100 --json", "cannot run nvcc"),
+    ] {
+        let ended = run(machine.command(lesson, program).env("PATH", machine.path("bin")));
+        ended.assert(0, cause);
+        let metrics = &ended.json()[0]["metrics"];
+        assert!(metrics["ours_ms"].is_number() && metrics["peer_ms"].is_null(), "{ended}");
+        assert!(metrics["peer_missing"].as_str().unwrap().contains(cause), "{ended}");
+    }
+}

@@ -1,0 +1,156 @@
+//! Compaction in one pass over the values, beside the book's four launches and CUB.
+//!
+//! `cargo run --release -p ch06-compact -- compact-tuned`
+
+use algorithms::{Compaction, Scan};
+use anyhow::Result;
+use common::{Comparison, Kernel, Lab, Role, Shim, Sizes, shape};
+use cudarc::driver::{CudaSlice, CudaView, DevicePtr, DevicePtrMut};
+use kernels::ch06::COMPACT_TUNED;
+
+use crate::trial::{LIMIT, sample};
+
+const SIZES: Sizes = Sizes { gpu: 1 << 26, emulator: 150_001, max: 1 << 27 };
+const PEER: &str = "CUB DeviceSelect";
+
+/// The kernel's constants of the same names.
+const BLOCK: usize = 256;
+const TILE: usize = 16 * BLOCK;
+
+/// The words in a 32-byte sector.
+const SECTOR: usize = 8;
+
+/// Enough for ours and for CUB at the largest size.
+const SCRATCH_WORDS: usize = 1 << 21;
+
+/// What a compaction of at least one value writes.
+struct Output {
+    values: CudaSlice<f64>,
+    indices: CudaSlice<u32>,
+    total: CudaSlice<u32>,
+    scratch: CudaSlice<u32>,
+}
+
+impl Output {
+    fn for_input(input: &CudaSlice<f64>) -> Result<Self> {
+        let (stream, n) = (input.stream(), input.len());
+        Ok(Self {
+            values: stream.alloc_zeros(n)?,
+            indices: stream.alloc_zeros(n)?,
+            total: stream.clone_htod(&[u32::MAX])?,
+            scratch: stream.alloc_zeros(SCRATCH_WORDS)?,
+        })
+    }
+
+    /// Queues our kernel, with the tiles' news `spacing` words apart.
+    fn fill(
+        &mut self,
+        kernel: &Kernel,
+        input: &CudaSlice<f64>,
+        limit: f64,
+        spacing: usize,
+    ) -> Result<()> {
+        let (stream, tiles) = (input.stream(), input.len().div_ceil(TILE));
+        let mut scratch = self.scratch.slice_mut(..(1 + tiles) * spacing);
+        stream.memset_zeros(&mut scratch)?;
+
+        let (n, spacing) = (u32::try_from(input.len())?, u32::try_from(spacing)?);
+        let launch = kernel.on(stream).arg(input).arg(&n).arg(&limit).arg(&mut self.values);
+        let launch = launch.arg(&mut self.indices).arg(&mut self.total).arg(&mut scratch);
+        // SAFETY: the outputs have room for all `n` values, and the scratch for every tile.
+        unsafe { launch.arg(&spacing).launch(shape(tiles, BLOCK)) }
+    }
+
+    fn fill_with_cub(&mut self, cub: &Shim, input: &CudaSlice<f64>) -> Result<()> {
+        let (stream, n, bytes) = (input.stream(), input.len(), self.scratch.num_bytes());
+        let (input, _reading) = input.device_ptr(stream);
+        let (values, _writing) = self.values.device_ptr_mut(stream);
+        let (indices, _writing) = self.indices.device_ptr_mut(stream);
+        let (total, _writing) = self.total.device_ptr_mut(stream);
+        let (scratch, _using) = self.scratch.device_ptr_mut(stream);
+        let arguments =
+            [input, n as u64, LIMIT.to_bits(), values, indices, total, scratch, bytes as u64];
+        // SAFETY: these are the shim's eight arguments, and the buffers have those sizes.
+        unsafe { cub.call("compact", &arguments, stream) }
+    }
+
+    fn check(&self, lab: &mut Lab, name: &str, expected: &Expected) -> Result<()> {
+        let count = expected.indices.len();
+        lab.check_eq(name, lab.stream().clone_dtoh(&self.total)?[0] as usize, count);
+        expected.check(lab, name, self.values.slice(..count), self.indices.slice(..count))
+    }
+}
+
+/// A filter on the host.
+struct Expected {
+    values: Vec<f64>,
+    indices: Vec<u32>,
+}
+
+impl Expected {
+    fn new(input: &[f64], limit: f64) -> Self {
+        let (indices, values) =
+            (0..).zip(input.iter().copied()).filter(|&(_, x)| x <= limit).unzip();
+        Self { values, indices }
+    }
+
+    fn check(
+        &self,
+        lab: &mut Lab,
+        name: &str,
+        values: CudaView<f64>,
+        indices: CudaView<u32>,
+    ) -> Result<()> {
+        let stream = lab.stream();
+        lab.check_all(format!("{name}: values"), &stream.clone_dtoh(&values)?, &self.values);
+        lab.check_all(format!("{name}: indices"), &stream.clone_dtoh(&indices)?, &self.indices);
+        Ok(())
+    }
+}
+
+/// Lengths around a tile's, and limits that keep nothing and everything.
+fn check_edges(lab: &mut Lab, kernel: &Kernel) -> Result<()> {
+    for (n, limit) in [(1, 1.0), (TILE - 1, LIMIT), (TILE + 1, -1.0), (TILE + 1, 1.0)] {
+        let (input, _) = sample(n);
+        let input_dev = lab.stream().clone_htod(&input)?;
+        let mut output = Output::for_input(&input_dev)?;
+        output.fill(kernel, &input_dev, limit, SECTOR)?;
+        output.check(lab, &format!("{n} values up to {limit}"), &Expected::new(&input, limit))?;
+    }
+    Ok(())
+}
+
+pub fn run(lab: &mut Lab) -> Result<()> {
+    let (stream, n) = (lab.stream(), lab.size(SIZES)?);
+    let kernel = lab.kernel(COMPACT_TUNED, "compact")?;
+    check_edges(lab, &kernel)?;
+
+    let (input, mask) = sample(n);
+    let expected = Expected::new(&input, LIMIT);
+    let (input, mask) = (stream.clone_htod(&input)?, stream.clone_htod(&mask)?);
+    let mut comparison = Comparison::default();
+
+    let (name, mut book) =
+        ("scan a mask, then scatter", Compaction::new(&stream, n, Scan::Padded)?);
+    comparison.time(lab, Role::Book, name, || book.queue(&input, &mask))?;
+    let kept = book.of(&input, &mask)?;
+    expected.check(lab, name, kept.values, kept.indices)?;
+
+    for (role, name, spacing) in
+        [(Role::Step, "one pass", 1), (Role::Tuned, "a sector for each tile", SECTOR)]
+    {
+        let mut output = Output::for_input(&input)?;
+        comparison.time(lab, role, name, || output.fill(&kernel, &input, LIMIT, spacing))?;
+        output.check(lab, name, &expected)?;
+    }
+    if let Some(cub) = comparison.peer_shim(lab, PEER, include_str!("cub_select.cu"), &[]) {
+        let mut output = Output::for_input(&input)?;
+        comparison.time(lab, Role::Peer, PEER, || output.fill_with_cub(&cub, &input))?;
+        output.check(lab, PEER, &expected)?;
+    }
+
+    println!("kept {} of {n} f64", expected.values.len());
+    let bytes =
+        input.num_bytes() + size_of_val(&*expected.values) + size_of_val(&*expected.indices);
+    comparison.report(lab, Some(bytes))
+}

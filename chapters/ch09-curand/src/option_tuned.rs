@@ -1,0 +1,126 @@
+//! Both prices in one kernel, beside the book's six passes and cuRAND's device API.
+//!
+//! `cargo run --release -p ch09-curand -- option-tuned`
+
+use std::f64::consts::TAU;
+
+use algorithms::Reduction;
+use anyhow::Result;
+use common::Tolerance::Absolute;
+use common::{Comparison, Lab, Role};
+use cudarc::curand::CudaRng;
+use cudarc::driver::{CudaSlice, DevicePtr, DevicePtrMut};
+use kernels::ch09::OPTION_TUNED;
+
+use crate::contract::{Model, Payoff, Right};
+use crate::european_option::{pay, summarise};
+use crate::philox::{self, PEER, PEER_OPTIONS, PEER_SOURCE, SIZES};
+use crate::sampling;
+
+/// The host repeats at most this many paths.
+const HOST_SAMPLES: usize = 1_000_003;
+
+const RIGHTS: [Right; 2] = [Right::Call, Right::Put];
+
+/// For each right, the sum of its payoffs and the sum of their squares.
+type Totals = [[f64; 2]; 2];
+
+/// The same paths as the kernel's, in `f64` and with the host's logarithms and sines.
+fn totals_on_host(model: Model<f64>, n: usize, seed: u64) -> Totals {
+    let uniform = |word| (f64::from(word) + 0.5) / 2_f64.powi(32);
+    let normals = philox::pairs(seed, 2).flat_map(|[radius, angle]| {
+        let radius = (-2.0 * uniform(radius).ln()).sqrt();
+        let (sin, cos) = (TAU * uniform(angle)).sin_cos();
+        [radius * sin, radius * cos]
+    });
+    let normals: Vec<f64> = normals.take(n).collect();
+    let sum = |right, power| normals.iter().map(|&z| model.payoff(right, z).powi(power)).sum();
+    RIGHTS.map(|right| [sum(right, 1), sum(right, 2)])
+}
+
+/// Checks that two sums over the same `n` paths differ only by rounding.
+fn check_agree(lab: &mut Lab, model: Model<f64>, n: usize, device: Totals, host: Totals) {
+    let means = |[sum, squares]: [f64; 2]| [sum / n as f64, (squares / n as f64).sqrt()];
+    for (k, right) in RIGHTS.into_iter().enumerate() {
+        let (got, expected) = (means(device[k]), means(host[k]));
+        let what = format!("the {right:?}'s mean and root mean square");
+        lab.check_all_close(what, &got, expected, Absolute(model.rounding::<f32>(expected[1])));
+    }
+}
+
+/// Shows the prices, and checks them against Black and Scholes's.
+fn check_prices(lab: &mut Lab, name: &str, model: Model<f64>, n: usize, totals: Totals) {
+    let [call, put] = totals.map(|[sum, _]| sum / n as f64);
+    println!("{name}: from {n} paths, the call is worth {call:.5} and the put {put:.5}");
+    for (right, [sum, squares]) in RIGHTS.into_iter().zip(totals) {
+        let mean = sum / n as f64;
+        let sample = Payoff::of_sample(mean, (squares - sum * mean).max(0.0), n);
+        model.check_price::<f32>(lab, right, sample, n);
+    }
+}
+
+/// Fills a buffer with normal numbers and two with payoffs, and reduces each of those twice.
+fn time_book(
+    lab: &mut Lab,
+    comparison: &mut Comparison,
+    model: Model<f64>,
+    n: usize,
+) -> Result<()> {
+    let stream = lab.stream();
+    let rng = CudaRng::new(sampling::seed(lab)?, stream.clone())?;
+    let mut z = stream.alloc_zeros::<f32>(n.next_multiple_of(2))?;
+    let mut payoffs = [stream.alloc_zeros(n)?, stream.alloc_zeros(n)?];
+    let (mut sum, mut samples) = (Reduction::sum(&stream)?, Vec::new());
+    comparison.time(lab, Role::Book, "XORWOW through buffers", || {
+        rng.fill_with_normal(&mut z, 0.0, 1.0)?;
+        pay(lab, model.rounded(), &z.slice(..n), &mut payoffs)?;
+        samples =
+            payoffs.iter().map(|paid| summarise(lab, &mut sum, paid)).collect::<Result<_>>()?;
+        Ok(())
+    })?;
+    for (right, sample) in RIGHTS.into_iter().zip(samples) {
+        model.check_price::<f32>(lab, right, sample, n);
+    }
+    Ok(())
+}
+
+pub fn run(lab: &mut Lab) -> Result<()> {
+    lab.require_library("curand")?;
+    let (stream, n, seed) = (lab.stream(), lab.size_at_least(2, SIZES)?, sampling::seed(lab)?);
+    let (model, key) = (Model::from_options(lab)?, philox::halves(seed));
+    let (kernel, rounded) = (lab.kernel(OPTION_TUNED, "sum_payoffs")?, model.rounded::<f32>());
+    let sum_payoffs = |n: usize, totals: &mut CudaSlice<Totals>| {
+        stream.memset_zeros(totals)?;
+        let launch = kernel.on(&stream).arg(&n).arg(&key).arg(&rounded).arg(totals);
+        // SAFETY: the kernel touches only the four totals.
+        unsafe { launch.launch(philox::config(n)) }
+    };
+    let (mut totals_dev, few) = (stream.alloc_zeros(1)?, n.min(HOST_SAMPLES));
+    sum_payoffs(few, &mut totals_dev)?;
+    check_agree(
+        lab,
+        model,
+        few,
+        stream.clone_dtoh(&totals_dev)?[0],
+        totals_on_host(model, few, seed),
+    );
+
+    let mut comparison = Comparison::default();
+    time_book(lab, &mut comparison, model, n)?;
+    comparison
+        .time(lab, Role::Tuned, "Philox without state", || sum_payoffs(n, &mut totals_dev))?;
+    check_prices(lab, "tuned", model, n, stream.clone_dtoh(&totals_dev)?[0]);
+
+    if let Some(curand) = comparison.peer_shim(lab, PEER, PEER_SOURCE, PEER_OPTIONS) {
+        let model_dev = stream.clone_htod(&[rounded])?;
+        comparison.time(lab, Role::Peer, PEER, || {
+            stream.memset_zeros(&mut totals_dev)?;
+            let (totals, _writing) = totals_dev.device_ptr_mut(&stream);
+            let (model, _reading) = model_dev.device_ptr(&stream);
+            // SAFETY: these are the shim's four arguments.
+            unsafe { curand.call("sum_payoffs", &[n as u64, seed, totals, model], &stream) }
+        })?;
+        check_prices(lab, "peer", model, n, stream.clone_dtoh(&totals_dev)?[0]);
+    }
+    comparison.report(lab, None)
+}

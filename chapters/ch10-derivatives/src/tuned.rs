@@ -1,0 +1,110 @@
+//! The derivative from a window in registers, beside the book's tiles and a plain copy.
+//!
+//! `cargo run --release -p ch10-derivatives -- derivative-x-tuned`, and likewise for y and z
+
+use anyhow::Result;
+use common::Tolerance::Absolute;
+use common::{Comparison, Kernel, Lab, Role, Sizes, refuse, shape};
+use cudarc::driver::{CudaSlice, LaunchConfig};
+use kernels::ch10::DERIVATIVE_TUNED;
+
+use crate::problem::{Axis, HALO, MAX_POINTS, MIN_POINTS, Problem, Spacing};
+use crate::trial::check_cosine;
+use crate::variant::{Derivative, VARIANTS};
+
+const SIZES: Sizes = Sizes { gpu: 512, emulator: 32, max: MAX_POINTS };
+const PEER: &str = "device copy";
+
+/// The floats in a quad, and also the points along the axis that a thread makes.
+const QUAD: usize = 4;
+const BLOCK: usize = 128;
+const ROWS_PER_BLOCK: usize = 4;
+
+/// A kernel for one uniform mesh, whose sides are multiples of 4.
+struct Window {
+    kernel: Kernel,
+    config: LaunchConfig,
+    points: usize,
+    m: i32,
+    /// The lines along x, or else the quads in a layer across the axis.
+    breadth: usize,
+    weights: [f32; HALO],
+}
+
+impl Window {
+    fn new(lab: &Lab, problem: Problem) -> Result<Self> {
+        let (m, lines, stride) = (problem.m(), problem.len() / problem.m(), problem.stride());
+        let (name, breadth, config) = if problem.axis == Axis::X {
+            ("along_rows", lines, shape(lines.div_ceil(ROWS_PER_BLOCK), (m / QUAD, ROWS_PER_BLOCK)))
+        } else {
+            let layer = stride / QUAD;
+            ("across_rows", layer, shape((layer.div_ceil(BLOCK), m / QUAD, lines / stride), BLOCK))
+        };
+        let kernel = lab.kernel(DERIVATIVE_TUNED, name)?;
+        let weights = problem.weights()[0].map(|weight| weight as f32);
+        Ok(Self { kernel, config, points: problem.len(), m: m.try_into()?, breadth, weights })
+    }
+
+    fn queue(&self, f: &CudaSlice<f32>, df: &mut CudaSlice<f32>) -> Result<()> {
+        assert_eq!([f.len(), df.len()], [self.points; 2]);
+        let launch = self.kernel.on(f.stream()).arg(f).arg(df).arg(&self.m).arg(&self.breadth);
+        // SAFETY: both buffers have the problem's shape, from which the launch's follows.
+        unsafe { launch.arg(&self.weights).launch(self.config) }
+    }
+}
+
+/// The cosine shows that the method is right, on a box whose sides all differ.
+fn check_box(lab: &mut Lab, axis: Axis) -> Result<()> {
+    let (stream, problem) =
+        (lab.stream(), Problem { shape: [36, 44, 28], axis, spacing: Spacing::Uniform });
+    let mut df = stream.clone_htod(&vec![f32::NAN; problem.len()])?;
+    Window::new(lab, problem)?.queue(&stream.clone_htod(&problem.cosine())?, &mut df)?;
+    check_cosine(lab, "the window", problem, &stream.clone_dtoh(&df)?, problem.truncation_error());
+    Ok(())
+}
+
+fn run(lab: &mut Lab, axis: Axis) -> Result<()> {
+    let (stream, m) = (lab.stream(), lab.size_at_least(MIN_POINTS, SIZES)?);
+    if !m.is_multiple_of(QUAD) {
+        return refuse(format_args!("--size must be a multiple of {QUAD}, and {m} is not"));
+    }
+    check_box(lab, axis)?;
+
+    let cube = Problem { shape: [m; 3], axis, spacing: Spacing::Uniform };
+    let f = cube.noise::<f32>();
+    let expected = cube.reference(&f);
+    let rounding = Absolute(8.0 * f64::from(f32::EPSILON) * cube.largest_weight());
+    let mut comparison = Comparison::default();
+
+    // The last of the book's kernels for an axis has the large tile.
+    let variant = VARIANTS.into_iter().rfind(|variant| variant.axis == axis);
+    let mut book = Derivative::new(lab, variant.expect("each axis has kernels"), cube, 2, &f)?;
+    comparison.time(lab, Role::Book, "large shared tile", || book.queue())?;
+    let mut df = book.download()?;
+    lab.check_all_close("the tile", &df, &expected, rounding);
+
+    let (f_dev, mut df_dev) = (stream.clone_htod(&f)?, stream.alloc_zeros(f.len())?);
+    comparison.time(lab, Role::Peer, PEER, || Ok(stream.memcpy_dtod(&f_dev, &mut df_dev)?))?;
+    stream.memcpy_dtoh(&df_dev, &mut df)?;
+    lab.check_all(PEER, &df, &f);
+
+    let window = Window::new(lab, cube)?;
+    comparison.time(lab, Role::Tuned, "register window", || window.queue(&f_dev, &mut df_dev))?;
+    stream.memcpy_dtoh(&df_dev, &mut df)?;
+    lab.check_all_close("the window", &df, &expected, rounding);
+
+    println!("{m}^3 points of f32, along {axis:?}");
+    comparison.report(lab, Some(2 * size_of_val(&*f)))
+}
+
+pub fn along_x(lab: &mut Lab) -> Result<()> {
+    run(lab, Axis::X)
+}
+
+pub fn along_y(lab: &mut Lab) -> Result<()> {
+    run(lab, Axis::Y)
+}
+
+pub fn along_z(lab: &mut Lab) -> Result<()> {
+    run(lab, Axis::Z)
+}

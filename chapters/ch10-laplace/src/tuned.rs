@@ -1,0 +1,140 @@
+//! Ten sweeps in one trip through memory, beside the book's sweep and a fused one.
+//!
+//! `cargo run --release -p ch10-laplace -- jacobi-tuned`
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use common::Tolerance::Absolute;
+use common::{Comparison, Kernel, Lab, Role, refuse, shape};
+use cudarc::driver::{CudaSlice, CudaStream, LaunchConfig};
+use kernels::ch10::JACOBI_TUNED;
+use rand::rngs::SmallRng;
+use rand::{Rng, SeedableRng};
+
+use crate::device::Device;
+use crate::host::Host;
+use crate::problem::{MIN_POINTS, Problem, SIZES, Solver};
+
+/// The book looks at the residual after this many sweeps.
+const ROUND: usize = 10;
+
+/// Several strips each way, none of which fits exactly.
+const RAGGED: (usize, usize) = (236, 141);
+
+/// Each kernel's role, its description, and the sweeps that one launch makes.
+const VERSIONS: [(Role, &str, usize); 3] = [
+    (Role::Peer, "fused sweep and residual", 1),
+    (Role::Step, "2 sweeps a trip", 2),
+    (Role::Tuned, "10 sweeps a trip", 10),
+];
+
+/// Relaxes with a kernel that finds the residual too.
+struct Fused {
+    stream: Arc<CudaStream>,
+    kernel: Kernel,
+    config: LaunchConfig,
+    sweeps_per_launch: usize,
+    mesh: [i32; 2],
+    old: CudaSlice<f32>,
+    next: CudaSlice<f32>,
+    residual: CudaSlice<f32>,
+}
+
+impl Fused {
+    /// The shapes follow from the constants of `jacobi_tuned.cu`.
+    fn new(lab: &Lab, sweeps_per_launch: usize, nx: usize, start: &[f32]) -> Result<Self> {
+        let (stream, ny) = (lab.stream(), start.len() / nx);
+        let (name, config) = if sweeps_per_launch == 1 {
+            ("sweep_fused".into(), shape((nx.div_ceil(256), (ny - 2).div_ceil(8)), 256))
+        } else {
+            let own_columns = 128 - 2 * sweeps_per_launch.next_multiple_of(4);
+            let strips = (nx.div_ceil(own_columns), ny.div_ceil(128));
+            (format!("sweep_{sweeps_per_launch}"), shape(strips, 32))
+        };
+        let old = stream.clone_htod(start)?;
+        Ok(Self {
+            kernel: lab.kernel(JACOBI_TUNED, &name)?,
+            config,
+            sweeps_per_launch,
+            mesh: [nx.try_into()?, ny.try_into()?],
+            next: stream.clone_dtod(&old)?,
+            residual: stream.alloc_zeros(1)?,
+            old,
+            stream,
+        })
+    }
+
+    /// Queues a round of sweeps, which leaves the residual of its last.
+    fn round(&mut self) -> Result<()> {
+        let Self { stream, kernel, config, mesh: [nx, ny], old, next, residual, .. } = self;
+        for launches_left in (0..ROUND / self.sweeps_per_launch).rev() {
+            if launches_left == 0 {
+                stream.memset_zeros(residual)?;
+            }
+            let launch = kernel.on(stream).arg(&*old).arg(&mut *next).arg(&*nx).arg(&*ny);
+            // SAFETY: both fields have `nx * ny` elements, and `nx` is a multiple of 4.
+            unsafe { launch.arg(&mut *residual).launch(*config) }?;
+            std::mem::swap(old, next);
+        }
+        Ok(())
+    }
+}
+
+/// A round of single sweeps, and the residual of the last.
+fn round(solver: &mut dyn Solver) -> Result<f32> {
+    (0..ROUND).try_fold(0.0, |_, _| solver.sweep())
+}
+
+/// Checks a round of each version against the host's, and then times it.
+fn compare(lab: &mut Lab, nx: usize, start: &[f32]) -> Result<Comparison> {
+    let mut host = Host::starting_from(nx, start.to_vec())?;
+    let (host_residual, host_field) = (round(&mut host)?, host.field()?);
+    let check = |lab: &mut Lab, name: &str, residual: f32, field: Vec<f32>| {
+        let what = format!("{name} on {nx} x {}", start.len() / nx);
+        lab.check_close(format!("{what}: residual"), residual, host_residual, Absolute(1e-6));
+        lab.check_all_close(format!("{what}: field"), &field, &host_field, Absolute(1e-6));
+    };
+
+    let mut comparison = Comparison::default();
+    let (name, mut book) =
+        ("stencil, then reduction", Device::starting_from(lab, "sweep_global", nx, start)?);
+    check(lab, name, round(&mut book)?, book.field()?);
+    comparison.time(lab, Role::Book, name, || round(&mut book).map(drop))?;
+
+    for (role, name, sweeps_per_launch) in VERSIONS {
+        let (stream, mut fused) = (lab.stream(), Fused::new(lab, sweeps_per_launch, nx, start)?);
+        fused.round()?;
+        check(lab, name, stream.clone_dtoh(&fused.residual)?[0], stream.clone_dtoh(&fused.old)?);
+        comparison.time(lab, role, name, || fused.round())?;
+    }
+    Ok(comparison.per(ROUND))
+}
+
+/// After ten sweeps, the book's field is still zero almost everywhere. Noise tests every point.
+fn noise(points: usize) -> Vec<f32> {
+    SmallRng::seed_from_u64(10).random_iter().take(points).collect()
+}
+
+/// The book's problem, whose residuals are known.
+fn check_known_residuals(lab: &mut Lab) -> Result<()> {
+    let problem = Problem { nx: 128, ny: 128, tolerance: 0.0, max_sweeps: 100 };
+    let mut tuned = Fused::new(lab, ROUND, problem.nx, &problem.start())?;
+    for sweep in (ROUND..=problem.max_sweeps).step_by(ROUND) {
+        tuned.round()?;
+        let residual = lab.stream().clone_dtoh(&tuned.residual)?[0];
+        problem.check_residual(lab, "10 sweeps a trip", sweep, residual);
+    }
+    Ok(())
+}
+
+pub fn run(lab: &mut Lab) -> Result<()> {
+    let n = lab.size_at_least(MIN_POINTS, SIZES)?;
+    if !n.is_multiple_of(4) {
+        return refuse(format_args!("--size must be a multiple of 4, and {n} is not"));
+    }
+    check_known_residuals(lab)?;
+    compare(lab, RAGGED.0, &noise(RAGGED.0 * RAGGED.1))?;
+    println!("{n} x {n} points of f32; times are for one sweep");
+    compare(lab, n, &noise(n * n))?.report(lab, Some(2 * n * n * size_of::<f32>()))
+}

@@ -1,0 +1,70 @@
+//! SAXPY three ways: an element for each thread, cuBLAS, and four elements for each thread.
+//!
+//! `cargo run --release -p ch13-interop -- saxpy-tuned`
+
+use std::iter::zip;
+
+use anyhow::Result;
+use common::{Comparison, Kernel, Lab, Role, Sizes, cover};
+use cudarc::cublas::{CudaBlas, sys};
+use cudarc::driver::{CudaSlice, DevicePtr, DevicePtrMut};
+use kernels::ch13::{SAXPY, SAXPY_TUNED};
+use rand::rngs::SmallRng;
+use rand::{Rng, SeedableRng};
+
+use crate::case::A;
+
+const SIZES: Sizes = Sizes { gpu: 1 << 28, emulator: 100_003, max: 1 << 28 };
+const PEER: &str = "cublasSaxpy";
+
+/// Queues y += A x, for two arrays of the same length.
+type Saxpy<'a> = &'a dyn Fn(&CudaSlice<f32>, &mut CudaSlice<f32>) -> Result<()>;
+
+fn launch(
+    kernel: &Kernel,
+    (per_thread, block): (usize, usize),
+    x: &CudaSlice<f32>,
+    y: &mut CudaSlice<f32>,
+) -> Result<()> {
+    let n = x.len().min(y.len());
+    let launch = kernel.on(x.stream()).arg(&n).arg(&A).arg(x).arg(y);
+    // SAFETY: both arrays have `n` elements, and are whole buffers, so they are aligned.
+    unsafe { launch.launch(cover(n.div_ceil(per_thread), block)) }
+}
+
+fn with_cublas(blas: &CudaBlas, x: &CudaSlice<f32>, y: &mut CudaSlice<f32>) -> Result<()> {
+    let (stream, n) = (x.stream(), x.len().min(y.len()).try_into()?);
+    let ((x, _reading), (y, _writing)) = (x.device_ptr(stream), y.device_ptr_mut(stream));
+    // SAFETY: both addresses are those of `n` floats, and the factor is on the host.
+    Ok(unsafe { sys::cublasSaxpy_v2(*blas.handle(), n, &A, x as _, 1, y as _, 1) }.result()?)
+}
+
+pub fn run(lab: &mut Lab) -> Result<()> {
+    let (stream, n) = (lab.stream(), lab.size(SIZES)?);
+    let random =
+        |seed| -> Vec<f32> { SmallRng::seed_from_u64(seed).random_iter().take(n).collect() };
+    let (x, y) = (random(1), random(2));
+    let (x_dev, mut result) = (stream.clone_htod(&x)?, vec![0.0; n]);
+    let (plain, tuned) = (lab.kernel(SAXPY, "saxpy")?, lab.kernel(SAXPY_TUNED, "saxpy")?);
+
+    let mut comparison = Comparison::default();
+    let has_cublas = comparison.peer_needs(PEER, lab.require_library("cublas"));
+    let blas = has_cublas.map(|()| CudaBlas::new(stream.clone())).transpose()?;
+
+    // The work is in place, so each version is checked after one run and timed after that.
+    let mut trial = |role, name, saxpy: Saxpy| {
+        let mut y_dev = stream.clone_htod(&y)?;
+        saxpy(&x_dev, &mut y_dev)?;
+        stream.memcpy_dtoh(&y_dev, &mut result)?;
+        lab.check_all(name, &result, zip(&x, &y).map(|(x, y)| A * x + y));
+        comparison.time(lab, role, name, || saxpy(&x_dev, &mut y_dev))
+    };
+    trial(Role::Book, "4 bytes at a time", &|x, y| launch(&plain, (1, 256), x, y))?;
+    if let Some(blas) = &blas {
+        trial(Role::Peer, PEER, &|x, y| with_cublas(blas, x, y))?;
+    }
+    trial(Role::Tuned, "16 bytes at a time", &|x, y| launch(&tuned, (4, 1024), x, y))?;
+
+    println!("{n} f32");
+    comparison.report(lab, Some(3 * n * size_of::<f32>()))
+}

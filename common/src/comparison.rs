@@ -1,0 +1,135 @@
+//! A tuned kernel beside the book's version and a peer. `cargo xtask bench` reads the metrics.
+
+use anyhow::{Result, anyhow};
+
+use crate::{Counters, Lab, Shim, Table, cell};
+
+/// What a version stands for in a [`Comparison`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// The book's way to do the work.
+    Book,
+    /// A step on the way from there.
+    Step,
+    /// The best of what is to be had elsewhere.
+    Peer,
+    /// The book's way, where that is also the best.
+    BookAndPeer,
+    /// The tuned kernel.
+    Tuned,
+}
+
+struct Version {
+    role: Role,
+    name: String,
+    ms: Option<f64>,
+    counters: Counters,
+}
+
+/// Versions of the same work, with their times on a GPU and their counters on the emulator.
+#[derive(Default)]
+pub struct Comparison {
+    versions: Vec<Version>,
+    /// The name of a peer that cannot run here, and the reason.
+    missing: Option<(String, String)>,
+}
+
+impl Comparison {
+    /// Times `work` as [`Lab::time`] does, and adds it as a version.
+    pub fn time(
+        &mut self,
+        lab: &Lab,
+        role: Role,
+        name: &str,
+        work: impl FnMut() -> Result<()>,
+    ) -> Result<()> {
+        lab.context().synchronize()?;
+        let earlier = lab.read_report(|report| report.launches.len())?.unwrap_or(0);
+        let ms = lab.time(work)?.ms();
+        let mut counters = Counters::default();
+        lab.read_report(|report| {
+            report.launches[earlier..].iter().for_each(|launch| counters += launch.total);
+        })?;
+        self.versions.push(Version { role, name: name.into(), ms, counters });
+        Ok(())
+    }
+
+    /// Gives what the peer `name` needs in order to run, or else notes why the peer is missing.
+    pub fn peer_needs<T>(&mut self, name: &str, needed: Result<T>) -> Option<T> {
+        needed.map_err(|why| self.missing = Some((name.into(), format!("{why:#}")))).ok()
+    }
+
+    /// The same, for a peer that is a [`Shim`].
+    pub fn peer_shim(
+        &mut self,
+        lab: &Lab,
+        name: &str,
+        source: &'static str,
+        options: &[&str],
+    ) -> Option<Shim> {
+        let shim = match lab.is_emulated() {
+            true => Err(anyhow!("it needs a GPU")),
+            false => Shim::load(&lab.context(), source, options),
+        };
+        self.peer_needs(name, shim)
+    }
+
+    /// Makes the times those of one of the `parts` that each version's work consists of.
+    pub fn per(mut self, parts: usize) -> Self {
+        let times = self.versions.iter_mut().filter_map(|version| version.ms.as_mut());
+        times.for_each(|ms| *ms /= parts as f64);
+        self
+    }
+
+    /// Prints the table and records the metrics. If memory limits the work, `bytes` is the least
+    /// that it has to read and write.
+    pub fn report(self, lab: &mut Lab, bytes: Option<usize>) -> Result<()> {
+        let find = |roles: &[Role]| self.versions.iter().find(|v| roles.contains(&v.role));
+        let book_ms = find(&[Role::Book, Role::BookAndPeer]).and_then(|book| book.ms);
+        let tuned_ms = find(&[Role::Tuned]).and_then(|tuned| tuned.ms);
+        let gb_per_s = |ms: Option<f64>| Some(bytes? as f64 / ms? / 1e6);
+
+        let mut table =
+            Table::new(["version", "ms", "speed-up", "GB/s", "warp instructions", "sectors"]);
+        for Version { role, name, ms, counters } in &self.versions {
+            let count = |count: u64| cell((count > 0).then_some(count as f64), 0);
+            table.row([
+                format!("{}{name}", role.label()),
+                cell(*ms, 4),
+                cell(book_ms.zip(*ms).map(|(book_ms, ms)| book_ms / ms), 2),
+                cell(gb_per_s(*ms), 0),
+                count(counters.warp_instructions),
+                count(counters.global_load_sectors + counters.global_store_sectors),
+            ]);
+        }
+        println!("{table}");
+
+        lab.metric("ours_ms", tuned_ms);
+        lab.metric("book_ms", book_ms);
+        if let Some(peer) = find(&[Role::Peer, Role::BookAndPeer]) {
+            lab.metric("peer", &*peer.name);
+            lab.metric("peer_ms", peer.ms);
+        } else if let Some((name, why)) = &self.missing {
+            println!("The peer, {name}, is missing: {why}.");
+            lab.metric("peer", &**name);
+            lab.metric("peer_missing", &**why);
+        }
+        if let Some(bytes) = bytes {
+            let speeds = gb_per_s(tuned_ms).zip(lab.copy_bandwidth(bytes)?);
+            lab.metric("copy_fraction", speeds.map(|(tuned, copy)| tuned / copy));
+        }
+        Ok(())
+    }
+}
+
+impl Role {
+    fn label(self) -> &'static str {
+        match self {
+            Self::Book | Self::BookAndPeer => "book:  ",
+            Self::Step => "step:  ",
+            Self::Peer => "peer:  ",
+            Self::Tuned => "tuned: ",
+        }
+    }
+}

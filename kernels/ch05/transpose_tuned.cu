@@ -1,0 +1,44 @@
+// The padded transpose with a tile of twice the side, which threads move 16 bytes at a time.
+#include "quad.cuh"
+
+// Launch blocks of TILE / 4 by ROWS threads. The width and height must be multiples of 4.
+constexpr unsigned TILE = 64;
+constexpr unsigned ROWS = 32;
+constexpr unsigned TURNS = TILE / ROWS;
+
+// Transposes the tile of `in` whose first element is in column `left` of row `top`.
+__device__ void transpose_tile(const Quad* __restrict__ in, Quad* __restrict__ out, size_t width,
+                               size_t height, size_t left, size_t top) {
+    __shared__ float tile[TILE][TILE + 1];
+    unsigned x = 4 * threadIdx.x;
+
+    // Both loads are on their way before the first is needed.
+    Quad quads[TURNS] = {};
+    for (unsigned turn = 0; turn < TURNS; turn++) {
+        size_t row = top + threadIdx.y + turn * ROWS, column = left + x;
+        if (row < height && column < width) quads[turn] = in[(row * width + column) / 4];
+    }
+    for (unsigned turn = 0; turn < TURNS; turn++) {
+        for (unsigned i = 0; i < 4; i++) tile[threadIdx.y + turn * ROWS][x + i] = quads[turn][i];
+    }
+    __syncthreads();  // The tile is whole before its columns are read.
+
+    for (unsigned turn = 0; turn < TURNS; turn++) {
+        unsigned y = threadIdx.y + turn * ROWS;
+        size_t row = left + y, column = top + x;
+        Quad quad = {tile[x][y], tile[x + 1][y], tile[x + 2][y], tile[x + 3][y]};
+        if (row < width && column < height) out[(row * height + column) / 4] = quad;
+    }
+}
+
+// Consecutive blocks read neighbouring tiles. The grid's x covers the width.
+extern "C" __global__ void transpose_quads(const Quad* __restrict__ in, Quad* __restrict__ out,
+                                           unsigned width, unsigned height) {
+    transpose_tile(in, out, width, height, blockIdx.x * TILE, blockIdx.y * TILE);
+}
+
+// Consecutive blocks write neighbouring tiles. The grid's x covers the height.
+extern "C" __global__ void transpose_downwards(const Quad* __restrict__ in, Quad* __restrict__ out,
+                                               unsigned width, unsigned height) {
+    transpose_tile(in, out, width, height, blockIdx.y * TILE, blockIdx.x * TILE);
+}

@@ -1,0 +1,120 @@
+// Jacobi sweeps with fewer trips through memory. The mesh's width must be a multiple of 4.
+#include "quad.cuh"
+#include "reduce.cuh"
+
+constexpr float EDGE = 0.2f, CORNER = 0.05f;
+
+// The bits of floats that are not negative are ordered like the floats, and a NaN's are above all.
+// So an integer maximum finds the largest change.
+__device__ unsigned change(float a, float b) { return __float_as_uint(a - b) & 0x7fffffff; }
+
+// One sweep, with its residual folded in. Launch a thread for each column, in blocks of whole
+// warps, and a row of blocks for every 8 interior rows. `next` must have the boundary already.
+extern "C" __global__ void sweep_fused(const float* __restrict__ old, float* __restrict__ next,
+                                       int nx, int ny, unsigned* residual) {
+    constexpr int ROWS = 8;
+    int i = blockIdx.x * blockDim.x + threadIdx.x, first = blockIdx.y * ROWS;
+    unsigned largest = 0;
+    if (0 < i && i < nx - 1) {
+        float middle[ROWS + 2], sides[ROWS + 2];
+#pragma unroll
+        for (int j = 0; j < ROWS + 2; j++) {
+            const float* point = old + size_t(min(first + j, ny - 1)) * nx + i;
+            middle[j] = point[0], sides[j] = point[-1] + point[1];
+        }
+#pragma unroll
+        for (int j = 1; j <= ROWS; j++) {
+            float value = EDGE * (sides[j] + middle[j - 1] + middle[j + 1]) +
+                          CORNER * (sides[j - 1] + sides[j + 1]);
+            if (first + j >= ny - 1) continue;
+            next[size_t(first + j) * nx + i] = value;
+            largest = max(largest, change(value, middle[j]));
+        }
+    }
+    largest = block_reduce(largest, Max<unsigned>{});
+    if (threadIdx.x == 0) atomicMax(residual, largest);
+}
+
+// One sweep as a stage of a pipeline: old rows go in, and relaxed rows come out one row later.
+// A warp holds 128 adjacent columns, four in each lane.
+struct Stage {
+    Quad waiting;      // The row that went in last.
+    Quad partial;      // Its new value, but for the part that the next row brings.
+    Quad to_the_next;  // The part that it brings to the next row's new value.
+
+    // Takes the row after `waiting`, and gives `waiting` relaxed wherever `is_free(column)`.
+    template <typename IsFree>
+    __device__ Quad push(Quad row, IsFree is_free) {
+        float left = __shfl_up_sync(ALL_LANES, row[3], 1);
+        float right = __shfl_down_sync(ALL_LANES, row[0], 1);
+        Quad relaxed;
+        for (int c = 0; c < 4; c++) {
+            float sides = (c > 0 ? row[c - 1] : left) + (c < 3 ? row[c + 1] : right);
+            float to_neighbours = EDGE * row[c] + CORNER * sides;
+            relaxed[c] = is_free(c) ? partial[c] + to_neighbours : waiting[c];
+            partial[c] = to_the_next[c] + EDGE * sides;
+            to_the_next[c] = to_neighbours;
+        }
+        waiting = row;
+        return relaxed;
+    }
+};
+
+// A warp's strip has this many rows of its own.
+constexpr int STRIP_ROWS = 128;
+
+// Loads run this many rows ahead of the arithmetic.
+constexpr int AHEAD = 4;
+
+// SWEEPS sweeps in one trip, and the residual of the last. Each sweep spoils one more point round
+// the strip, whose neighbours the warp lacks. So strips overlap, and store only their middles.
+// Launch blocks of one warp, one for each strip.
+template <int SWEEPS>
+__device__ void sweep_many(const Quad* __restrict__ old, Quad* __restrict__ next, int nx, int ny,
+                           unsigned* residual) {
+    constexpr int SPOILT_LANES = (SWEEPS + 3) / 4, OWN_LANES = WARP_SIZE - 2 * SPOILT_LANES;
+    int lane = threadIdx.x - SPOILT_LANES, quad = blockIdx.x * OWN_LANES + lane, quads = nx / 4;
+    int first = blockIdx.y * STRIP_ROWS, end = min(first + STRIP_ROWS, ny);
+    auto within = [](int i, int count) { return unsigned(i) < unsigned(count); };
+    auto load = [=](int j) {
+        return within(quad, quads) && within(j, ny) ? old[size_t(j) * quads + quad] : Quad{};
+    };
+    bool is_own = within(lane, OWN_LANES) && quad < quads;
+
+    Stage stages[SWEEPS] = {};
+    Quad coming[AHEAD];
+    for (int k = 0; k < AHEAD; k++) coming[k] = load(first - SWEEPS + k);
+
+    unsigned largest = 0;
+    for (int batch = first - SWEEPS; batch < end + SWEEPS; batch += AHEAD) {
+#pragma unroll
+        for (int k = 0; k < AHEAD; k++) {
+            int j = batch + k;
+            Quad row = coming[k], before = stages[SWEEPS - 1].waiting;
+            coming[k] = load(j + AHEAD);
+#pragma unroll
+            for (Stage& stage : stages) {
+                j--;
+                row = stage.push(row, [=](int c) {
+                    return within(j - 1, ny - 2) && within(4 * quad + c - 1, nx - 2);
+                });
+            }
+            if (is_own && first <= j && j < end) {
+                next[size_t(j) * quads + quad] = row;
+                for (int c = 0; c < 4; c++) largest = max(largest, change(row[c], before[c]));
+            }
+        }
+    }
+    largest = warp_reduce(largest, Max<unsigned>{});
+    if (threadIdx.x == 0) atomicMax(residual, largest);
+}
+
+extern "C" __global__ void sweep_2(const Quad* __restrict__ old, Quad* __restrict__ next, int nx,
+                                   int ny, unsigned* residual) {
+    sweep_many<2>(old, next, nx, ny, residual);
+}
+
+extern "C" __global__ void sweep_10(const Quad* __restrict__ old, Quad* __restrict__ next, int nx,
+                                    int ny, unsigned* residual) {
+    sweep_many<10>(old, next, nx, ny, residual);
+}

@@ -1,0 +1,157 @@
+//! `cargo xtask bench`: the tuned kernels beside their peers.
+//!
+//! Each case is a program that checks and times its own versions. This gathers their metrics.
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+use clap::{ArgMatches, Command, arg};
+use common::internal::{Driver, Unusable, unable, worst_status};
+use common::{Table, cell};
+use serde_json::{Value, json};
+use xtask::lessons::{self, Profile, json_lines};
+
+use crate::bundle;
+
+/// Each case's name, lesson and program.
+const CASES: [(&str, &str, &str); 14] = [
+    ("vec-add", "ch01-increment", "vec-add"),
+    ("saxpy", "ch13-interop", "saxpy-tuned"),
+    ("transpose", "ch05-transpose", "transpose-tuned"),
+    ("sum", "ch09-reductions", "sum-tuned"),
+    ("row-sums", "ch13-data-regions", "row-sums-tuned"),
+    ("compact", "ch06-compact", "compact-tuned"),
+    ("pi", "ch09-curand", "pi-tuned"),
+    ("option", "ch09-curand", "option-tuned"),
+    ("jacobi", "ch10-laplace", "jacobi-tuned"),
+    ("derivative-x", "ch10-derivatives", "derivative-x-tuned"),
+    ("derivative-y", "ch10-derivatives", "derivative-y-tuned"),
+    ("derivative-z", "ch10-derivatives", "derivative-z-tuned"),
+    ("ns2d", "ch11-ns2d", "ns2d-tuned"),
+    ("ray-tracer", "ch12-ray-tracer", "tuned"),
+];
+
+pub fn command() -> Command {
+    Command::new("bench").about("Time the tuned kernels beside their peers, on a GPU").args([
+        arg!(--json "Print one JSON object for each case, and nothing else"),
+        arg!(-v --verbose "Show what the programs print, which includes the steps of the tuning"),
+        arg!([CASE] ... "Time only these cases").value_parser(CASES.map(|(case, ..)| case)),
+    ])
+}
+
+pub fn run(options: &ArgMatches) -> Result<u8> {
+    let wanted: Vec<&String> = options.get_many("CASE").unwrap_or_default().collect();
+    let mut cases = CASES.to_vec();
+    cases.retain(|(case, ..)| wanted.is_empty() || wanted.iter().any(|name| name == case));
+    let device = gpu_name()?;
+
+    let packages: Vec<String> = cases.iter().map(|(_, lesson, _)| lesson.to_string()).collect();
+    let lessons = match bundle::folder() {
+        Some(folder) => bundle::lessons(&folder, &packages)?,
+        None => lessons::build(&packages, Profile::Release)?,
+    };
+
+    let (mut results, mut statuses) = (Vec::new(), Vec::new());
+    for (case, package, program) in cases {
+        eprintln!("Timing {case}");
+        let lesson = lessons.iter().find(|lesson| lesson.name == package);
+        let mut command = lesson.with_context(|| format!("{package} is missing"))?.command();
+        let output = command.args([program, "--json", "--device", "gpu"]).output()?;
+        let record = json_lines(&output)?.pop();
+        if options.get_flag("verbose") || record.is_none() {
+            io::stderr().write_all(&output.stderr)?;
+        }
+        let record = record.with_context(|| format!("{package} {program} gave no verdict"))?;
+        let result = result(case, &device, &record);
+        if options.get_flag("json") {
+            println!("{result}");
+        }
+        results.push(result);
+        statuses.push(output.status.code().map_or(1, |code| code as u8));
+    }
+    if !options.get_flag("json") {
+        println!("{device}\n{}", summary(&results));
+    }
+    Ok(worst_status(statuses))
+}
+
+fn gpu_name() -> Result<String> {
+    let name = |driver: Driver| driver.usable_gpus().map(|_| driver.gpus[0].name.clone());
+    Driver::find().and_then(name).map_err(|Unusable { cause, cure }| {
+        unable(format_args!("there is no GPU to time: {cause}; {cure}"))
+    })
+}
+
+/// What `--json` prints for a case. A program that did not pass has no times.
+fn result(case: &str, device: &str, record: &Value) -> Value {
+    let (status, reason) = (&record["status"], &record["reason"]);
+    let mut result = json!({ "case": case, "device": device, "status": status, "reason": reason });
+    let metrics = if status == "passed" { &record["metrics"] } else { &Value::Null };
+    for name in ["ours_ms", "peer", "peer_ms", "peer_missing", "book_ms", "copy_fraction"] {
+        result[name] = metrics[name].clone();
+    }
+    result
+}
+
+/// A table of the results, and then the reason for each gap in it.
+fn summary(results: &[Value]) -> String {
+    let mut table =
+        Table::new(["case", "book ms", "peer ms", "ours ms", "peer/ours", "% of copy", "peer"]);
+    let mut gaps = String::new();
+    for result in results {
+        let text = |name| result[name].as_str().unwrap_or_default();
+        let [book, peer, ours, copy] =
+            ["book_ms", "peer_ms", "ours_ms", "copy_fraction"].map(|name| result[name].as_f64());
+        table.row([
+            text("case"),
+            &cell(book, 4),
+            &cell(peer, 4),
+            &cell(ours, 4),
+            &cell(peer.zip(ours).map(|(peer, ours)| peer / ours), 2),
+            &cell(copy.map(|fraction| 100.0 * fraction), 0),
+            text("peer"),
+        ]);
+        if text("status") != "passed" {
+            gaps += &format!("\n{} {}: {}", text("case"), text("status"), text("reason"));
+        } else if peer.is_none() {
+            gaps += &format!("\nThe peer of {} is missing: {}", text("case"), text("peer_missing"));
+        }
+    }
+    format!("{table}{gaps}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn summary_of(record: Value) -> String {
+        summary(&[result("sum", "a GPU", &record)])
+    }
+
+    #[test]
+    fn each_case_names_a_program_of_its_lesson() {
+        for (_, lesson, program) in CASES {
+            let main = xtask::root().join("chapters").join(lesson).join("src/main.rs");
+            let main = std::fs::read_to_string(main).unwrap();
+            assert!(main.contains(&format!("\"{program}\"")), "{lesson} has no {program}");
+        }
+    }
+
+    #[test]
+    fn a_missing_peer_has_a_reason_and_no_time() {
+        let metrics = json!({ "ours_ms": 0.5, "peer": "CUB", "peer_missing": "no nvcc" });
+        assert_eq!(
+            summary_of(json!({ "status": "passed", "metrics": metrics })),
+            "case  ours ms  peer\nsum    0.5000  CUB\nThe peer of sum is missing: no nvcc"
+        );
+    }
+
+    #[test]
+    fn a_wrong_result_has_no_times() {
+        let metrics = json!({ "ours_ms": 0.5, "peer_ms": 1.0 });
+        assert_eq!(
+            summary_of(json!({ "status": "failed", "reason": "too large", "metrics": metrics })),
+            "case\nsum\nsum failed: too large"
+        );
+    }
+}
