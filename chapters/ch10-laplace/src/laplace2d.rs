@@ -1,6 +1,6 @@
 //! Relaxes the same mesh on the host, from global memory and from a shared tile, and compares.
 //!
-//! `cargo run -p ch10-laplace -- --size 64 --sweeps 5000 --out pictures`
+//! `cargo run -p ch10-laplace -- laplace2d --size 64 --sweeps 5000 --out pictures`
 
 use anyhow::Result;
 use common::Tolerance::Absolute;

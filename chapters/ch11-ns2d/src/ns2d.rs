@@ -1,6 +1,6 @@
 //! Follows an elliptical vortex, and checks that the time stepping really is of fourth order.
 //!
-//! `cargo run --release -p ch11-ns2d -- --size 128 --end-time 0.625 --out pictures`
+//! `cargo run --release -p ch11-ns2d -- ns2d --size 128 --end-time 0.625 --out pictures`
 
 use anyhow::Result;
 use common::{Lab, Precision, Real, Sizes};
