@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use cudarc::driver::sys::CUdeviceptr;
-use cudarc::driver::{CudaSlice, DevicePtr, PinnedHostSlice, result};
+use cudarc::driver::{CudaEvent, CudaSlice, DevicePtr, PinnedHostSlice, result};
 
 use crate::offload::DeviceCopy;
 use crate::table::{Holder, addresses};
@@ -60,11 +60,11 @@ impl Offload {
         }
         // Only page-locked memory can be filled while the host carries on.
         // SAFETY: any bits are a valid `Element`.
-        let mut staging =
-            unsafe { self.stream().context().alloc_pinned_with_flags(host.len(), 0) }?;
-        self.stream().memcpy_dtoh(&self.use_device(host)?, &mut staging)?;
+        let mut buffer = unsafe { self.stream().context().alloc_pinned_with_flags(host.len(), 0) }?;
+        self.stream().memcpy_dtoh(&self.use_device(host)?, &mut buffer)?;
+        let filled = self.stream().record_event(None)?;
         Activity::change(&self.shared.activity, |now| now.downloads += 1);
-        Ok(Download { host, staging: Some(staging) })
+        Ok(Download { host, staging: Some(Staging { buffer, filled }) })
     }
 }
 
@@ -72,14 +72,27 @@ impl Offload {
 #[must_use = "the host array changes only in `wait`"]
 pub struct Download<'a, T> {
     host: &'a mut [T],
-    staging: Option<PinnedHostSlice<T>>,
+    staging: Option<Staging<T>>,
+}
+
+struct Staging<T> {
+    buffer: PinnedHostSlice<T>,
+    /// The buffer's own event is recorded only while cudarc is tracking several streams.
+    filled: CudaEvent,
+}
+
+impl<T> Drop for Staging<T> {
+    fn drop(&mut self) {
+        self.filled.context().record_err(self.filled.synchronize());
+    }
 }
 
 impl<T: Element> Download<'_, T> {
     /// Waits for the download, and so for all that was queued before it, and fills the array.
     pub fn wait(self) -> Result<()> {
-        if let Some(staging) = &self.staging {
-            self.host.copy_from_slice(staging.as_slice()?);
+        if let Some(Staging { buffer, filled }) = &self.staging {
+            filled.synchronize()?;
+            self.host.copy_from_slice(buffer.as_slice()?);
         }
         Ok(())
     }

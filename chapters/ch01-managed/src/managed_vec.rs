@@ -5,7 +5,7 @@ use std::slice;
 use std::sync::Arc;
 
 use anyhow::Result;
-use cudarc::driver::{CudaContext, DeviceRepr, UnifiedSlice, ValidAsZeroBits};
+use cudarc::driver::{CudaContext, DeviceRepr, DeviceSlice, UnifiedSlice, ValidAsZeroBits};
 
 /// An array of fixed length that dereferences to a slice, and can be lent to the device.
 ///
@@ -33,7 +33,8 @@ impl<T: DeviceRepr + ValidAsZeroBits + Copy> ManagedVec<T> {
     /// Lets `work` queue kernels on the array, and waits for them even if `work` then fails.
     pub fn lend(&mut self, work: impl FnOnce(&mut UnifiedSlice<T>) -> Result<()>) -> Result<()> {
         let queued = work(&mut self.memory);
-        // cudarc waits here for the last launch that was given this memory.
+        // cudarc would wait only for a launch that had the slice itself as an argument.
+        self.memory.stream().context().synchronize()?;
         self.start = self.memory.as_mut_slice()?.as_mut_ptr();
         queued
     }

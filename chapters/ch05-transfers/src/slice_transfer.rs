@@ -7,10 +7,10 @@ use std::ptr::null_mut;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use common::{Lab, Sizes, Table, cell, refuse};
+use common::{Lab, Sizes, Table, cell};
 use cudarc::driver::sys::CUmemorytype::{CU_MEMORYTYPE_DEVICE, CU_MEMORYTYPE_HOST};
 use cudarc::driver::sys::{CUDA_MEMCPY2D, cuMemcpy2DAsync_v2};
-use cudarc::driver::{CudaSlice, CudaStream, DevicePtrMut, HostSlice, PinnedHostSlice};
+use cudarc::driver::{CudaSlice, CudaStream, DevicePtrMut, PinnedHostSlice};
 
 use crate::pinned::pin;
 
@@ -43,9 +43,7 @@ fn pitched(section: &Section, device: &mut CudaSlice<f32>) -> Result<()> {
     ensure!(device.len() == host.len() && columns.end <= *row_length, "the section does not fit");
     let bytes = |elements: usize| elements * size_of::<f32>();
 
-    // SAFETY: the slice goes only to a copy in `stream`. Once dropped, the guard makes later users
-    // of the memory wait for that copy.
-    let (host, _reading) = unsafe { host.stream_synced_slice(stream) };
+    let host = host.as_slice()?;
     let (device, _writing) = device.device_ptr_mut(stream);
     let copy = CUDA_MEMCPY2D {
         WidthInBytes: bytes(columns.len()),
@@ -69,17 +67,14 @@ fn pitched(section: &Section, device: &mut CudaSlice<f32>) -> Result<()> {
         dstHost: null_mut(),
         dstArray: null_mut(),
     };
-    // SAFETY: both arrays hold `Height` whole rows, and the columns lie within a row.
+    // SAFETY: both arrays hold `Height` whole rows, and the columns lie within a row. `run` waits
+    // for the copy before it lets go of the host's array.
     Ok(unsafe { cuMemcpy2DAsync_v2(&copy, stream.cu_stream()) }.result()?)
 }
 
 pub fn run(lab: &mut Lab) -> Result<()> {
-    let n = lab.size(Sizes { gpu: 128, emulator: 32, max: 256 })?;
-    if n < 3 {
-        return refuse(format_args!(
-            "a cube of side {n} has no interior: --size must be 3 or more"
-        ));
-    }
+    // A smaller cube has no interior.
+    let n = lab.size_at_least(3, Sizes { gpu: 128, emulator: 32, max: 256 })?;
     let stream = lab.stream();
     let cube: Vec<f32> = (0..n * n * n).map(|i| i as f32).collect();
     let host = pin(lab, &cube)?;

@@ -14,4 +14,5 @@ mod kernels;
 mod libraries;
 mod memory;
 mod ordering;
+mod regions;
 mod streams;
