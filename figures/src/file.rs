@@ -12,6 +12,11 @@ pub fn save(path: &Path, encode: impl FnOnce(&mut dyn Write) -> Result<()>) -> R
     saved.with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// Writes a file in a format of the caller's own.
+pub fn save_text(path: &Path, text: &str) -> Result<()> {
+    save(path, |file| Ok(file.write_all(text.as_bytes())?))
+}
+
 #[cfg(test)]
 mod tests {
     use std::fs;
@@ -22,7 +27,7 @@ mod tests {
     fn a_failure_leaves_the_old_file_and_nothing_else() -> Result<()> {
         let folder = tempfile::tempdir()?;
         let path = folder.path().join("résultat 1.txt");
-        save(&path, |file| Ok(write!(file, "old")?))?;
+        save_text(&path, "old")?;
         let failed = save(&path, |file| {
             write!(file, "new")?;
             anyhow::bail!("out of ink")

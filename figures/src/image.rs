@@ -1,4 +1,4 @@
-//! Pictures, as PNG and PPM.
+//! Pictures, as PNG.
 
 use std::path::Path;
 
@@ -36,14 +36,6 @@ impl Image {
             Ok(writer.finish()?)
         })
     }
-
-    /// Writes a binary PPM file: a short header, and then the bytes as they are.
-    pub fn save_ppm(&self, path: &Path) -> Result<()> {
-        save(path, |file| {
-            write!(file, "P6\n{} {}\n255\n", self.width, self.height)?;
-            Ok(file.write_all(self.pixels.as_flattened())?)
-        })
-    }
 }
 
 #[cfg(test)]
@@ -54,13 +46,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn both_formats_hold_the_pixels() -> Result<()> {
+    fn the_file_holds_the_pixels() -> Result<()> {
         let folder = tempfile::tempdir()?;
         let path = folder.path().join("picture");
         let image = Image::new(2, vec![*b"abc", *b"def"])?;
-
-        image.save_ppm(&path)?;
-        assert_eq!(fs::read(&path)?, b"P6\n2 1\n255\nabcdef");
 
         image.save_png(&path)?;
         let mut bytes = [0; 6];

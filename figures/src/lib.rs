@@ -12,6 +12,7 @@ mod plot;
 mod progress;
 
 pub use field::{Animation, Colours};
+pub use file::save_text;
 pub use image::Image;
 #[cfg(feature = "npy")]
 pub use npy::save_npy;

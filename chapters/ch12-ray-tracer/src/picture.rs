@@ -1,11 +1,10 @@
 //! A finished picture, and the files that show it.
 
 use std::fmt::Write;
-use std::fs;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use common::Lab;
-use figures::Image;
+use figures::{Image, save_text};
 
 use crate::tracer::Rgb;
 
@@ -56,8 +55,7 @@ impl Picture {
     pub fn save(&self, lab: &Lab, name: &str, encoding: Encoding) -> Result<()> {
         let Some(stem) = lab.out_file(name)? else { return Ok(()) };
         let [ppm, png] = ["ppm", "png"].map(|format| stem.with_extension(format));
-        fs::write(&ppm, self.to_ppm(encoding)?)
-            .with_context(|| format!("cannot write {}", ppm.display()))?;
+        save_text(&ppm, &self.to_ppm(encoding)?)?;
         Image::new(self.width, self.levels_from_the_top(encoding).collect())?.save_png(&png)?;
         println!("wrote {} and {}", png.display(), ppm.display());
         Ok(())
