@@ -36,6 +36,7 @@ impl Scan {
 }
 
 /// What a compaction kept. The length of either view is the count.
+#[non_exhaustive]
 pub struct Kept<'a, T> {
     /// The values whose mask was true, in their original order.
     pub values: CudaView<'a, T>,

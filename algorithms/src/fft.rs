@@ -145,6 +145,7 @@ impl Plan {
     ///
     /// Both addresses must be those of buffers with the plan's types and lengths.
     unsafe fn execute(&self, from: CUdeviceptr, to: CUdeviceptr, way: FftDirection) -> Result<()> {
+        self.stream.context().bind_to_thread()?;
         let plan = self.fft.handle();
         // SAFETY: the call is the one for the plan's kind, and the caller answers for the buffers.
         Ok(unsafe {

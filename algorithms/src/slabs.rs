@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use common::refuse;
 use cudarc::driver::{CudaSlice, CudaStream, result};
 
@@ -23,6 +23,7 @@ pub struct Slabs {
 impl Slabs {
     /// Refuses a matrix whose tiles would not be made of whole 32 by 32 squares.
     pub fn new(width: usize, height: usize, owners: usize) -> Result<Self> {
+        ensure!(owners > 0, "a matrix needs an owner");
         let step = Self::fitting(1, owners);
         match [width, height].into_iter().find(|&side| side == 0 || !side.is_multiple_of(step)) {
             Some(side) => refuse(format_args!(
@@ -43,7 +44,7 @@ impl Slabs {
     }
 
     /// A tile's width and height, before it turns over.
-    pub fn tile_extent(self) -> (usize, usize) {
+    pub(crate) fn tile_extent(self) -> (usize, usize) {
         (self.width / self.owners, self.height / self.owners)
     }
 

@@ -50,7 +50,7 @@ impl Tiles {
         let ((_, height), (_, tile_height)) = (self.slabs.extent(), self.slabs.tile_extent());
         let fits = output.len() == self.slabs.slab_len() && index * tile_height < height;
         ensure!(fits, "the output has no tile {index}");
-        let (slab, _written) = output.device_ptr_mut(stream);
+        let (slab, _writing) = output.device_ptr_mut(stream);
         let to = slab + bytes(index * tile_height) as u64;
         // SAFETY: a turned tile with the output's pitch lies inside the output.
         unsafe { self.launch(&self.transpose, stream, tile, to, height) }
@@ -64,7 +64,7 @@ impl Tiles {
         packed: &mut impl DevicePtrMut<f32>,
     ) -> Result<()> {
         ensure!(packed.len() >= self.slabs.tile_len(), "the buffer cannot hold a tile");
-        let (to, _written) = packed.device_ptr_mut(stream);
+        let (to, _writing) = packed.device_ptr_mut(stream);
         // SAFETY: `packed` holds a tile with no gaps.
         unsafe { self.launch(&self.copy, stream, tile, to, self.slabs.tile_extent().0) }
     }
@@ -82,7 +82,7 @@ impl Tiles {
         packed: CUdeviceptr,
     ) -> Result<()> {
         let (buffer, offset, pitch) = self.locate(tile)?;
-        let (from, _read) = buffer.device_ptr(stream);
+        let (from, _reading) = buffer.device_ptr(stream);
         let (width, height) = self.slabs.tile_extent();
         // With "unified" addresses, the driver works out whose memory each one is.
         let copy = sys::CUDA_MEMCPY2D {
@@ -131,7 +131,7 @@ impl Tiles {
         to_pitch: usize,
     ) -> Result<()> {
         let (buffer, offset, pitch) = self.locate(tile)?;
-        let (start, _read) = buffer.device_ptr(stream);
+        let (start, _reading) = buffer.device_ptr(stream);
         let from = start + bytes(offset) as u64;
         let (width, height) = self.slabs.tile_extent();
         let launch = kernel.on(stream).arg(&to).arg(&to_pitch).arg(&from).arg(&pitch);

@@ -18,7 +18,8 @@ pub enum Precision {
 
 /// `f32` or `f64`.
 pub trait Real:
-    Float
+    sealed::Sealed
+    + Float
     + FloatConst
     + NumAssign
     + Sum
@@ -63,4 +64,11 @@ impl Real for f64 {
     fn of(x: f64) -> Self {
         x
     }
+}
+
+/// Kernels are chosen by [`Real::NAME`], so no other type may claim to be one of these.
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for f32 {}
+    impl Sealed for f64 {}
 }

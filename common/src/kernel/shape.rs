@@ -4,7 +4,7 @@ use cudarc::driver::LaunchConfig;
 
 /// An extent in one, two or three dimensions: `256`, `(32, 8)` or `(8, 8, 4)`.
 pub trait Dims: Copy {
-    /// The extent along x, y and z.
+    #[doc(hidden)]
     fn xyz(self) -> [usize; 3];
 }
 

@@ -9,6 +9,7 @@ use crate::Real;
 
 /// How far a result may be from the expected value. NaN is never close to anything.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Tolerance {
     /// At most this far.
     Absolute(f64),

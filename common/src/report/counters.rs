@@ -74,18 +74,13 @@ impl Counters {
         ratio(self.shared_load_wavefronts, self.shared_load_requests)
     }
 
-    /// Wavefronts per shared store.
-    pub fn wavefronts_per_store(&self) -> Option<f64> {
-        ratio(self.shared_store_wavefronts, self.shared_store_requests)
-    }
-
     /// How many of a warp's 32 threads take part in the average instruction.
     pub fn active_lanes(&self) -> Option<f64> {
         ratio(self.thread_instructions, self.warp_instructions)
     }
 
     /// The sectors that perfect coalescing would save.
-    pub fn excess_sectors(&self) -> u64 {
+    pub(super) fn excess_sectors(&self) -> u64 {
         let sectors = self.global_load_sectors + self.global_store_sectors;
         sectors.saturating_sub(self.global_ideal_sectors)
     }
