@@ -3,7 +3,7 @@
 //! `cargo run -p ch01-increment -- precision --precision f64`
 
 use anyhow::Result;
-use common::{Lab, Precision, Real, cover};
+use common::{Lab, Real, cover};
 use kernels::ch01::PRECISION;
 
 const N: usize = 1000;
@@ -14,7 +14,8 @@ const TINY: f64 = 1.0 / (1 << 30) as f64;
 
 fn increment<T: Real>(lab: &Lab, a_host: &[T], b: T) -> Result<Vec<T>> {
     let stream = lab.stream();
-    let kernel = lab.kernel(PRECISION, &format!("increment_{}", T::NAME))?;
+    // This is `increment_f32` or `increment_f64`.
+    let kernel = lab.kernel_for::<T>(PRECISION, "increment")?;
     let n = a_host.len();
     let mut a_dev = stream.clone_htod(a_host)?;
     // SAFETY: the kernel is the one for `T`, and `a_dev` has `n` elements.
@@ -35,11 +36,5 @@ fn check<T: Real>(lab: &mut Lab, one_plus_tiny: T) -> Result<()> {
 }
 
 pub fn run(lab: &mut Lab) -> Result<()> {
-    if lab.precision() != Some(Precision::F64) {
-        check::<f32>(lab, 1.0)?;
-    }
-    if lab.precision() != Some(Precision::F32) {
-        check::<f64>(lab, 1.0 + TINY)?;
-    }
-    Ok(())
+    lab.in_each_precision(|lab| check(lab, 1_f32), |lab| check(lab, 1.0 + TINY))
 }

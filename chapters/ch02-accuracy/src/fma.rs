@@ -3,7 +3,7 @@
 //! `cargo run -p ch02-accuracy -- fma`
 
 use anyhow::Result;
-use common::{Lab, Table, shape};
+use common::{Kernel, Lab, Table, shape};
 use kernels::ch02::FMA;
 
 // B * C is 1 + 2⁻¹¹ + 2⁻²⁴. The last term does not fit in an `f32`, and A cancels the others.
@@ -12,9 +12,8 @@ const B: f32 = 1.0 + 1.0 / 4096.0;
 const C: f32 = B;
 const LAST_TERM: f32 = 1.0 / (4096.0 * 4096.0);
 
-fn evaluate(lab: &Lab, name: &str) -> Result<f32> {
+fn evaluate(lab: &Lab, kernel: &Kernel) -> Result<f32> {
     let stream = lab.stream();
-    let kernel = lab.kernel(FMA, name)?;
     let mut result_dev = stream.clone_htod(&[f32::NAN])?;
     let launch = kernel.on(&stream).arg(&A).arg(&B).arg(&C).arg(&mut result_dev);
     // SAFETY: one thread writes one number.
@@ -22,11 +21,9 @@ fn evaluate(lab: &Lab, name: &str) -> Result<f32> {
     Ok(stream.clone_dtoh(&result_dev)?[0])
 }
 
-/// The `f32` arithmetic in the PTX of the kernel `name`.
-fn arithmetic<'a>(ptx: &'a str, name: &str) -> Vec<&'a str> {
-    let kernel = ptx.split(".entry ").find(|kernel| kernel.starts_with(name)).unwrap_or_default();
-    let is_arithmetic = |word: &&str| word.ends_with(".rn.f32");
-    kernel.split_whitespace().filter(is_arithmetic).collect()
+/// The `f32` arithmetic in a kernel's PTX.
+fn arithmetic(kernel: &Kernel) -> Vec<&'static str> {
+    kernel.ptx().split_whitespace().filter(|word| word.ends_with(".rn.f32")).collect()
 }
 
 pub fn run(lab: &mut Lab) -> Result<()> {
@@ -37,7 +34,8 @@ pub fn run(lab: &mut Lab) -> Result<()> {
 
     let mut table = Table::new(["kernel", "instructions", "device", "host"]);
     for (name, expected_instructions, host, expected) in cases {
-        let (instructions, device) = (arithmetic(FMA.ptx()?, name), evaluate(lab, name)?);
+        let kernel = lab.kernel(FMA, name)?;
+        let (instructions, device) = (arithmetic(&kernel), evaluate(lab, &kernel)?);
         table.row([name, &instructions.join(", "), &format!("{device:e}"), &format!("{host:e}")]);
         lab.check_all(format!("the PTX of `{name}`"), &instructions, expected_instructions);
         lab.check_eq(format!("{name}, on the device"), device, expected);

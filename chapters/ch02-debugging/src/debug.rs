@@ -29,6 +29,7 @@ pub fn run(lab: &mut Lab) -> Result<()> {
         &authors,
         (0..n).map(|i| [(i / BLOCK) as u32, (i % BLOCK) as u32]),
     );
-    lab.check("the PTX has line information", DEBUGGING.ptx()?.contains(".loc"));
+    let has_lines = kernel.ptx().split_whitespace().any(|word| word == ".loc");
+    lab.check("the PTX has line information", has_lines);
     Ok(())
 }

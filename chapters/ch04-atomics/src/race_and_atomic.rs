@@ -3,7 +3,7 @@
 //! `cargo run -p ch04-atomics -- race-and-atomic`, and `race-and-atomic-shared`
 
 use anyhow::Result;
-use common::{Lab, Sizes, Table, Timing, cell, cover, refuse};
+use common::{Lab, Sizes, Table, Timing, cell, cover};
 use kernels::ch04::ATOMICS;
 
 const BLOCK: usize = 256;
@@ -24,10 +24,8 @@ fn count(lab: &Lab, name: &str, n: usize) -> Result<(usize, Timing)> {
 }
 
 fn compare(lab: &mut Lab, atomic: &str, plain: &str) -> Result<()> {
-    let n = lab.size(Sizes { gpu: THREADS, emulator: THREADS, max: 1 << 28 })?;
-    if n < 2 {
-        return refuse("a race needs two threads: --size must be at least 2");
-    }
+    // A race needs two threads.
+    let n = lab.size_at_least(2, Sizes { gpu: THREADS, emulator: THREADS, max: 1 << 28 })?;
 
     let (right, atomic_timing) = count(lab, atomic, n)?;
     lab.check_eq("the atomic count", right, n);

@@ -46,7 +46,7 @@ fn check(
     let mut c_dev = stream.clone_htod(&vec![f32::NAN; n])?;
     add(&stream.clone_htod(&a)?, &stream.clone_htod(&b)?, &mut c_dev)?;
     let sums = zip(a.iter().step_by(step), &b).map(|(a, b)| a + b);
-    lab.check_all(format!("{what}, {nx} × {ny} × {nz}"), &stream.clone_dtoh(&c_dev)?, sums);
+    lab.check_all(format!("{what}, {nx} x {ny} x {nz}"), &stream.clone_dtoh(&c_dev)?, sums);
     Ok(())
 }
 

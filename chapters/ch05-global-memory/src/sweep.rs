@@ -63,7 +63,7 @@ impl Sweep {
         let gpu = (128 << 20) / size_of::<T>();
         let n = lab.size(Sizes { gpu, emulator: 1024, max: 1 << 26 })?;
         let stream = lab.stream();
-        let kernel = lab.kernel(COALESCING, &format!("increment_{}", T::NAME))?;
+        let kernel = lab.kernel_for::<T>(COALESCING, "increment")?;
         let mut sum = Reduction::sum(&stream)?;
         // There is room for the last pattern, and an element beyond it that must stay 0.
         let mut a = stream.alloc_zeros::<T>(pattern(*values.end(), n).element(n) + 1)?;
@@ -107,7 +107,7 @@ impl Sweep {
 /// them. At full size, `a` is 4 GiB: too much to download 32 times.
 fn count_right<T: Real>(lab: &Lab, a: &CudaSlice<T>, pattern: Pattern) -> Result<CudaSlice<u32>> {
     let stream = lab.stream();
-    let kernel = lab.kernel(COALESCING, &format!("count_right_{}", T::NAME))?;
+    let kernel = lab.kernel_for::<T>(COALESCING, "count_right")?;
     let (length, blocks) = (a.len(), a.len().div_ceil(64 * BLOCK));
     let mut counts = stream.alloc_zeros(blocks)?;
     let launch = kernel.on(&stream).arg(a).arg(&length).arg(&pattern).arg(&mut counts);

@@ -23,7 +23,7 @@ fn add_3(lab: &mut Lab, input: &str, a: &[i32]) -> Result<()> {
 
     let visits = stream.clone_dtoh(&visits_dev)?;
     let (first, last) = (visits[0], visits[threads - 1]);
-    print!("{input}: {n} elements on {blocks} × {BLOCK} threads; ");
+    print!("{input}: {n} elements on {blocks} x {BLOCK} threads; ");
     println!("the first took {first}, the last {last}");
     lab.check_all(format!("{input} + 3"), &stream.clone_dtoh(&a_dev)?, a.iter().map(|x| x + 3));
     let share = |thread| (thread..n).step_by(threads).count() as u32;

@@ -54,7 +54,7 @@ fn measure(lab: &mut Lab, matrix: &Matrix) -> Result<Vec<(Timing, Option<Counter
         })?;
         stream.memcpy_dtoh(&out_dev, &mut out)?;
         let expected = if name.starts_with("copy") { elements } else { &transposed };
-        lab.check_all(format!("{name}, {width} × {height}"), &out, expected);
+        lab.check_all(format!("{name}, {width} x {height}"), &out, expected);
         Ok((timing, lab.counters()?))
     };
     VERSIONS.iter().map(measure_one).collect()
@@ -84,6 +84,6 @@ pub fn run(lab: &mut Lab) -> Result<()> {
         table.row([version.name, &cell(timing.gb_per_s(bytes), 0), &load, &store, &shared]);
         lab.metric(&format!("{}_gb_per_s", version.name), timing.gb_per_s(bytes));
     }
-    println!("{n} × {n} f32\n{table}");
+    println!("{n} x {n} f32\n{table}");
     Ok(())
 }

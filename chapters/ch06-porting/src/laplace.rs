@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use common::Tolerance::Absolute;
-use common::{Lab, Sizes, refuse};
+use common::{Lab, Sizes};
 
 /// The iteration ends once no point moves by more than this.
 const TOLERANCE: f32 = 1e-5;
@@ -63,15 +63,11 @@ fn relax<M: Mesh>(lab: &Lab, n: usize, most_sweeps: usize) -> Result<Solution> {
 
 /// Relaxes a mesh of the chosen size, and holds `M` to all that is known of the problem.
 pub fn solve<M: Mesh>(lab: &mut Lab) -> Result<Solution> {
-    let n = lab.size(Sizes { gpu: 4096, emulator: 128, max: 8192 })?;
-    if n < 3 {
-        return refuse(format_args!(
-            "a mesh of side {n} has no interior: --size must be 3 or more"
-        ));
-    }
+    // A smaller mesh has no interior.
+    let n = lab.size_at_least(3, Sizes { gpu: 4096, emulator: 128, max: 8192 })?;
     let solution = relax::<M>(lab, n, MOST_SWEEPS)?;
     let sweeps = solution.residuals.len();
-    println!("{n} × {n} points\nsweep  residual");
+    println!("{n} x {n} points\nsweep  residual");
     for (sweep, residual) in (1..).zip(&solution.residuals) {
         if sweep % 10 == 0 || sweep == sweeps {
             println!("{sweep:5}  {residual:.6}");
@@ -104,8 +100,8 @@ fn check_boundary(lab: &mut Lab, &Solution { n, ref field, .. }: &Solution) {
 fn check_residuals(lab: &mut Lab, Solution { n, residuals, .. }: &Solution) -> bool {
     let Some((_, known)) = KNOWN_RESIDUALS.iter().find(|(side, _)| side == n) else { return false };
     let got: Vec<f32> = KNOWN_SWEEPS.iter().filter_map(|k| residuals.get(k - 1)).copied().collect();
-    lab.check_all_close(format!("residuals at {n} × {n}"), &got, known, Absolute(2e-6));
-    lab.check_eq(format!("sweeps at {n} × {n}"), residuals.len(), MOST_SWEEPS);
+    lab.check_all_close(format!("residuals at {n} x {n}"), &got, known, Absolute(2e-6));
+    lab.check_eq(format!("sweeps at {n} x {n}"), residuals.len(), MOST_SWEEPS);
     true
 }
 
@@ -113,7 +109,7 @@ fn check_residuals(lab: &mut Lab, Solution { n, residuals, .. }: &Solution) -> b
 fn check_settled(lab: &mut Lab, &Solution { n, ref field, ref residuals, .. }: &Solution) {
     let (sweeps, solution) = (residuals.len(), (0..n * n).map(|i| exact(n, i)));
     let error = solution.clone().zip(field).map(|(u, got)| (got - u).abs()).fold(0.0, f32::max);
-    println!("{n} × {n} points settle after {sweeps} sweeps, within {error:.1e} of the solution");
+    println!("{n} x {n} points settle after {sweeps} sweeps, within {error:.1e} of the solution");
     lab.check_close("sweeps to settle", sweeps as f64, 863.0, Absolute(3.0));
     lab.check_all_close("the settled field", field, solution, Absolute(2e-3));
 }

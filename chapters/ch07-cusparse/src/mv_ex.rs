@@ -5,7 +5,7 @@
 use std::any::type_name;
 
 use anyhow::Result;
-use common::{Lab, Precision};
+use common::Lab;
 
 use crate::csr::Csr;
 use crate::safe::{Base, Index, Op, SparseMatrix, Value};
@@ -52,9 +52,5 @@ fn in_precision<T: Value>(lab: &mut Lab) -> Result<()> {
 
 pub fn run(lab: &mut Lab) -> Result<()> {
     lab.require_library("cusparse")?;
-    match lab.precision() {
-        Some(Precision::F32) => in_precision::<f32>(lab),
-        Some(Precision::F64) => in_precision::<f64>(lab),
-        None => in_precision::<f32>(lab).and_then(|()| in_precision::<f64>(lab)),
-    }
+    lab.in_each_precision(in_precision::<f32>, in_precision::<f64>)
 }

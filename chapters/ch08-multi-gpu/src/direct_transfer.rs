@@ -24,7 +24,7 @@ fn copy(
 ) -> Result<()> {
     let (from_context, to_context) = (source.context().cu_ctx(), target.context().cu_ctx());
     let (bytes, queue) = (source.num_bytes().min(target.num_bytes()), stream.cu_stream());
-    let ((from, _read), (to, _written)) =
+    let ((from, _reading), (to, _writing)) =
         (source.device_ptr(stream), target.device_ptr_mut(stream));
     stream.context().bind_to_thread()?;
     // SAFETY: both buffers have that many bytes, and the caller waits for the copy.

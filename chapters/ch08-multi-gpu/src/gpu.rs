@@ -27,8 +27,8 @@ impl Gpu {
 
     pub fn open(ordinal: usize) -> Result<Self> {
         let context = CudaContext::new(ordinal)?;
-        // cudarc orders the uses of a buffer with events, which cannot be recorded on another
-        // device. SAFETY: each program orders its own work, and waits before it drops a buffer.
+        // cudarc orders the uses of a buffer with events, which another device cannot record.
+        // SAFETY: each program orders its own work, and waits before it drops a buffer.
         unsafe { context.disable_event_tracking() };
         Ok(Self { stream: context.new_stream()?, module: Module::load(&context, PEERS)?, context })
     }

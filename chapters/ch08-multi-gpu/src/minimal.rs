@@ -11,7 +11,7 @@ use crate::gpu::{Gpu, Ramp};
 
 /// All devices share one space of addresses, so the driver can tell whose an address is.
 fn owner(buffer: &CudaSlice<f32>) -> Result<usize> {
-    let (address, _read) = buffer.device_ptr(buffer.stream());
+    let (address, _reading) = buffer.device_ptr(buffer.stream());
     let mut ordinal = -1_i32;
     let answer = (&raw mut ordinal).cast();
     // SAFETY: this attribute is one integer.
