@@ -15,7 +15,7 @@ fn is_turned_down(machine: &Machine, variables: &[(&str, &str)], cause: &str, cu
     auto.assert(0, "Program Passed");
     start("ch04-shfl", "--device gpu").assert(3, &format!("{cause}; {cure}"));
     start("xtask", "doctor").assert(0, &format!("{cause}; {cure}"));
-    start("xtask", "bench").assert(3, &format!("there is no GPU to time: {cause}; {cure}"));
+    start("xtask", "bench").assert(3, &format!("{cause}; {cure}"));
 }
 
 #[track_caller]

@@ -44,7 +44,7 @@ fn a_missing_peer_is_named_and_not_timed() {
         ("ch09-reductions", "sum-tuned --size 100 --json", "cannot run nvcc"),
     ] {
         let ended = run(machine.command(lesson, program).env("PATH", machine.path("bin")));
-        ended.assert(0, cause);
+        ended.assert(0, &format!("is missing: {cause}"));
         let metrics = &ended.json()[0]["metrics"];
         assert!(metrics["ours_ms"].is_number() && metrics["peer_ms"].is_null(), "{ended}");
         assert!(metrics["peer_missing"].as_str().unwrap().contains(cause), "{ended}");
