@@ -23,10 +23,17 @@ pub struct Site {
     pub faults: Vec<String>,
     /// How many excerpts were checked.
     pub excerpts: usize,
-    /// The table of contents so far.
-    summary: String,
     sources: Sources,
     exercises: Vec<Exercise>,
+}
+
+/// A page that has been added.
+struct Page {
+    title: String,
+    /// Its link in the table of contents.
+    entry: String,
+    /// The files that it links to.
+    links: Vec<PathBuf>,
 }
 
 impl Site {
@@ -35,47 +42,50 @@ impl Site {
             files: BTreeMap::new(),
             faults: Vec::new(),
             excerpts: 0,
-            summary: String::new(),
             sources: Sources::read()?,
             exercises: exercises::all()?,
         };
-        let from_readme = site.add_page(README.as_ref(), "")?;
-        let parts = course::parts(&site.exercises, &from_readme)?;
-        // A page with a place of its own is not listed under the first page that links to it.
-        let placed = parts.iter().flat_map(|part| &part.pages);
-        site.files.extend(placed.map(|page| (address(page), Vec::new())));
-
-        for part in &parts {
-            site.summary += &format!("\n# {}\n\n", part.title);
-            for page in &part.pages {
-                if !root().join(page).exists() {
-                    site.faults.push(format!("there is no {}", page.display()));
-                    continue;
-                }
-                let linked = site.add_page(page, "- ")?;
-                site.add_linked(linked)?;
+        let readme = site.add_page(README.as_ref())?;
+        let (mut summary, mut pages) = (format!("{}\n", readme.entry), Vec::new());
+        for part in course::parts(&site.exercises, &readme.links)? {
+            summary += &format!("\n# {}\n\n", part.title);
+            for file in &part.pages {
+                let page = site.add_page(file)?;
+                summary += &format!("- {}\n", page.entry);
+                pages.push(page);
             }
         }
-        site.add_linked(from_readme)?;
-        site.files.insert("SUMMARY.md".into(), site.summary.clone().into());
+
+        // These come last, so that the page after a lesson is the next lesson.
+        summary += "\n# Appendix\n\n- [Source files]()\n";
+        for Page { title, links, .. } in pages.into_iter().chain([readme]) {
+            let entries = site.add_linked(links)?;
+            if !entries.is_empty() {
+                summary += &format!("  - [{title}]()\n    - {}\n", entries.join("\n    - "));
+            }
+        }
+        site.files.insert("SUMMARY.md".into(), summary.into());
         Ok(site)
     }
 
-    /// Adds, under the latest page, those of `files` that are new, and what they link to in turn.
-    fn add_linked(&mut self, mut files: Vec<PathBuf>) -> Result<()> {
+    /// Adds those of `files` that are new, and what they link to in turn. Gives their entries.
+    fn add_linked(&mut self, mut files: Vec<PathBuf>) -> Result<Vec<String>> {
+        let mut entries = Vec::new();
         while !files.is_empty() {
             let file = files.remove(0);
             if PICTURES.contains(&extension(&file)) {
                 self.files.insert(address(&file), fs::read(root().join(&file))?);
             } else if !self.files.contains_key(&address(&file)) {
-                files.extend(self.add_page(&file, "  - ")?);
+                let page = self.add_page(&file)?;
+                entries.push(page.entry);
+                files.extend(page.links);
             }
         }
-        Ok(())
+        Ok(entries)
     }
 
-    /// Adds the page for a file or folder, and gives the files that it links to.
-    fn add_page(&mut self, file: &Path, bullet: &str) -> Result<Vec<PathBuf>> {
+    /// Adds the page for a file or folder.
+    fn add_page(&mut self, file: &Path) -> Result<Page> {
         let is_prose = extension(file) == "md";
         let mut text = if is_prose { tree::read(&root().join(file))? } else { self.listing(file)? };
         let place = |text: &str, offset| {
@@ -91,7 +101,7 @@ impl Site {
             }
         }
 
-        let (here, mut linked) = (address(file), Vec::new());
+        let (here, mut links) = (address(file), Vec::new());
         let to_the_top = "../".repeat(here.components().count() - 1);
         let mut spans = markdown::destinations(&text);
         // From the last to the first, so that each change leaves the other spans as they are.
@@ -99,7 +109,7 @@ impl Site {
         for span in spans {
             if let Some(target) = resolve(file, &text[span.clone()]) {
                 text.replace_range(span, &format!("{to_the_top}{}", address(&target).display()));
-                linked.insert(0, target);
+                links.insert(0, target);
             } else {
                 let place = place(&text, span.start);
                 self.faults.push(format!("{place}: there is no {}", &text[span]));
@@ -107,11 +117,11 @@ impl Site {
         }
 
         let name = file.file_name().and_then(OsStr::to_str).unwrap_or_default();
-        let title = markdown::title(&text).filter(|_| is_prose).unwrap_or(name);
-        self.summary += &format!("{bullet}[{title}](<{}>)\n", here.display());
+        let title = markdown::title(&text).filter(|_| is_prose).unwrap_or(name).to_owned();
+        let entry = format!("[{title}](<{}>)", here.display());
         // mdBook's highlighter knows C++, and not CUDA.
         self.files.insert(here, text.replace("```cuda\n", "```cpp\n").into());
-        Ok(linked)
+        Ok(Page { title, entry, links })
     }
 
     /// Markdown that shows a source file, an exercise or a folder.
@@ -136,7 +146,7 @@ impl Site {
             let folded = |title: &str, text: &str| {
                 format!("\n<details><summary>{title}</summary>\n\n{text}\n\n</details>\n")
             };
-            page += &format!("\nTo try it, run `cargo xtask learn check {}`.\n", exercise.name());
+            page += &format!("\nTo try it, run `cargo xtask learn {}`.\n", exercise.name());
             for (number, hint) in (1..).zip(&exercise.hints) {
                 page += &folded(&format!("Hint {number}"), hint);
             }
