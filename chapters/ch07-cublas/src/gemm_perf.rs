@@ -21,12 +21,13 @@ fn measure<T: Real>(
 where
     CudaBlas: Gemm<T>,
 {
+    let mut rng = SmallRng::seed_from_u64(7);
+    let products = LargeProduct::<T>::cases(lab, || rng.random())?;
     let blas = CudaBlas::new(lab.stream())?;
     // SAFETY: the handle is alive.
     unsafe { sys::cublasSetMathMode(*blas.handle(), mode) }.result()?;
 
-    let mut rng = SmallRng::seed_from_u64(7);
-    for product in LargeProduct::<T>::cases(lab, || rng.random())? {
+    for product in products {
         let [m, n, _] = product.sizes;
         let mut c_dev = DeviceMatrix::zeros(&lab.stream(), [m, n])?;
         let timing =

@@ -31,6 +31,7 @@ fn solve(
 
 pub fn run(lab: &mut Lab) -> Result<()> {
     lab.require_library("cusolver")?;
+    let n = lab.size(SIZES)?;
     let solver = DnHandle::new(lab.stream())?;
 
     let b = HostMatrix::from_rows([[40.0], [51.0], [28.0]]);
@@ -46,7 +47,6 @@ pub fn run(lab: &mut Lab) -> Result<()> {
     lab.check_eq("the failure", failure, Some(NotPositiveDefinite { order: 3 }));
 
     // A diagonal that outweighs the rest of its row makes a symmetric matrix positive definite.
-    let n = lab.size(SIZES)?;
     let a =
         HostMatrix::from_fn([n, n], |i, j| if i == j { n as f64 } else { ((i * j) as f64).cos() });
     let expected = HostMatrix::from_fn([n, 2], |i, j| ((i + n * j + 1) as f64).sin());

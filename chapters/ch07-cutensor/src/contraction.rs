@@ -11,10 +11,11 @@ use crate::{TOLERANCE, products};
 
 pub fn run(lab: &mut Lab) -> Result<()> {
     lab.require_library("cutensor")?;
+    let products = products(lab)?;
     let handle = Handle::new(lab.stream())?;
 
     let mut table = Table::new(["m x n x k", "workspace bytes", "relative error", "TFLOP/s"]);
-    for product in products(lab)? {
+    for product in products {
         let [m, n, k] = product.sizes;
         // 1. Describe each tensor, and then the operation.
         let (a, b, c) = (handle.tensor([m, k])?, handle.tensor([k, n])?, handle.tensor([m, n])?);

@@ -14,10 +14,11 @@ use crate::{TOLERANCE, products};
 pub fn run(lab: &mut Lab) -> Result<()> {
     lab.require_library("cutensor")?;
     lab.require_library("cublas")?;
+    let products = products(lab)?;
     let (cutensor, blas) = (Handle::new(lab.stream())?, CudaBlas::new(lab.stream())?);
 
     let mut table = Table::new(["library", "m x n x k", "relative error", "TFLOP/s"]);
-    for product in products(lab)? {
+    for product in products {
         let (a, b) = (&product.a, &product.b);
         let by_cutensor = matmul(&cutensor, a, b)?;
         let cutensor_time = lab.time(|| matmul(&cutensor, a, b).map(drop))?;

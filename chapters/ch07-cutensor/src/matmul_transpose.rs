@@ -11,8 +11,9 @@ use crate::{TOLERANCE, products};
 
 pub fn run(lab: &mut Lab) -> Result<()> {
     lab.require_library("cutensor")?;
+    let products = products(lab)?;
     let cutensor = Handle::new(lab.stream())?;
-    for product in products(lab)? {
+    for product in products {
         // An ordinary product is "ik" times "kj". Swapping a factor's labels transposes it.
         let c = einsum(&cutensor, (&product.b, b"ki"), (&product.a, b"jk"), b"ij")?.to_host()?;
 

@@ -35,7 +35,8 @@ impl<T: Real> LargeProduct<T> {
             let (a, b) = (host[0].to_device(&lab.stream())?, host[1].to_device(&lab.stream())?);
             Ok(Self { a, b, sizes, host })
         };
-        Ok([case(RAGGED)?, case([lab.size(SIZES)?; 3])?])
+        let n = lab.size(SIZES)?;
+        Ok([case(RAGGED)?, case([n; 3])?])
     }
 
     /// Checks `got([row, column])` against sums in `f64`, and gives the largest relative error.
