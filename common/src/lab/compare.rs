@@ -37,8 +37,8 @@ impl Tolerance {
 impl Display for Tolerance {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Absolute(limit) => write!(f, "within {limit:e}"),
-            Self::Relative(fraction) => write!(f, "within {fraction:e} relative"),
+            Self::Absolute(limit) => write!(f, "within {limit:.1e}"),
+            Self::Relative(fraction) => write!(f, "within {fraction:.1e} relative"),
             Self::Ulps(ulps) => write!(f, "within {ulps} ulp"),
         }
     }
