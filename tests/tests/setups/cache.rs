@@ -33,7 +33,7 @@ fn no_home() {
     let cache = folder();
     run(lesson(&cache).env_remove("HOME")).assert(0, "Program Passed");
     run(lesson("").env("HOME", "relative")).assert(3, &format!("there is no HOME; {CURE}"));
-    run(lesson("").env("HOME", &*cache.path())).assert(0, "Program Passed");
+    run(lesson("").env("HOME", cache.path())).assert(0, "Program Passed");
 }
 
 #[test]
