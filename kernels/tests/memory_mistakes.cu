@@ -162,3 +162,34 @@ template <int LAST> __device__ void two_arrays(int *out, const int *in) {
 KERNEL into_the_next_local_array(int *out, const int *in) { two_arrays<8>(out, in); }
 // <<<1, 1>>>
 KERNEL into_the_next_local_array_fixed(int *out, const int *in) { two_arrays<7>(out, in); }
+
+// Seven warps fill seven of eight slots. The compiler reads them four at a time.
+__device__ void add_warp_sums(int *out, const int *in, int slots) {
+    __shared__ __align__(16) int sums[8];
+    if (lane_index() == 0) sums[threadIdx.x / 32] = in[threadIdx.x];
+    __syncthreads();
+    int total = 0;
+    for (int slot = 0; slot < slots; slot++) total += sums[slot];
+    out[threadIdx.x] = total;
+}
+
+// <<<1, 224>>>
+KERNEL unwritten_in_a_vector(int *out, const int *in) { add_warp_sums(out, in, 8); }
+
+// <<<1, 224>>>
+KERNEL unwritten_in_a_vector_fixed(int *out, const int *in) { add_warp_sums(out, in, 7); }
+
+// The compiler reads all four terms, and only then looks at `count`.
+__device__ void add_terms(int *out, int count) {
+    __shared__ int terms[4];
+    if (threadIdx.x < 2) terms[threadIdx.x] = threadIdx.x;
+    __syncthreads();
+    int low = terms[0] + (count > 1 ? terms[1] : 0);
+    out[threadIdx.x] = low + (count > 2 ? terms[2] : 0) + (count > 3 ? terms[3] : 0);
+}
+
+// <<<1, 32>>>
+KERNEL unwritten_and_chosen(int *out, const int *in) { add_terms(out, in[4]); }
+
+// <<<1, 32>>>
+KERNEL unwritten_and_chosen_fixed(int *out, const int *in) { add_terms(out, in[2]); }

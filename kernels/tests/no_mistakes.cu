@@ -160,3 +160,35 @@ KERNEL sweeps_between_grid_barriers(int *out) {
         from = to, to = old;
     }
 }
+
+// <<<1, 128>>>
+KERNEL return_from_a_loop(int *out, const int *in) {
+    __shared__ int part[128];
+    part[threadIdx.x] = in[threadIdx.x];
+    for (int half = blockDim.x / 2; half > 0; half /= 2) {
+        __syncthreads();
+        if (threadIdx.x >= half) return;
+        part[threadIdx.x] += part[threadIdx.x + half];
+    }
+    *out = part[0];
+}
+
+// The compiler copies the padding with loads of its own.
+// <<<1, 32>>>
+KERNEL padding_in_pieces(int *out, const int *, int *fresh) {
+    struct Padded {
+        char letter;
+        double weight;
+        int count;
+    };
+    Padded *from = reinterpret_cast<Padded *>(fresh), *to = reinterpret_cast<Padded *>(out);
+    from[threadIdx.x].letter = 'a', from[threadIdx.x].weight = 2, from[threadIdx.x].count = 3;
+    __syncthreads();
+    Padded held = from[31 - threadIdx.x];
+    __syncthreads();
+    to[threadIdx.x] = held;
+    memcpy(to + 32 + threadIdx.x, from + threadIdx.x, sizeof(Padded));
+}
+
+// <<<1, 64>>>
+KERNEL exchange_as_a_store(int *, const int *, int *fresh) { atomicExch(fresh + threadIdx.x, 1); }

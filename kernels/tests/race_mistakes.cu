@@ -176,3 +176,19 @@ KERNEL __cluster_dims__(2) unready_neighbour_fixed(int *out, const int *in) { sw
 KERNEL __cluster_dims__(2) departed_neighbour(int *out, const int *in) { swap_in_cluster<true, false>(out, in); }
 // <<<4, 1>>>
 KERNEL __cluster_dims__(2) departed_neighbour_fixed(int *out, const int *in) { swap_in_cluster<true, true>(out, in); }
+
+// The thread that reads the count happens to be the last to add to it.
+__device__ void compact(int *out, bool waits) {
+    __shared__ int count;
+    if (threadIdx.x == 0) count = 0;
+    __syncthreads();
+    out[1 + atomicAdd(&count, 1)] = threadIdx.x;
+    if (waits) __syncthreads();
+    if (threadIdx.x == 63) out[0] = count;
+}
+
+// <<<1, 64>>>
+KERNEL last_by_luck(int *out) { compact(out, false); }
+
+// <<<1, 64>>>
+KERNEL last_by_luck_fixed(int *out) { compact(out, true); }

@@ -133,3 +133,47 @@ KERNEL stride_of_zero_fixed(int *out, const int *in) {
     for (int i = threadIdx.x; i < N; i += stride) sum = sum * 3 + in[i];
     out[threadIdx.x] = sum;
 }
+
+// The threads that go round the barrier write nothing afterwards.
+__device__ void halve(int *out, const int *in, bool all_wait) {
+    __shared__ int part[128];
+    part[threadIdx.x] = in[threadIdx.x];
+    __syncthreads();
+    for (int half = blockDim.x / 2; half > 0; half /= 2) {
+        if (threadIdx.x < half) part[threadIdx.x] += part[threadIdx.x + half];
+        if (threadIdx.x < half || all_wait) __syncthreads();
+    }
+    if (threadIdx.x == 0) *out = part[0];
+}
+
+// <<<1, 128>>>
+KERNEL barrier_for_the_busy(int *out, const int *in) { halve(out, in, false); }
+
+// <<<1, 128>>>
+KERNEL barrier_for_the_busy_fixed(int *out, const int *in) { halve(out, in, true); }
+
+// The absent lanes' values are only compared.
+__device__ void find_largest(int *out, const int *in, int lanes) {
+    int value = in[threadIdx.x] + 1;
+    for (int distance = 16; distance > 0; distance /= 2) {
+        int other = __shfl_down_sync(ALL_LANES, value, distance);
+        if (threadIdx.x + distance < lanes && other > value) value += distance;
+    }
+    if (threadIdx.x == 0) *out = value;
+}
+
+// <<<1, 20>>>
+KERNEL absent_lanes_compared(int *out, const int *in) { find_largest(out, in, 32); }
+
+// <<<1, 20>>>
+KERNEL absent_lanes_compared_fixed(int *out, const int *in) { find_largest(out, in, 20); }
+
+// <<<1, 16>>>
+KERNEL absent_lane_decides(int *out, const int *in) {
+    if (__shfl_sync(0xffff, in[threadIdx.x], 20) > 3) out[threadIdx.x] = 1;
+}
+
+// <<<1, 16>>>
+KERNEL absent_lane_decides_fixed(int *out, const int *in) {
+    if (__shfl_sync(0xffff, in[threadIdx.x], 10) > 3) out[threadIdx.x] = 1;
+}

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::link::{Symbols, link};
+use super::link::{Symbols, inline_wrappers, link};
 use super::{Kernel, special};
 use crate::memory::{Allocation, Kind, Memory};
 use crate::ptx::{self, Error, Space};
@@ -20,7 +20,8 @@ pub struct Module {
 impl Module {
     /// Any fault in any kernel refuses the whole module.
     pub fn load(text: &str, memory: &Arc<Memory>, device: usize) -> ptx::Result<Self> {
-        let syntax = ptx::parse(text)?;
+        let mut syntax = ptx::parse(text)?;
+        inline_wrappers(&mut syntax);
         let variables = Arc::new(Variables::allocate(&syntax, memory, device)?);
         let mut symbols = Symbols::new(text, &syntax, &variables)?;
         variables.initialise(&syntax, &symbols)?;

@@ -31,6 +31,13 @@ pub struct Program {
     pub traits: Traits,
 }
 
+impl Program {
+    /// Whether the instruction stems from one known line of source.
+    pub fn has_line(&self, site: Site) -> bool {
+        matches!(self.places.get(site as usize), Some(Place::Source { .. }))
+    }
+}
+
 /// What a program's instructions are capable of. Knowing what they are not saves work.
 #[derive(Clone, Copy, Default)]
 pub struct Traits {
@@ -53,6 +60,8 @@ pub struct BasicBlock {
     pub sites: Range<Site>,
     /// The registers that each step reads and writes.
     pub uses: Vec<Uses>,
+    /// Whether it has a step that [`Passage::Speculates`].
+    pub speculates: bool,
 }
 
 impl BasicBlock {
@@ -97,8 +106,25 @@ pub enum Passage {
     Selects,
     /// A zero in one makes the other irrelevant.
     Multiplies,
+    /// Likewise a condition that holds.
+    Alternates,
+    /// It loads a value that the compiler may have fetched before it knew that it is wanted.
+    Speculates,
     /// They end up in memory that other threads can see.
     Publishes,
+}
+
+/// What becomes of a value that is read from memory.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    Dropped,
+    /// It goes back to memory as it is.
+    Copied,
+    /// The same, as a piece of something larger: it may be a structure's padding.
+    CopiedInPieces,
+    /// It matters only if a later selection picks it.
+    Offered,
+    Used,
 }
 
 /// An instruction at which lanes may part, or wait for others.

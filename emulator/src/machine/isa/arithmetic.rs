@@ -30,6 +30,7 @@ pub fn decode(linker: &mut Linker, instruction: &Instruction) -> Decoded<Meaning
     linker.uses.passage = match name {
         "selp" => Passage::Selects,
         "and" | "mul" => Passage::Multiplies,
+        "or" if instruction.opcode == "or.pred" => Passage::Alternates,
         _ => Passage::Combines,
     };
     match vector::arithmetic(instruction.opcode, &results, &sources) {

@@ -6,9 +6,10 @@ use std::sync::Mutex;
 use super::transfer::Shape;
 use super::{Extension, Meaning, mbarrier, step, truncate};
 use crate::machine::link::{Decoded, Linker, Refusal};
+use crate::machine::program::Fate;
 use crate::machine::registers::{Mask, Register, Registers, lanes};
 use crate::machine::run::{Action, Cells, Touch};
-use crate::ptx::{Modifiers, Operand, Type};
+use crate::ptx::{Modifiers, Operand, Space, Type};
 use crate::semantics::{self, Atomic};
 
 /// The rows of one instruction's operands. Those that it lacks are empty.
@@ -26,7 +27,7 @@ pub fn atomic(
     if words.take("async") {
         return mbarrier::completing(linker, words, operands, atomic);
     }
-    let shape = Shape::take(words);
+    let (shape, overwrites) = (Shape::take(words), words.clone().take("exch"));
     let (ty, count, narrow) = if words.take("b128") {
         let operation = words.take_any(&["exch", "cas"]).ok_or(Refusal::Unsupported)?;
         (Type::B128, if operation == "cas" { 2 } else { 1 }, None)
@@ -54,10 +55,12 @@ pub fn atomic(
 
     let steers = result.is_some_and(|result| linker.dataflow.steers(result));
     linker.whole.traits.listens |= steers;
-    let (touch, ordering) = (
-        Touch { acquires: result.is_some_and(|result| linker.dataflow.is_read(result)), ..touch },
-        shape.ordering,
-    );
+    let acquires = result.is_some_and(|result| linker.dataflow.is_read(result));
+    // A block hands the ticket that it drew from global memory to its threads, out of sight.
+    let concludes = steers || acquires && touch.space != Some(Space::Shared);
+    let fate = if overwrites && !acquires { Fate::Dropped } else { Fate::Used };
+    let (touch, ordering) =
+        (Touch { acquires, concludes, fates: [fate; 8], ..touch }, shape.ordering);
     step(move |cx, mask| {
         if ordering.releases {
             cx.fence(mask, ordering.scope);

@@ -5,7 +5,7 @@ use std::sync::atomic::{self, Ordering::Acquire};
 use super::ordering::{Ordering, take_cache_hints};
 use super::{Extension, Meaning, mbarrier, moves, take_type, vector};
 use crate::machine::link::{Address, Decoded, Linker, Refusal};
-use crate::machine::program::{Op, Passage, Preset};
+use crate::machine::program::{Fate, Op, Passage, Preset};
 use crate::machine::registers::{LANES, Register, lanes};
 use crate::machine::run::{Action, Touch};
 use crate::ptx::{Modifiers, Operand, Space, Type};
@@ -59,8 +59,8 @@ impl Shape {
         ty: Type,
         action: Action,
     ) -> Decoded<(Address, Touch)> {
-        let array =
-            if self.space == Some(Space::Local) { linker.local_array(address) } else { None };
+        let may_be_local = self.space.is_none_or(|space| space == Space::Local);
+        let array = if may_be_local { linker.local_array(address) } else { None };
         let address = linker.address(address)?;
         let space =
             if self.space == Some(Space::Const) { self.space } else { address.home.or(self.space) };
@@ -93,8 +93,8 @@ pub fn load(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) ->
     let is_volatile = words.clone().take("volatile");
     let mut shape = Shape::take(words);
     shape.ordering.is_strong |= words.take("cv");
-    let (ty, [result, address]) = (take_type(words)?, shape.operands(operands)?);
-    let (address, mut touch) = shape.touch(linker, address, ty, Action::Load)?;
+    let (ty, [result, source]) = (take_type(words)?, shape.operands(operands)?);
+    let (address, mut touch) = shape.touch(linker, source, ty, Action::Load)?;
     let (len, extension) = (ty.bytes().min(8), Extension::of(ty));
     if let Some(offset) = linker.argument(address, len)
         && shape.count == 1
@@ -104,6 +104,7 @@ pub fn load(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) ->
         return moves::copy(linker, result, ty, argument);
     }
     let rows = shape.rows(result, ty, |operand, ty| linker.destination(operand, ty))?;
+    foresee(linker, &mut touch, result, source);
 
     // `volatile` makes a flag safe to watch, but does not make it right to compute with a value
     // that is changing. The first guess of a compare-and-swap loop, though, may be anything.
@@ -134,6 +135,26 @@ pub fn load(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) ->
     } else {
         vector::transfer(linker, touch, address, ty, &results, general)
     }))
+}
+
+/// Notes what becomes of each element that a load brings from `address`.
+fn foresee(linker: &mut Linker, touch: &mut Touch, result: &Operand, address: &Operand) {
+    let elements =
+        if let Operand::List(elements) = result { elements } else { std::slice::from_ref(result) };
+    let is_piece =
+        linker.dataflow.leads_to_structure(address) || touch.size == 1 && linker.is_in_tight_loop();
+    touch.elements = elements.len() as u8;
+    for (fate, element) in touch.fates.iter_mut().zip(elements) {
+        *fate = match linker.dataflow.fate(element) {
+            Fate::Copied if is_piece => Fate::CopiedInPieces,
+            // A compiler reads ahead only where it knows the bounds.
+            Fate::Offered if touch.space != Some(Space::Shared) => Fate::Copied,
+            fate => fate,
+        };
+    }
+    if touch.fates.contains(&Fate::Offered) {
+        linker.uses.passage = Passage::Speculates;
+    }
 }
 
 pub fn store(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) -> Decoded<Meaning> {

@@ -1,6 +1,7 @@
 //! What becomes of each register's value in one function.
 
 use super::flow::Graph;
+use crate::machine::program::Fate;
 use crate::ptx::{Function, Instruction, Operand};
 
 pub struct Dataflow {
@@ -11,6 +12,12 @@ pub struct Dataflow {
     /// Whether the value is a guess that a compare-and-swap goes on to verify.
     is_guess: Vec<bool>,
     is_read: Vec<bool>,
+    /// Whether the value has an effect whichever way selections go.
+    is_needed: Vec<bool>,
+    /// Whether more is done with the value than to move its bits about.
+    is_computed_with: Vec<bool>,
+    /// For an address, a bit for each width that is loaded through it.
+    widths: Vec<u32>,
     /// The instructions that write each register.
     pub writers: Vec<Vec<usize>>,
     is_parameter: Vec<bool>,
@@ -20,15 +27,26 @@ impl Dataflow {
     pub fn new(function: &Function, graph: &Graph) -> Self {
         let mut writers = vec![Vec::new(); function.registers.len()];
         let (mut steering, mut guesses) = (Vec::new(), Vec::new());
-        let mut is_read = vec![false; function.registers.len()];
+        let mut looked_at = Vec::from_iter(&function.results);
+        let (mut needed, mut computed) = (Vec::from_iter(&function.results), Vec::new());
+        let mut widths = vec![0; function.registers.len()];
         for (position, instruction) in function.body.iter().enumerate() {
             let (written, read) = sides(instruction);
+            needed
+                .extend(instruction.guard.iter().chain(read.iter().filter(|_| acts(instruction))));
+            computed.extend(read.iter().filter(|operand| {
+                matches!(operand, Operand::Address(..)) || !moves_bits(instruction)
+            }));
+            if let ("ld", [address, ..]) = (instruction.name(), read) {
+                let width = instruction.opcode.rsplit(char::is_alphabetic).next();
+                let width = width.and_then(|bits| bits.parse().ok()).unwrap_or(0);
+                address.for_registers(&mut |register| widths[register] |= width);
+            }
             written.iter().for_each(|operand| {
                 operand.for_registers(&mut |register| writers[register].push(position))
             });
-            read.iter().for_each(|operand| {
-                operand.for_registers(&mut |register| is_read[register] = true)
-            });
+            let consumed = read.iter().filter(|_| instruction.name() != "mov");
+            looked_at.extend(instruction.guard.iter().chain(consumed));
             steering.extend(&instruction.guard);
             if is_opaque(instruction) {
                 steering.extend(read);
@@ -44,11 +62,16 @@ impl Dataflow {
         }
         Self {
             last_use: last_uses(function, graph, &is_parameter),
-            steers: origins(function, &writers, steering, |_| true),
-            is_guess: origins(function, &writers, guesses, |writer| {
-                matches!(writer.name(), "mov" | "cvt")
+            steers: origins(function, &writers, steering, |_, sources| sources),
+            is_guess: origins(function, &writers, guesses, |writer, sources| {
+                if matches!(writer.name(), "mov" | "cvt") { sources } else { &[] }
             }),
-            is_read,
+            is_needed: origins(function, &writers, needed, |writer, sources| {
+                sources.get(if writer.name() == "selp" { 2 } else { 0 }..).unwrap_or_default()
+            }),
+            is_computed_with: origins(function, &writers, computed, |_, sources| sources),
+            widths,
+            is_read: origins(function, &writers, looked_at, |_, sources| sources),
             writers,
             is_parameter,
         }
@@ -64,6 +87,24 @@ impl Dataflow {
 
     pub fn is_read(&self, operand: &Operand) -> bool {
         any_register(operand, &self.is_read)
+    }
+
+    pub fn fate(&self, operand: &Operand) -> Fate {
+        match [&self.is_read, &self.is_needed, &self.is_computed_with]
+            .map(|flags| any_register(operand, flags))
+        {
+            [false, ..] => Fate::Dropped,
+            [_, false, _] => Fate::Offered,
+            [_, _, false] => Fate::Copied,
+            _ => Fate::Used,
+        }
+    }
+
+    /// Whether loads of several widths go through `address`, as they do to a structure's fields.
+    pub fn leads_to_structure(&self, address: &Operand) -> bool {
+        let mut widths = 0;
+        address.for_registers(&mut |register| widths |= self.widths[register]);
+        widths.count_ones() > 1
     }
 
     pub fn is_guess(&self, operand: &Operand) -> bool {
@@ -98,12 +139,29 @@ fn is_opaque(instruction: &Instruction) -> bool {
     }
 }
 
-/// Marks the registers of `seeds`, and all that they are computed from by way of `passes`.
+/// Whether what it reads matters even if nothing looks at its result.
+fn acts(instruction: &Instruction) -> bool {
+    sides(instruction).0.is_empty()
+        || matches!(
+            instruction.name(),
+            "ld" | "atom" | "call" | "bar" | "barrier" | "vote" | "match" | "redux"
+        )
+}
+
+fn moves_bits(instruction: &Instruction) -> bool {
+    matches!(
+        instruction.name(),
+        "st" | "mov" | "selp" | "shfl" | "cvt" | "prmt" | "bfi" | "and" | "or" | "shl" | "shr"
+    )
+}
+
+/// Marks the registers of `seeds`, and all that they are computed from. Of an instruction's
+/// sources, `follow` picks those that count.
 fn origins<'a>(
     function: &'a Function<'a>,
     writers: &[Vec<usize>],
     mut seeds: Vec<&'a Operand<'a>>,
-    passes: fn(&Instruction) -> bool,
+    follow: fn(&Instruction, &'a [Operand<'a>]) -> &'a [Operand<'a>],
 ) -> Vec<bool> {
     let (mut marked, mut followed) = (vec![false; writers.len()], vec![false; function.body.len()]);
     while let Some(seed) = seeds.pop() {
@@ -114,10 +172,9 @@ fn origins<'a>(
                 &writers[register]
             };
             for &position in writers {
-                if !std::mem::replace(&mut followed[position], true)
-                    && passes(&function.body[position])
-                {
-                    seeds.extend(sides(&function.body[position]).1);
+                if !std::mem::replace(&mut followed[position], true) {
+                    let writer = &function.body[position];
+                    seeds.extend(follow(writer, sides(writer).1));
                 }
             }
         });

@@ -3,6 +3,7 @@
 mod allocator;
 mod dataflow;
 mod flow;
+mod inline;
 mod objects;
 mod operands;
 mod reuse;
@@ -16,6 +17,7 @@ use allocator::Allocator;
 pub use allocator::FRAME_BASE;
 use dataflow::Dataflow;
 use flow::Graph;
+pub use inline::inline_wrappers;
 use objects::Objects;
 pub use operands::{Address, Decoded, Refusal};
 pub use reuse::SURVEYS;
@@ -24,7 +26,9 @@ use storage::{Home, Storage};
 pub use symbols::Symbols;
 
 use super::isa::{self, Meaning};
-use super::program::{BasicBlock, End, Function, Pc, Program, Site, Slot, Step, Traits, Uses};
+use super::program::{
+    BasicBlock, End, Function, Passage, Pc, Program, Site, Slot, Step, Traits, Uses,
+};
 use super::registers::{Predicate, Register};
 use crate::ptx::{self, Error, Instruction};
 use crate::report::Place;
@@ -145,6 +149,7 @@ impl<'l, 'a> Linker<'l, 'a> {
             next: self.entry + next.unwrap_or(node) as Pc,
             sites: first..first + instructions.len() as Site,
             uses: Vec::new(),
+            speculates: false,
         };
         for position in instructions {
             let instruction = &self.syntax.body[position];
@@ -152,6 +157,7 @@ impl<'l, 'a> Linker<'l, 'a> {
             match self.instruction(instruction).map_err(refuse)? {
                 (guard, Meaning::Step(op)) => {
                     self.surveyed.forget(&self.uses.writes);
+                    block.speculates |= self.uses.passage == Passage::Speculates;
                     block.steps.push(Step { guard, op });
                     block.uses.push(std::mem::take(&mut self.uses));
                 }
@@ -186,6 +192,13 @@ impl<'l, 'a> Linker<'l, 'a> {
     /// The instruction at hand.
     pub fn site(&self) -> Site {
         self.uses.site
+    }
+
+    /// Whether the basic block at hand is a whole loop.
+    pub fn is_in_tight_loop(&self) -> bool {
+        let positions = &self.graph.nodes[self.graph.current].instructions;
+        let last = self.syntax.body[positions.clone()].last();
+        last.is_some_and(|last| last.operands == [ptx::Operand::Labels([positions.start].into())])
     }
 
     /// What `ret` means in this function.

@@ -35,6 +35,12 @@ impl Objects {
             }
         });
         let Some((depot, variable)) = depot else { return Self::default() };
+        let generic = function.body.iter().find_map(|instruction| match instruction.operands[..] {
+            [Operand::Register { index, .. }, Operand::Register { index: source, .. }] => {
+                (instruction.opcode == "cvta.local.u64" && source == depot).then_some(index)
+            }
+            _ => None,
+        });
         let root = |instruction: &Instruction| match (instruction.opcode, &instruction.operands[..])
         {
             (
@@ -44,7 +50,7 @@ impl Objects {
                     Operand::Register { index: base, .. },
                     Operand::Literal(Literal::Integer(start)),
                 ],
-            ) => (base == depot).then_some((index, start)),
+            ) => (base == depot || Some(base) == generic).then_some((index, start)),
             _ => None,
         };
         let roots: Vec<_> = function.body.iter().filter_map(root).collect();

@@ -133,7 +133,7 @@ impl<'a> Symbols<'a> {
     }
 }
 
-fn is_toolkit(path: &str) -> bool {
+pub(super) fn is_toolkit(path: &str) -> bool {
     path.starts_with("nvidia/")
         || path.contains("include/")
         || path.rsplit('/').next().is_some_and(|name| name.starts_with("__nv"))

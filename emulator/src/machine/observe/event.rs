@@ -41,13 +41,20 @@ impl Event<'_> {
         self.warp.slot - self.warp.rank + rank
     }
 
+    pub fn buffer_size(&self) -> usize {
+        match self.target {
+            Target::Global(buffer) => buffer.size,
+            Target::Shared { variable, .. } => self.grid.shared[variable].len(),
+        }
+    }
+
     /// "byte 12 of shared `tile` (1024 bytes)"
     pub fn name_byte(&self, offset: usize) -> String {
         match self.target {
             Target::Global(buffer) => format!("byte {offset} of {buffer}"),
             Target::Shared { variable, .. } => {
                 let name = &self.grid.program.shared[variable - 1].name;
-                format!("byte {offset} of {name} ({} bytes)", self.grid.shared[variable].len())
+                format!("byte {offset} of {name} ({} bytes)", self.buffer_size())
             }
         }
     }

@@ -54,6 +54,8 @@ pub struct Observations {
 struct Findings {
     list: Vec<Finding>,
     causes: HashSet<(Check, Site, Site)>,
+    /// The buffers, by address or by number, of those that have no source line.
+    buffers: HashSet<(Check, u64)>,
 }
 
 impl Findings {
@@ -61,8 +63,23 @@ impl Findings {
         !self.list.is_empty() && self.causes.contains(&(check, a.min(b), a.max(b)))
     }
 
-    fn add(&mut self, check: Check, [a, b]: [Site; 2], finding: impl FnOnce() -> Finding) {
-        if self.causes.insert((check, a.min(b), a.max(b))) {
+    /// Without line information an unrolled loop looks like many mistakes, so each buffer counts as
+    /// one cause. Says whether that of `event` has been met before.
+    fn is_repeat(&mut self, check: Check, event: &Event) -> bool {
+        let buffer = match event.target {
+            Target::Global(buffer) => buffer.base,
+            Target::Shared { variable, .. } => variable as u64,
+        };
+        !event.grid.program.has_line(event.touch.site) && !self.buffers.insert((check, buffer))
+    }
+
+    /// Closes a cause, and says whether it was still open.
+    fn dismiss(&mut self, check: Check, [a, b]: [Site; 2]) -> bool {
+        self.causes.insert((check, a.min(b), a.max(b)))
+    }
+
+    fn add(&mut self, check: Check, cause: [Site; 2], finding: impl FnOnce() -> Finding) {
+        if self.dismiss(check, cause) {
             self.list.push(finding());
         }
     }
@@ -95,9 +112,18 @@ impl Observer {
         self.races.iter_mut().for_each(|races| races.start_block(grid, first));
     }
 
+    /// Whether `block` may load an unwritten value that must then be followed.
+    #[inline(always)]
+    pub fn suspects(&self, block: &BasicBlock) -> bool {
+        block.speculates && self.init.is_some()
+    }
+
     /// A group has run a basic block, and the lanes in `taken` take its end.
     #[inline(always)]
-    pub fn block_ran(&mut self, group: Group, block: &BasicBlock, taken: Mask) {
+    pub fn block_ran(&mut self, warp: &mut Warp, group: Group, block: &BasicBlock, taken: Mask) {
+        if self.sync.is_some() {
+            warp.trail.note_branch(group, block);
+        }
         if let Some(counters) = &mut self.counters {
             counters.count_block(group, block, taken);
         }
@@ -114,7 +140,7 @@ impl Observer {
             counters.count_access(event);
         }
         if let Some(init) = &mut self.init {
-            init.access(event, &mut self.findings);
+            init.access(event, &mut warp.undefined, &mut self.findings);
         }
         if let Some(races) = &mut self.races {
             races.access(event, &mut self.findings);

@@ -9,7 +9,7 @@ use super::{Event, Findings};
 use crate::machine::Fault;
 use crate::machine::isa::Barrier;
 use crate::machine::program::{BasicBlock, End, Program, Site};
-use crate::machine::registers::{FULL, Mask, first_lane};
+use crate::machine::registers::{FULL, Mask, Predicate, first_lane};
 use crate::machine::run::{Context, Grid, Group, Stop, Warp};
 use crate::report::Finding;
 use crate::settings::{Check, TIME_LIMIT};
@@ -17,18 +17,34 @@ use crate::settings::{Check, TIME_LIMIT};
 const EVERY_THREAD: &str = "every thread of the block must reach the same `__syncthreads()`: move it out of the condition or the loop that differs between threads";
 const EXACT_MASK: &str = "the mask must name exactly the lanes that make the call: get it from `__ballot_sync` before the branch";
 
-/// The writes that a warp's lanes have made since they last met others. Each is given by the
-/// instruction in the kernel itself: the write, or the call that led to it.
+/// What a warp's lanes have done since they last met others.
 #[derive(Default)]
-pub struct Trail(Vec<(Site, Mask)>);
+pub struct Trail {
+    /// Each is given by the instruction in the kernel itself: the write, or the call that led to it.
+    writes: Vec<(Site, Mask)>,
+    /// The last condition in the kernel itself that each lane has tested.
+    branches: Vec<(Site, Mask)>,
+}
 
 impl Trail {
     pub fn forget(&mut self, lanes: Mask) {
-        self.0.retain_mut(|(_, writers)| {
-            *writers &= !lanes;
-            *writers != 0
-        });
+        strike(&mut self.writes, lanes);
+        strike(&mut self.branches, lanes);
     }
+
+    pub(super) fn note_branch(&mut self, group: Group, block: &BasicBlock) {
+        if group.depth == 0 && block.guard != Predicate::ALWAYS {
+            strike(&mut self.branches, group.lanes);
+            self.branches.push((block.last_site(), group.lanes));
+        }
+    }
+}
+
+fn strike(deeds: &mut Vec<(Site, Mask)>, lanes: Mask) {
+    deeds.retain_mut(|(_, doers)| {
+        *doers &= !lanes;
+        *doers != 0
+    });
 }
 
 /// The instruction of the kernel itself that `lanes` are in when they are at `site`.
@@ -42,16 +58,16 @@ fn in_kernel(program: &Program, warp: &Warp, lanes: Mask, site: Site) -> Site {
 pub(super) fn note_write(event: &Event, warp: &mut Warp) {
     let lanes = event.runs.iter().fold(0, |lanes, run| lanes | run.mask());
     let site = in_kernel(event.grid.program, warp, lanes, event.touch.site);
-    match warp.trail.0.iter_mut().rev().take(32).find(|(known, _)| *known == site) {
+    match warp.trail.writes.iter_mut().rev().take(32).find(|(known, _)| *known == site) {
         Some((_, writers)) => *writers |= lanes,
         None => {
-            if warp.trail.0.len() >= 2 * event.grid.program.places.len() {
-                warp.trail.0.sort_unstable();
+            if warp.trail.writes.len() >= 2 * event.grid.program.places.len() {
+                warp.trail.writes.sort_unstable();
                 warp.trail
-                    .0
+                    .writes
                     .dedup_by(|next, last| (next.0 == last.0).then(|| last.1 |= next.1).is_some());
             }
-            warp.trail.0.push((site, lanes));
+            warp.trail.writes.push((site, lanes));
         }
     }
 }
@@ -59,7 +75,7 @@ pub(super) fn note_write(event: &Event, warp: &mut Warp) {
 /// Examines each barrier and collective as it completes.
 #[derive(Default)]
 pub(super) struct Meetings {
-    /// For an instruction, the basic blocks that follow it without going round a loop.
+    /// For an instruction, the basic blocks that can come after it.
     followers: HashMap<Site, Vec<bool>>,
 }
 
@@ -92,7 +108,7 @@ impl Meetings {
         }
         for absent in warps.iter().filter(|absent| absent.live != absent.threads) {
             if let Some((write, lanes)) = self.bypass(grid.program, absent, here[1], FULL) {
-                findings.add(Check::Sync, [site; 2], || {
+                findings.add(Check::Sync, cause(grid, site, write), || {
                     Finding::new(Check::Sync, "a barrier that some threads never reach")
                         .label(grid.place(site), waits(warp, group))
                         .label(
@@ -103,7 +119,7 @@ impl Meetings {
                 });
             }
         }
-        warps.iter_mut().for_each(|warp| warp.trail.0.clear());
+        warps.iter_mut().for_each(|warp| warp.trail.forget(FULL));
     }
 
     pub fn lanes_met(
@@ -122,7 +138,7 @@ impl Meetings {
                 members,
             )
         {
-            findings.add(Check::Sync, [site; 2], || {
+            findings.add(Check::Sync, cause(grid, site, write), || {
                 Finding::new(Check::Sync, "a mask names lanes that never make the call")
                     .label(
                         grid.place(site),
@@ -138,11 +154,13 @@ impl Meetings {
                     .note(format!("the lanes that make the call are {present:#010x}"))
                     .help(EXACT_MASK)
             });
+            // Whatever a shuffle takes from those lanes has the same cause.
+            findings.dismiss(Check::Sync, [site; 2]);
         }
         warp.trail.forget(present);
     }
 
-    /// A write after `meeting` by some of `members` that have exited without coming to it.
+    /// A write or a branch after `meeting` by some of `members` that have exited without coming to it.
     fn bypass(
         &mut self,
         program: &Program,
@@ -151,26 +169,33 @@ impl Meetings {
         members: Mask,
     ) -> Option<(Site, Mask)> {
         let block_at = |site| program.blocks.partition_point(|block| block.sites.end <= site);
-        let mut writes =
-            warp.trail.0.iter().map(|&(site, lanes)| (site, lanes & members & !warp.live));
-        writes.find(|&(site, lanes)| {
-            lanes != 0
-                && self
-                    .followers
-                    .entry(meeting)
-                    .or_insert_with(|| followers(program, block_at(meeting)))[block_at(site)]
+        let mut leads = |from, to| {
+            self.followers.entry(from).or_insert_with(|| followers(program, block_at(from)))
+                [block_at(to)]
+        };
+        let writes = warp.trail.writes.iter().map(|deed| (deed, true));
+        let mut deeds = writes.chain(warp.trail.branches.iter().map(|deed| (deed, false)));
+        deeds.find_map(|(&(site, lanes), is_write)| {
+            let lanes = lanes & members & !warp.live;
+            let is_work = lanes != 0 && block_at(site) > block_at(meeting) && leads(meeting, site);
+            // A branch within the meeting's loop may be a `return`.
+            (is_work && (is_write || !leads(site, meeting))).then_some((site, lanes))
         })
     }
 }
 
-/// The basic blocks that can come after block `start`, and that are later in the program's order.
+/// Without line information, the copies of an unrolled meeting are known by what comes after them.
+fn cause(grid: &Grid, meeting: Site, work: Site) -> [Site; 2] {
+    [if grid.program.has_line(meeting) { meeting } else { work }; 2]
+}
+
+/// The basic blocks that can come after block `start`.
 fn followers(program: &Program, start: usize) -> Vec<bool> {
     let (mut seen, mut work) = (vec![false; program.blocks.len()], vec![start]);
     while let Some(block) = work.pop() {
         let successors = program.blocks[block].successors().into_iter().map(|next| next as usize);
         work.extend(successors.filter(|&next| !std::mem::replace(&mut seen[next], true)));
     }
-    seen[..=start].fill(false);
     seen
 }
 

@@ -8,7 +8,7 @@ use super::{Context, Flow, Warp, Window};
 use crate::machine::layout::{LOCAL_REGION, LOCAL_WINDOW};
 use crate::machine::link::Address;
 use crate::machine::observe::{Event, Run, Target};
-use crate::machine::program::Site;
+use crate::machine::program::{Fate, Site};
 use crate::machine::registers::{
     FULL, LANES, Mask, Register, each_lane, first_lane, lanes, mask_where,
 };
@@ -27,13 +27,29 @@ pub struct Touch {
     pub scope: Option<Scope>,
     /// Whether the thread learns what those who wrote the value had released.
     pub acquires: bool,
+    /// Whether an atomic's thread may learn from the old value that it is the last.
+    pub concludes: bool,
+    /// How many elements each lane moves, and what becomes of each that is read.
+    pub elements: u8,
+    pub fates: [Fate; 8],
     /// In local memory: the start and the end in its frame of the array that it means, if known.
     pub array: Option<[u32; 2]>,
 }
 
 impl Touch {
     pub fn plain(site: Site, space: Option<Space>, size: usize, action: Action) -> Self {
-        Self { site, space, size, action, scope: None, acquires: false, array: None }
+        Self {
+            site,
+            space,
+            size,
+            action,
+            scope: None,
+            acquires: false,
+            concludes: false,
+            elements: 1,
+            fates: [Fate::Copied; 8],
+            array: None,
+        }
     }
 }
 

@@ -101,6 +101,7 @@ impl Block {
                 if let Some(Barrier::Block { tally: Some(Tally { result, count, .. }), .. }) =
                     barrier_at(grid, group)
                 {
+                    warp.undefined.set(*result, group.lanes, 0);
                     warp.registers.set_all(
                         *result,
                         group.lanes,

@@ -196,7 +196,7 @@ impl Context<'_> {
             *fuel -= 1;
 
             let taken = group.lanes & self.warp.registers.test(block.guard);
-            self.core.observer.block_ran(group, block, taken);
+            self.core.observer.block_ran(self.warp, group, block, taken);
             let next = match block.end {
                 _ if taken == 0 => block.next,
                 End::Jump(target) if taken == group.lanes => target,
@@ -230,7 +230,7 @@ impl Context<'_> {
 
     #[inline(always)]
     fn run_steps(&mut self, block: &BasicBlock, lanes: Mask) -> Flow {
-        if !self.warp.undefined.is_empty() {
+        if !self.warp.undefined.is_empty() || self.core.observer.suspects(block) {
             return self.run_steps_tracing(block, lanes);
         }
         for step in &block.steps {

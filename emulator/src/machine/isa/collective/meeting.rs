@@ -6,7 +6,7 @@
 use super::{Collective, Kind, Reduction};
 use crate::machine::observe::sync;
 use crate::machine::program::End;
-use crate::machine::registers::{LANES, Mask, each_lane, first_lane, lanes, mask_where};
+use crate::machine::registers::{LANES, Mask, Register, each_lane, first_lane, lanes, mask_where};
 use crate::machine::run::{Context, Group};
 
 /// Lanes that meet, from one instruction.
@@ -91,6 +91,7 @@ impl<'a> Context<'a> {
         };
         for &(collective, some) in parties {
             self.warp.undefined.set(collective.result, some, 0);
+            self.warp.undefined.set(Register::Predicate(collective.flag), some, 0);
             self.warp.registers.set_all(collective.result, some, &results);
             self.warp.registers.set_predicate(collective.flag, some, flags);
         }

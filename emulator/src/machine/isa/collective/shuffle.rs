@@ -38,6 +38,7 @@ impl Context<'_> {
                 );
             }
             registers.set_predicate(collective.flag, some, valid);
+            self.warp.undefined.set(Register::Predicate(collective.flag), some, 0);
             self.trace_shuffle(
                 collective.site,
                 [collective.sources[0], collective.result],

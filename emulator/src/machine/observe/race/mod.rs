@@ -149,6 +149,9 @@ fn report(
     offset: usize,
     findings: &mut Findings,
 ) {
+    if findings.is_repeat(Check::Race, event) {
+        findings.dismiss(Check::Race, [new.site, old.site]);
+    }
     findings.add(Check::Race, [new.site, old.site], || {
         let mut finding =
             Finding::new(Check::Race, format!("data race on {} memory", event.space()));

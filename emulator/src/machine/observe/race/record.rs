@@ -50,7 +50,7 @@ impl Record {
             is_broadcast: run.is_broadcast,
             action: touch.action,
             scope: touch.scope,
-            absorbs: touch.action == Action::Update && touch.acquires,
+            absorbs: touch.concludes,
         }
     }
 
