@@ -15,6 +15,14 @@ fn unruly(arguments: &str) -> Command {
 
 /// Starts a job as a shell would, and waits for the first line that it prints.
 fn start(mut command: Command) -> (Child, BufReader<ChildStdout>, String) {
+    // Tests that are started in the background inherit an ignored Ctrl-C.
+    // SAFETY: `signal` may be called between fork and exec.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGINT, libc::SIG_DFL);
+            Ok(())
+        })
+    };
     let mut child = command.process_group(0).stdout(Stdio::piped()).spawn().unwrap();
     let (mut output, mut line) = (BufReader::new(child.stdout.take().unwrap()), String::new());
     output.read_line(&mut line).unwrap();
