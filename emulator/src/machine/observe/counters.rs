@@ -132,30 +132,28 @@ impl Counters {
                 }
             }
         }
-        let object = |tally: Tally, others: &[(&str, Value)]| -> Map<_, _> {
-            let counters = FIELDS.into_iter().zip(tally.map(Value::from));
-            others
-                .iter()
-                .cloned()
-                .chain(counters)
-                .map(|(field, value)| (field.into(), value))
-                .collect()
-        };
-        let lines = lines.into_iter().map(|((file, line), tally)| {
-            object(tally, &[("file", json!(file)), ("line", json!(line))])
-        });
+        let mut record = object(FIELDS.into_iter().zip(total.map(Value::from)));
         let launch = grid.launch;
-        object(
-            total,
-            &[
-                ("type", json!("launch")),
-                ("kernel", json!(launch.kernel.name)),
-                ("grid", json!(launch.grid)),
-                ("block", json!(launch.block)),
-                ("lines", lines.collect()),
-            ],
-        )
+        record.extend(object([
+            ("type", json!("launch")),
+            ("kernel", json!(launch.kernel.name)),
+            ("grid", json!(launch.grid)),
+            ("block", json!(launch.block)),
+            ("lines", lines.into_iter().map(line_record).collect()),
+        ]));
+        record
     }
+}
+
+fn object(fields: impl IntoIterator<Item = (&'static str, Value)>) -> Map<String, Value> {
+    fields.into_iter().map(|(field, value)| (field.into(), value)).collect()
+}
+
+/// Most of a line's counters are zero. Those are left out, since every launch lists every line.
+fn line_record(((file, line), tally): ((&str, u32), Tally)) -> Map<String, Value> {
+    let counted = FIELDS.into_iter().zip(tally).filter(|&(_, count)| count > 0);
+    let counted = counted.map(|(field, count)| (field, count.into()));
+    object(counted.chain([("file", json!(file)), ("line", json!(line))]))
 }
 
 /// The sectors that an access touches, and the fewest that could hold its bytes.
