@@ -210,23 +210,24 @@ fn grade_tells_wrong_answers_from_a_broken_set_up() {
 
 #[test]
 fn the_watch_sees_a_file_renamed_into_place_and_moves_on() {
+    // This exercise and the next are in Rust, so neither needs NVRTC.
     let learner = Learner::new();
-    let mut command = learner.command("round_trip");
+    let mut command = learner.command("no_copies");
     let mut watch = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(watch.stdout.take().unwrap()).lines().map(Result::unwrap);
     let mut wait_for = |text| assert!(lines.any(|line| line.contains(text)), "no `{text}` came");
     let save = |text: String| {
         let draft = learner.0.path().join("draft");
         fs::write(&draft, text).unwrap();
-        fs::rename(draft, learner.file("round_trip")).unwrap();
+        fs::rename(draft, learner.file("no_copies")).unwrap();
     };
 
-    wait_for("round_trip.rs and save it");
+    wait_for("no_copies.rs and save it");
     save("fn".into());
-    wait_for("round_trip does not pass");
-    save(solution("round_trip"));
-    wait_for("round_trip passes");
-    wait_for("times_table.cu and save it");
+    wait_for("no_copies does not pass");
+    save(solution("no_copies"));
+    wait_for("no_copies passes");
+    wait_for("too_early.rs and save it");
     writeln!(watch.stdin.as_ref().unwrap(), "h\nq").unwrap();
     wait_for("Hint 1 of");
     assert!(watch.wait().unwrap().success());
