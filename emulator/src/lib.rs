@@ -8,6 +8,8 @@ pub mod settings;
 #[cfg(any(feature = "engine", test))]
 mod abi;
 #[cfg(any(feature = "engine", test))]
+mod clock;
+#[cfg(any(feature = "engine", test))]
 mod libraries;
 #[cfg(any(feature = "engine", test))]
 mod machine;

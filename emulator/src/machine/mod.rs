@@ -21,6 +21,7 @@ use std::sync::Arc;
 pub use module::Module;
 use module::Variables;
 use program::Program;
+pub use special::volume;
 
 use crate::report::Finding;
 

@@ -161,8 +161,9 @@ impl Launch {
     }
 }
 
+/// The number of points in `shape`, which may be too large to launch.
 pub fn volume(shape: [u32; 3]) -> u64 {
-    shape.into_iter().map(u64::from).product()
+    shape.into_iter().map(u64::from).fold(1, u64::saturating_mul)
 }
 
 /// Counts the points of `shape` with x running fastest.

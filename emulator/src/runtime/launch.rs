@@ -3,7 +3,7 @@
 use super::device::{MAX_BLOCK, MAX_GRID};
 use super::task::{Action, Task};
 use super::{Error, Function, Handle, Result, Runtime, State};
-use crate::machine::{Launch, MULTIPROCESSORS};
+use crate::machine::{Launch, MULTIPROCESSORS, volume};
 use crate::report::tell;
 
 /// How a program asks for a kernel to be launched.
@@ -18,10 +18,6 @@ pub struct Shape {
 
 /// A status, with the reason that the status alone does not give.
 type Refusal = (Error, String);
-
-fn volume(dimensions: [u32; 3]) -> u64 {
-    dimensions.into_iter().map(u64::from).fold(1, u64::saturating_mul)
-}
 
 impl Function {
     /// How many clusters of a launch the device holds at once.

@@ -13,6 +13,7 @@ use super::order::{Frontier, Ticket};
 use super::queue::now;
 use super::race::verb;
 use super::{Error, Result, Runtime};
+use crate::clock::processor_time;
 use crate::machine::{Fault, Launch};
 use crate::memory::{Access, Footprint, Span};
 use crate::report::Finding;
@@ -116,14 +117,6 @@ impl Operation {
         }
         Ok(())
     }
-}
-
-/// The time that this thread has spent computing, which other programs do not disturb.
-fn processor_time() -> Duration {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: `time` is valid for the write.
-    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
-    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
 }
 
 /// A running call's way to global memory. It notes what is touched, and reports bad addresses.

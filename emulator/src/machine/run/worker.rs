@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::cluster::{Cluster, Round};
 use super::{Core, Grid, Output, Stop, Windows};
+use crate::clock::processor_time;
 use crate::machine::MULTIPROCESSORS;
 use crate::machine::isa::Survey;
 use crate::machine::link::SURVEYS;
@@ -194,7 +195,7 @@ impl<'a> Worker<'a> {
         if self.queue.stopped_at.load(Relaxed) != u64::MAX {
             return self.abandon();
         }
-        let (finished, now) = (self.queue.finished.load(Relaxed), thread_time());
+        let (finished, now) = (self.queue.finished.load(Relaxed), processor_time());
         match self.last_progress {
             Some((known, since)) if known == finished => {
                 let oldest = self.resident.iter().min_by_key(|cluster| cluster.index);
@@ -219,12 +220,4 @@ impl<'a> Worker<'a> {
         self.queue.next.fetch_max(self.queue.clusters, Relaxed);
         false
     }
-}
-
-/// The processor time that this thread has used. Unlike the wall clock, it ignores a busy machine.
-fn thread_time() -> Duration {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: `time` is a valid place for the answer.
-    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
-    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
 }
