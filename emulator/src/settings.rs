@@ -62,7 +62,7 @@ impl FromStr for Check {
     }
 }
 
-/// A set of checks. The default holds [`Check::Memory`] alone.
+/// A set of checks. The default holds them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Checks(u8);
 
@@ -84,7 +84,7 @@ impl Checks {
 
 impl Default for Checks {
     fn default() -> Self {
-        Self::NONE.with(Check::Memory)
+        Self::ALL
     }
 }
 

@@ -16,7 +16,7 @@ pub fn command() -> Command {
     Command::new("emulate").about("Run a program on the emulator").args([
         arg!(--check <CHECKS> "all, none, or some of memory,init,race,sync")
             .env(settings::CHECK)
-            .default_value("memory")
+            .default_value("all")
             .value_parser(str::parse::<Checks>),
         arg!(--devices <N> "How many devices to show")
             .value_parser(value_parser!(u64).range(1..=MAX_DEVICES as u64)),

@@ -143,6 +143,11 @@ impl Lab {
         Ok(self.read_report(|report| report.findings.clone())?.unwrap_or_default())
     }
 
+    /// What the emulator has warned of so far. Warnings do not fail a program, and a GPU gives none.
+    pub fn warnings(&self) -> Result<Vec<Finding>> {
+        Ok(self.read_report(|report| report.warnings.clone())?.unwrap_or_default())
+    }
+
     /// Waits for device 0, and gives the counters of the latest launch. A GPU has none.
     pub fn counters(&self) -> Result<Option<Counters>> {
         self.context.synchronize()?;

@@ -51,6 +51,8 @@ pub struct Operation {
 pub struct Report {
     /// What the checks found.
     pub findings: Vec<Finding>,
+    /// What they found to be against the rules, but commonly harmless.
+    pub warnings: Vec<Finding>,
     pub(crate) launches: Vec<Launch>,
     pub(crate) operations: Vec<Operation>,
 }
@@ -68,6 +70,7 @@ impl Extend<Value> for Report {
         for record in records {
             match record["type"].as_str() {
                 Some("finding") => self.findings.extend(finding(&record)),
+                Some("warning") => self.warnings.extend(finding(&record)),
                 Some("launch") => self.launches.push(launch(&record)),
                 Some("operation") => self.operations.push(operation(&record)),
                 _ => {}

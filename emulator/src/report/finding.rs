@@ -51,6 +51,8 @@ impl Place {
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub check: Check,
+    /// A warning is against the rules but commonly harmless, and does not fail a run.
+    pub is_warning: bool,
     /// The kernel at fault, if one is.
     pub kernel: Option<String>,
     /// What happened. It has no detail that varies between threads, for it identifies the cause.
@@ -66,12 +68,17 @@ impl Finding {
     pub fn new(check: Check, title: impl Into<String>) -> Self {
         Self {
             check,
+            is_warning: false,
             kernel: None,
             title: title.into(),
             labels: Vec::new(),
             notes: Vec::new(),
             help: None,
         }
+    }
+
+    pub fn warning(check: Check, title: impl Into<String>) -> Self {
+        Self { is_warning: true, ..Self::new(check, title) }
     }
 
     pub fn in_kernel(self, name: &str) -> Self {
@@ -107,7 +114,8 @@ impl Finding {
         let margin = " ".repeat(width);
         let kernel = self.kernel.as_ref().map(|name| format!(" in kernel `{name}`"));
         let mut lines = vec![format!(
-            "error[{}]: {}{}",
+            "{}[{}]: {}{}",
+            if self.is_warning { "warning" } else { "error" },
             self.check.name(),
             self.title,
             kernel.unwrap_or_default()

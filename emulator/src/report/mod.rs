@@ -46,7 +46,7 @@ impl Reporter {
         tell(&text);
         let place = finding.labels.first().map(|(place, _)| place);
         self.record(&json!({
-            "type": "finding",
+            "type": if finding.is_warning { "warning" } else { "finding" },
             "check": finding.check.name(),
             "kernel": finding.kernel,
             "file": place.map(Place::file),
