@@ -100,7 +100,7 @@ impl Comparison {
                 cell(book_ms.zip(*ms).map(|(book_ms, ms)| book_ms / ms), 2),
                 cell(gb_per_s(*ms), 0),
                 count(counters.warp_instructions),
-                count(counters.global_load_sectors + counters.global_store_sectors),
+                count(counters.sectors()),
             ]);
         }
         println!("{table}");

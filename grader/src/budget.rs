@@ -64,6 +64,9 @@ impl Trial<'_> {
 
     /// Allows no more than `limit` of `cost`.
     pub(crate) fn budget(&mut self, cost: Cost, limit: u64) -> Result<()> {
+        if self.lab.flag("no-budgets") {
+            return Ok(());
+        }
         let (what, Some(spent)) = self.spent(cost)? else { return Ok(()) };
         ensure!(
             spent <= limit,

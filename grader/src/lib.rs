@@ -50,7 +50,9 @@ pub fn program(
     about: &'static str,
     body: fn(&mut Lab) -> Result<()>,
 ) -> Program {
-    Program::new(name, about, body).devices(1..=3)
+    Program::new(name, about, body)
+        .devices(1..=3)
+        .flag("no-budgets", "Judge only results and findings, as for an unoptimised build")
 }
 
 /// Runs the check of the exercise `name` on the kernel of that name in `source`.

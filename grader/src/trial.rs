@@ -34,6 +34,7 @@ pub struct Trial<'a> {
 
 impl<'a> Trial<'a> {
     pub(crate) fn new(lab: &'a mut Lab) -> Self {
+        lab.flag("no-budgets");
         Self {
             lab,
             kernel: None,

@@ -94,9 +94,10 @@ fn a_finding_quotes_its_line_from_any_folder() {
 fn the_profile_has_counters_and_a_timeline_but_no_bandwidth() {
     let ended = run(&mut lesson("ch01-increment", "vec-add --size 4096 --profile"));
     ended.assert(0, "Streams, from left to right");
-    let row = ended.stdout.lines().find(|line| line.starts_with("vec_add")).expect("a row");
-    let cells: Vec<_> = row.split_whitespace().collect();
-    assert_eq!(cells[..6], ["vec_add", "2", "4,", "1024", "8.0", "8.0"], "{ended}");
+    let rows = ended.stdout.lines().filter(|line| line.starts_with("vec_add"));
+    let rows: Vec<Vec<_>> = rows.map(|row| row.split_whitespace().collect()).collect();
+    assert_eq!(rows[0][..4], ["vec_add", "2", "6144", "196608"], "{ended}");
+    assert_eq!(rows[1][..5], ["vec_add", "4,", "1024", "8.0", "8.0"], "{ended}");
     assert!(!ended.stdout.contains("GB/s"), "{ended}");
 }
 

@@ -2,6 +2,9 @@ use crate::prelude::*;
 
 /// A loop over the whole array in every thread gives the right numbers too.
 fn one_element_each(t: &mut Trial, n: usize) -> Result<()> {
+    if t.lab.flag("no-budgets") {
+        return Ok(());
+    }
     let stores = t.lab.counters()?.map_or(0, |spent| spent.global_store_requests as usize);
     t.claim("each thread stores only its own element", stores <= 4 * n.div_ceil(32))
 }

@@ -172,7 +172,8 @@ impl Lab {
     }
 
     /// Looks at the emulator's report, brought up to date. A GPU has none.
-    pub(crate) fn read_report<T>(&self, read: impl FnOnce(&Report) -> T) -> Result<Option<T>> {
+    #[doc(hidden)]
+    pub fn read_report<T>(&self, read: impl FnOnce(&Report) -> T) -> Result<Option<T>> {
         let Some(emulation) = &self.emulation else { return Ok(None) };
         let mut report = emulation.report.borrow_mut();
         heap::uncounted(|| {

@@ -27,6 +27,7 @@ pub struct Finding {
 pub(crate) struct Launch {
     pub kernel: String,
     pub total: Counters,
+    device: u64,
     grid: Vec<u64>,
     block: Vec<u64>,
     /// Each source line's share of the total, by file and line number.
@@ -63,6 +64,16 @@ impl Report {
         let parts = [profile::render(&self.launches), timeline::render(&self.operations)];
         parts.join("\n\n").trim_end().into()
     }
+
+    /// The source lines of the latest launch that have the most of `what`, each after a line break.
+    pub fn worst_lines(&self, what: &str, measure: fn(&Counters) -> u64) -> String {
+        profile::worst_lines(&Vec::from_iter(self.launches.last()), what, measure)
+    }
+
+    /// Each launch that has run: its kernel, its device and its counters.
+    pub fn launches(&self) -> impl Iterator<Item = (&str, u64, Counters)> {
+        self.launches.iter().map(|launch| (&*launch.kernel, launch.device, launch.total))
+    }
 }
 
 impl Extend<Value> for Report {
@@ -93,6 +104,7 @@ fn launch(record: &Value) -> Launch {
     Launch {
         kernel: text(&record["kernel"]),
         total: Counters::read(record),
+        device: number(&record["device"]),
         grid: list(&record["grid"], number),
         block: list(&record["block"], number),
         lines: list(&record["lines"], line),

@@ -1,4 +1,4 @@
-//! The counters of `--profile`: a row for each kernel, then the lines that cost the most.
+//! The counters of `--profile`: each kernel's totals, its ratios, and the lines that waste the most.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -8,6 +8,7 @@ use crate::{Table, cell};
 
 /// How many lines are shown for each kind of waste in a kernel.
 const WORST_LINES: usize = 2;
+const SECTOR_BYTES: u64 = 32;
 
 type Measure = fn(&Counters) -> u64;
 
@@ -29,9 +30,17 @@ pub fn render(launches: &[Launch]) -> String {
         }
     }
 
-    let mut table = Table::new([
+    let mut totals = Table::new([
         "kernel",
         "launches",
+        "sectors",
+        "bytes",
+        "warp instructions",
+        "atomics",
+        "longest thread",
+    ]);
+    let mut waste = Table::new([
+        "kernel",
         "grid, block",
         "sectors/load",
         "sectors/store",
@@ -39,34 +48,39 @@ pub fn render(launches: &[Launch]) -> String {
         "divergent branches",
         "active lanes",
     ]);
-    for kernel in &kernels {
-        table.row(summary(kernel));
+    for launches in &kernels {
+        let (name, mut total) = (&launches[0].kernel, Counters::default());
+        launches.iter().for_each(|launch| total += launch.total);
+        let counts = [
+            launches.len() as u64,
+            total.sectors(),
+            total.sectors() * SECTOR_BYTES,
+            total.warp_instructions,
+            total.atomics(),
+            total.longest_thread,
+        ];
+        totals.row([name.clone()].into_iter().chain(counts.map(|count| count.to_string())));
+        waste.row([
+            name.clone(),
+            shape(launches),
+            cell(total.sectors_per_load(), 1),
+            cell(total.sectors_per_store(), 1),
+            cell((total.shared_requests() > 0).then(|| total.bank_conflicts() as f64), 0),
+            total.divergent_branches.to_string(),
+            cell(total.active_lanes(), 1),
+        ]);
     }
-    let worst: String = kernels.iter().map(|kernel| worst_lines(kernel)).collect();
-    format!("{table}{worst}")
+    let worst: String = kernels.iter().map(|kernel| wasteful_lines(kernel)).collect();
+    format!("{totals}\n\n{waste}{worst}")
 }
 
-/// The table's row for all launches of one kernel.
-fn summary(launches: &[&Launch]) -> [String; 8] {
-    let mut total = Counters::default();
-    launches.iter().for_each(|launch| total += launch.total);
+/// The grid and the block that all these launches had.
+fn shape(launches: &[&Launch]) -> String {
     let first = launches[0];
-    let same_shape = |other: &&Launch| other.grid == first.grid && other.block == first.block;
-    let shape = match launches.iter().all(same_shape) {
+    match launches.iter().all(|other| other.grid == first.grid && other.block == first.block) {
         true => format!("{}, {}", extent(&first.grid), extent(&first.block)),
         false => "various".into(),
-    };
-    let uses_shared = total.shared_load_requests + total.shared_store_requests > 0;
-    [
-        first.kernel.clone(),
-        launches.len().to_string(),
-        shape,
-        cell(total.sectors_per_load(), 1),
-        cell(total.sectors_per_store(), 1),
-        cell(uses_shared.then(|| total.bank_conflicts() as f64), 0),
-        total.divergent_branches.to_string(),
-        cell(total.active_lanes(), 1),
-    ]
+    }
 }
 
 /// Writes `[32, 8, 1]` as `32x8`.
@@ -75,21 +89,25 @@ fn extent(xyz: &[u64]) -> String {
     xyz.iter().take(last + 1).map(u64::to_string).collect::<Vec<_>>().join("x")
 }
 
-fn worst_lines(launches: &[&Launch]) -> String {
+fn wasteful_lines(launches: &[&Launch]) -> String {
+    let text = WASTES.map(|(waste, measure)| worst_lines(launches, waste, measure)).concat();
+    if text.is_empty() { text } else { format!("\n\nWorst lines of {}:{text}", launches[0].kernel) }
+}
+
+/// The source lines that have the most of `what`, each after a line break.
+pub fn worst_lines(launches: &[&Launch], what: &str, measure: Measure) -> String {
     let mut lines = BTreeMap::<_, Counters>::new();
     for (place, counters) in launches.iter().flat_map(|launch| &launch.lines) {
         *lines.entry(place).or_default() += *counters;
     }
+    let mut costly: Vec<_> = lines.iter().filter(|(_, line)| measure(line) > 0).collect();
+    costly.sort_by_key(|(_, line)| Reverse(measure(line)));
     let mut text = String::new();
-    for (waste, measure) in WASTES {
-        let mut costly: Vec<_> = lines.iter().filter(|(_, line)| measure(line) > 0).collect();
-        costly.sort_by_key(|(_, line)| Reverse(measure(line)));
-        for ((file, number), line) in costly.into_iter().take(WORST_LINES) {
-            text += &format!("\n  {file}:{number}: {waste}: {}", measure(line));
-            text.extend(quote(file, *number).map(|code| format!("\n      {code}")));
-        }
+    for ((file, number), line) in costly.into_iter().take(WORST_LINES) {
+        text += &format!("\n  {file}:{number}: {what}: {}", measure(line));
+        text.extend(quote(file, *number).map(|code| format!("\n      {code}")));
     }
-    if text.is_empty() { text } else { format!("\n\nWorst lines of {}:{text}", launches[0].kernel) }
+    text
 }
 
 fn quote(file: &str, line: u64) -> Option<String> {
@@ -112,6 +130,7 @@ mod tests {
             "type": "launch", "kernel": "flip", "grid": [4, 2, 1], "block": [32, 1, 1],
             "warp_instructions": 10, "thread_instructions": 240,
             "global_load_requests": 8, "global_load_sectors": 256,
+            "global_atomic_sectors": 4, "global_atomics": 32, "longest_thread": 9,
             "lines": [
                 {"file": "a.cu", "line": 3, "global_load_sectors": 32, "global_ideal_sectors": 32},
                 {"file": "a.cu", "line": 7, "global_load_sectors": 224, "global_ideal_sectors": 28},
@@ -122,8 +141,11 @@ mod tests {
         assert_eq!(
             report.profile(),
             "\
-kernel  launches  grid, block  sectors/load  divergent branches  active lanes
-flip           2  4x2, 32              32.0                   0          24.0
+kernel  launches  sectors  bytes  warp instructions  atomics  longest thread
+flip           2      520  16640                 20       64              18
+
+kernel  grid, block  sectors/load  divergent branches  active lanes
+flip    4x2, 32              32.0                   0          24.0
 
 Worst lines of flip:
   a.cu:7: excess sectors: 392"

@@ -76,7 +76,8 @@ impl Runtime {
         }
         let (leaves_host, enters_host) = (!is_on_device(&source), !is_on_device(&target));
         let place = |is_host| if is_host { "host" } else { "device" };
-        let name = format!("copy from {} to {}", place(leaves_host), place(enters_host));
+        let kind = if from.len(extent) != to.len(extent) { "pitched copy" } else { "copy" };
+        let name = format!("{kind} from {} to {}", place(leaves_host), place(enters_host));
 
         let must_finish = target.is_none()
             || leaves_host && enters_host

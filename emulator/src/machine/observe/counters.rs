@@ -1,13 +1,14 @@
-//! Counts what Nsight Compute counts: instructions, requests, sectors and wavefronts.
+//! Counts what Nsight Compute counts: instructions, requests, sectors, wavefronts and atomics.
 
 use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
+use super::steps::Steps;
 use super::{Event, Target};
-use crate::machine::program::{BasicBlock, End, Program};
+use crate::machine::program::{BasicBlock, End, Program, Site};
 use crate::machine::registers::{LANES, Mask, lanes};
-use crate::machine::run::{Action, Grid, Group};
+use crate::machine::run::{Action, Grid, Group, WarpId};
 use crate::ptx::Space;
 
 /// Global memory moves in sectors of this many bytes.
@@ -31,11 +32,23 @@ enum Counter {
     SharedStoreRequests,
     SharedStoreWavefronts,
     SharedIdealWavefronts,
+    GlobalAtomicRequests,
+    GlobalAtomicSectors,
+    GlobalAtomics,
+    SharedAtomicRequests,
+    SharedAtomicWavefronts,
+    SharedAtomics,
+    AsyncCopyRequests,
+    AsyncCopyWavefronts,
+    AsyncCopyBytes,
+    Shuffles,
+    Votes,
+    AbsentLanes,
 }
 use Counter::*;
 
 /// The JSON field of each [`Counter`].
-const FIELDS: [&str; 13] = [
+const FIELDS: [&str; 25] = [
     "warp_instructions",
     "thread_instructions",
     "divergent_branches",
@@ -49,6 +62,18 @@ const FIELDS: [&str; 13] = [
     "shared_store_requests",
     "shared_store_wavefronts",
     "shared_ideal_wavefronts",
+    "global_atomic_requests",
+    "global_atomic_sectors",
+    "global_atomics",
+    "shared_atomic_requests",
+    "shared_atomic_wavefronts",
+    "shared_atomics",
+    "async_copy_requests",
+    "async_copy_wavefronts",
+    "async_copy_bytes",
+    "shuffles",
+    "votes",
+    "absent_lanes",
 ];
 
 type Tally = [u64; FIELDS.len()];
@@ -58,6 +83,8 @@ pub struct Counters {
     visits: Vec<[u64; 2]>,
     /// For each instruction, the other counters.
     sites: Vec<Tally>,
+    fences: u64,
+    pub steps: Steps,
 }
 
 impl Counters {
@@ -65,11 +92,13 @@ impl Counters {
         Self {
             visits: vec![[0; 2]; program.blocks.len()],
             sites: vec![Tally::default(); program.places.len()],
+            fences: 0,
+            steps: Steps::default(),
         }
     }
 
     #[inline]
-    pub fn count_block(&mut self, group: Group, block: &BasicBlock, taken: Mask) {
+    pub fn count_block(&mut self, warp: WarpId, group: Group, block: &BasicBlock, taken: Mask) {
         let [warps, threads] = &mut self.visits[group.pc as usize];
         (*warps, *threads) = (*warps + 1, *threads + u64::from(group.lanes.count_ones()));
         if taken != 0
@@ -78,40 +107,61 @@ impl Counters {
         {
             self.count_divergence(block);
         }
+        if let End::Collective(collective) = &block.end
+            && taken != 0
+            && (collective.is_shuffle() || collective.is_vote())
+        {
+            let counter = if collective.is_vote() { Votes } else { Shuffles };
+            self.sites[block.last_site() as usize][counter as usize] += 1;
+            self.steps.take(warp, 1);
+        }
     }
 
     pub fn count_divergence(&mut self, block: &BasicBlock) {
         self.sites[block.last_site() as usize][DivergentBranches as usize] += 1;
     }
 
+    /// A collective's mask names the lanes in `absent`, whose threads have ended without it.
+    pub fn count_absent(&mut self, site: Site, absent: Mask) {
+        self.sites[site as usize][AbsentLanes as usize] += u64::from(absent.count_ones());
+    }
+
+    pub fn count_fence(&mut self, warp: WarpId) {
+        self.fences += 1;
+        self.steps.fence(warp);
+    }
+
     pub fn count_access(&mut self, event: &Event) {
-        let (counters, [actual, ideal]) = match (event.target, event.touch.action) {
-            _ if event.touch.space == Some(Space::Const) => return,
-            (Target::Global(buffer), Action::Load) => (
-                [GlobalLoadRequests, GlobalLoadSectors, GlobalIdealSectors],
-                sectors(event, buffer.base),
-            ),
-            (Target::Global(buffer), Action::Store) => (
-                [GlobalStoreRequests, GlobalStoreSectors, GlobalIdealSectors],
-                sectors(event, buffer.base),
-            ),
-            (Target::Shared { .. }, Action::Load) => (
-                [SharedLoadRequests, SharedLoadWavefronts, SharedIdealWavefronts],
-                wavefronts(event),
-            ),
-            (Target::Shared { .. }, Action::Store) => (
-                [SharedStoreRequests, SharedStoreWavefronts, SharedIdealWavefronts],
-                wavefronts(event),
-            ),
-            // Hardware counts atomics and asynchronous copies apart.
-            _ => return,
+        let (touch, is_global) = (event.touch, matches!(event.target, Target::Global(_)));
+        let [requests, passes] = match (is_global, touch.action) {
+            _ if touch.space == Some(Space::Const) => return,
+            // An mbarrier is no data, and a copy has been counted when it started.
+            _ if touch.has_phases => return self.steps.access(event),
+            (_, Action::Deliver | Action::Post) => return,
+            (true, Action::Load) => [GlobalLoadRequests, GlobalLoadSectors],
+            (true, Action::Store) => [GlobalStoreRequests, GlobalStoreSectors],
+            (true, Action::Update) => [GlobalAtomicRequests, GlobalAtomicSectors],
+            (false, Action::Load) => [SharedLoadRequests, SharedLoadWavefronts],
+            (false, Action::Store) => [SharedStoreRequests, SharedStoreWavefronts],
+            (false, Action::Update) => [SharedAtomicRequests, SharedAtomicWavefronts],
+            (_, Action::Claim) => [AsyncCopyRequests, AsyncCopyWavefronts],
+        };
+        let (fewest, [actual, ideal]) = match event.target {
+            Target::Global(buffer) => (GlobalIdealSectors, sectors(event, buffer.base)),
+            Target::Shared { .. } => (SharedIdealWavefronts, wavefronts(event)),
         };
         let tally = &mut self.sites[event.site as usize];
-        for (counter, amount) in
-            counters.into_iter().zip([usize::from(!event.repeats), actual, ideal])
-        {
-            tally[counter as usize] += amount as u64;
+        let mut add = |counter: Counter, amount: usize| tally[counter as usize] += amount as u64;
+        add(requests, usize::from(!event.repeats));
+        add(passes, actual);
+        add(fewest, ideal);
+        let threads = || event.lanes().count_ones() as usize;
+        match touch.action {
+            Action::Update => add(if is_global { GlobalAtomics } else { SharedAtomics }, threads()),
+            Action::Claim => add(AsyncCopyBytes, threads() * touch.size),
+            _ => {}
         }
+        self.steps.access(event);
     }
 
     /// The launch's record: the sums over all workers, in total and for each source line.
@@ -139,6 +189,8 @@ impl Counters {
             ("kernel", json!(launch.kernel.name)),
             ("grid", json!(launch.grid)),
             ("block", json!(launch.block)),
+            ("fences", json!(workers.iter().map(|worker| worker.fences).sum::<u64>())),
+            ("longest_thread", json!(workers.iter().map(|worker| worker.steps.longest).max())),
             ("lines", lines.into_iter().map(line_record).collect()),
         ]));
         record
@@ -179,14 +231,16 @@ fn sectors(event: &Event, base: u64) -> [usize; 2] {
 ///
 /// One pass gives one word from each bank. Lanes that move 8 or 16 bytes are served a half or a
 /// quarter of the warp at a time, or twice as many if neighbouring lanes share their addresses.
+/// Lanes can share a word, unless they update it atomically.
 fn wavefronts(event: &Event) -> [usize; 2] {
-    let size = event.touch.size;
+    let (size, is_atomic) = (event.touch.size, event.touch.action == Action::Update);
     let extent = event
         .runs
         .iter()
         .map(|run| run.bytes(size))
         .reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
     if size <= BANK_WIDTH
+        && !is_atomic
         && extent.is_some_and(|bytes| {
             bytes.end - bytes.start / BANK_WIDTH * BANK_WIDTH <= BANKS * BANK_WIDTH
         })
@@ -216,7 +270,8 @@ fn wavefronts(event: &Event) -> [usize; 2] {
         let mut askers: [Mask; BANKS] = [0; BANKS];
         for lane in lanes(phase) {
             let others = &mut askers[units[lane] & (per_pass - 1)];
-            *others |= Mask::from(lanes(*others).all(|other| units[other] != units[lane])) << lane;
+            let is_new = is_atomic || lanes(*others).all(|other| units[other] != units[lane]);
+            *others |= Mask::from(is_new) << lane;
         }
         [actual + askers.into_iter().map(Mask::count_ones).fold(0, u32::max) as usize, ideal + 1]
     })

@@ -8,6 +8,7 @@ mod event;
 mod findings;
 mod init;
 mod race;
+mod steps;
 pub mod sync;
 mod trace;
 mod undefined;
@@ -79,6 +80,7 @@ impl Observer {
 
     /// `first` is the block's first warp.
     pub fn block_started(&mut self, grid: &Grid, first: WarpId) {
+        self.counters.iter_mut().for_each(|counters| counters.steps.start_block(first.slot));
         self.init.iter_mut().for_each(|init| init.start_block(grid, first));
         self.races.iter_mut().for_each(|races| races.start_block(grid, first));
     }
@@ -90,7 +92,7 @@ impl Observer {
             warp.trail.note_branch(group, block);
         }
         if let Some(counters) = &mut self.counters {
-            counters.count_block(group, block, taken);
+            counters.count_block(warp.id, group, block, taken);
         }
     }
 
@@ -119,6 +121,7 @@ impl Observer {
     }
 
     pub fn fence(&mut self, warp: WarpId, lanes: Mask, scope: Scope) {
+        self.counters.iter_mut().for_each(|counters| counters.count_fence(warp));
         self.races.iter_mut().for_each(|races| races.order.fence(warp, lanes, scope));
     }
 
@@ -129,11 +132,13 @@ impl Observer {
 
     /// Some lanes arrive at a barrier that is not for the whole block.
     pub fn enter(&mut self, warp: WarpId, lanes: Mask, gate: Gate) {
+        self.counters.iter_mut().for_each(|counters| counters.steps.meet(warp, false));
         self.races.iter_mut().for_each(|races| races.order.enter(warp, lanes, gate));
     }
 
     /// Some lanes pass such a barrier.
     pub fn leave(&mut self, warp: WarpId, lanes: Mask, gate: Gate) {
+        self.counters.iter_mut().for_each(|counters| counters.steps.meet(warp, true));
         self.races.iter_mut().for_each(|races| races.order.leave(warp, lanes, gate));
     }
 
@@ -145,6 +150,7 @@ impl Observer {
 
     /// Every thread of a block that has not exited waits at the same barrier.
     pub fn block_met(&mut self, grid: &Grid, warps: &mut [Warp]) {
+        self.counters.iter_mut().for_each(|counters| counters.steps.block_met(warps));
         self.races.iter_mut().for_each(|races| races.block_met(grid, warps[0].id));
         self.sync.iter_mut().for_each(|sync| sync.block_met(grid, warps, &mut self.findings));
     }
@@ -158,6 +164,8 @@ impl Observer {
         members: Mask,
         present: Mask,
     ) {
+        let absent = members & warp.threads & !present;
+        self.counters.iter_mut().for_each(|counters| counters.count_absent(site, absent));
         self.races.iter_mut().for_each(|races| races.order.confer(warp.id, present));
         self.sync.iter_mut().for_each(|sync| {
             sync.lanes_met(grid, warp, site, [members, present], &mut self.findings)

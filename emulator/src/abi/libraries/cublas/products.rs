@@ -83,7 +83,7 @@ fn gemm(
     }
     let (alpha, beta) = (blas.scalar(alpha, types.scalars)?, blas.scalar(beta, types.scalars)?);
     let first = Product { alpha, a, b, beta, c, tf32: fast && types.inputs == Element::F32 };
-    blas.queue("gemm", move |reach| {
+    blas.queue(if len > 1 { "batched gemm" } else { "gemm" }, move |reach| {
         for index in 0..len as i64 {
             let mut addresses = [0; 3];
             for (which, array) in [&first.a.stored, &first.b.stored, &first.c].iter().enumerate() {

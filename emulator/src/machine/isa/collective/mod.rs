@@ -23,6 +23,18 @@ pub struct Collective {
     flag: Predicate,
 }
 
+impl Collective {
+    /// Whether lanes pass values to one another, as they do in a reduction too.
+    pub fn is_shuffle(&self) -> bool {
+        matches!(self.kind, Kind::Shuffle(_) | Kind::Reduce(_))
+    }
+
+    /// Whether lanes learn which of them agree, as they do in a match too.
+    pub fn is_vote(&self) -> bool {
+        !self.is_shuffle() && !matches!(self.kind, Kind::Sync | Kind::Elect)
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
     Sync,
