@@ -6,6 +6,8 @@ pub mod files;
 pub mod gauge;
 pub mod install;
 pub mod settings;
+#[doc(hidden)]
+pub mod tally;
 
 #[cfg(any(feature = "engine", test))]
 mod abi;

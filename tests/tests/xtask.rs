@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::process::Command;
 
+use cudarc::driver::CudaContext;
 use serde_json::Value;
 use tests::{binary, run};
 
@@ -39,7 +40,8 @@ fn run_all_stops_at_a_bad_option() {
 
 #[test]
 fn emulate_passes_on_the_exit_status() {
-    run(xtask("emulate -- sh -c").arg("echo $WORKBOOK_CHECK; exit 7")).assert(7, "memory\n");
+    run(xtask("emulate -- sh -c").arg("echo $WORKBOOK_CHECK; exit 7"))
+        .assert(7, "memory,init,race,sync\n");
     run(&mut xtask("emulate -- no-such-program")).assert(2, "cannot run `no-such-program`");
     run(&mut xtask("emulate --check rase -- true")).assert(2, "there is no check `rase`");
 }
@@ -49,6 +51,47 @@ fn emulate_fails_on_a_finding_unless_its_check_is_off() {
     let faulty = |options| run(xtask(options).arg(path_of("ch01-errors")).arg("async-error"));
     faulty("emulate --").assert(1, "The emulator found 1 mistake.");
     faulty("emulate --check none --").assert(0, "Program Passed");
+}
+
+#[test]
+fn emulate_does_not_pass_a_command_that_never_starts_the_emulator() {
+    run(&mut xtask("emulate -- true")).assert(3, "never loaded and started the emulator");
+}
+
+#[test]
+fn emulate_names_the_signal_that_ends_its_command() {
+    run(xtask("emulate -- sh -c").arg("kill -TERM $$")).assert(143, "died of signal: 15 (SIGTERM)");
+}
+
+#[test]
+fn emulate_fails_when_its_report_takes_no_more() {
+    let full = |lesson, program| {
+        run(xtask("emulate --report /dev/full --").arg(path_of(lesson)).arg(program))
+    };
+    full("ch04-shfl", "shfl").assert(3, "cannot write the report, which lacks");
+    full("ch01-errors", "async-error").assert(1, "The emulator found 1 mistake.");
+    run(&mut xtask("emulate --report / -- true")).assert(2, "cannot write /");
+}
+
+#[test]
+fn emulate_fails_when_queued_work_never_runs() {
+    const ENDING: &str = "TEST_ENDING";
+    if let Ok(ending) = std::env::var(ENDING) {
+        let stream = CudaContext::new(0).unwrap().default_stream();
+        let _zeros = stream.alloc_zeros::<u8>(4).unwrap();
+        if ending == "abrupt" {
+            // SAFETY: `_exit` touches no memory.
+            unsafe { libc::_exit(0) };
+        }
+        std::process::exit(0);
+    }
+    let ending = |how| {
+        let mut command = xtask("emulate --");
+        command.arg(std::env::current_exe().unwrap()).arg(std::thread::current().name().unwrap());
+        run(command.env(ENDING, how))
+    };
+    ending("abrupt").assert(3, "left 1 queued operation unrun");
+    ending("orderly").assert(0, "running 1 test");
 }
 
 #[test]

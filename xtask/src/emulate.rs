@@ -1,16 +1,20 @@
-//! `cargo xtask emulate`: runs any program that uses the CUDA driver API on the emulator.
+//! `cargo xtask emulate`: runs a program on the emulator, and sums up what the checks found.
 
 use std::ffi::OsString;
 use std::fs::OpenOptions;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{self, PathBuf};
-use std::process;
+use std::process::{self, ExitStatus};
 
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Command, arg, value_parser};
 use common::internal::{Journal, Report, emulate, end_with_parent, unable};
 use common::refuse;
 use emulator::settings::{self, Checks, MAX_DEVICES, Settings};
+use emulator::tally::{Count, Tally};
+
+/// The exit status of a run that ended well, but was not checked or not recorded in full.
+const INCOMPLETE: u8 = 3;
 
 pub fn command() -> Command {
     Command::new("emulate").about("Run a program on the emulator").args([
@@ -30,27 +34,67 @@ pub fn command() -> Command {
 }
 
 pub fn run(options: &ArgMatches) -> Result<u8> {
-    let mut journal = Journal::create()?;
-    let mut command = prepare(options, &journal)?;
+    let journal = options.get_flag("profile").then(Journal::create).transpose()?;
+    let mut command = prepare(options, journal.as_ref())?;
+    let tally = Tally::attach(&mut command)?;
     let status = end_with_parent(&mut command).status().or_else(|why| {
         refuse(format_args!("cannot run `{}`: {why}", command.get_program().display()))
     })?;
 
-    let mut report = Report::default();
-    report.extend(journal.new_records()?);
-    if options.get_flag("profile") {
+    if let Some(mut journal) = journal {
+        let mut report = Report::default();
+        report.extend(journal.new_records()?);
         eprintln!("\n{}", report.profile());
     }
-    if !report.findings.is_empty() {
-        let plural = if report.findings.len() == 1 { "" } else { "s" };
-        eprintln!("The emulator found {} mistake{plural}.", report.findings.len());
-        return Ok(1);
+    let gaps = gaps(&tally, status);
+    gaps.iter().for_each(|gap| eprintln!("error: {gap}"));
+    let (errors, warnings) = (tally.get(Count::Errors), tally.get(Count::Warnings));
+    let (mistakes, remarks) = (counted(errors, "mistake"), counted(warnings, "warning"));
+    match (errors, warnings) {
+        (0, 0) => {}
+        (_, 0) => eprintln!("The emulator found {mistakes}."),
+        (0, _) => eprintln!("The emulator gave {remarks}, and found no mistake."),
+        _ => eprintln!("The emulator found {mistakes}, and gave {remarks}."),
     }
-    // As in a shell, death by a signal shows as 128 plus its number.
-    Ok(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8)
+    Ok(match status.code() {
+        _ if errors > 0 => 1,
+        Some(0) if !gaps.is_empty() => INCOMPLETE,
+        Some(code) => code as u8,
+        // As in a shell, death by a signal shows as 128 plus its number.
+        None => status.signal().map_or(1, |signal| 128 + signal as u8),
+    })
 }
 
-fn prepare(options: &ArgMatches, journal: &Journal) -> Result<process::Command> {
+/// The reasons why a lack of findings proves nothing.
+fn gaps(tally: &Tally, status: ExitStatus) -> Vec<String> {
+    let mut gaps = Vec::new();
+    if status.signal().is_some() {
+        gaps.push(format!("the command died of {status}"));
+    }
+    if tally.get(Count::Starts) == 0 {
+        gaps.push(
+            "the command never loaded and started the emulator, so nothing was checked; it must \
+             find libcuda through LD_LIBRARY_PATH, keep its environment, and call cuInit"
+                .into(),
+        );
+    }
+    if let unrun @ 1.. = tally.get(Count::Unrun) {
+        gaps.push(format!(
+            "the command left {} unrun, and so unchecked; synchronize before the program ends",
+            counted(unrun, "queued operation")
+        ));
+    }
+    if let lost @ 1.. = tally.get(Count::LostRecords) {
+        gaps.push(format!("cannot write the report, which lacks {}", counted(lost, "record")));
+    }
+    gaps
+}
+
+fn counted(count: i64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn prepare(options: &ArgMatches, journal: Option<&Journal>) -> Result<process::Command> {
     let inherited = Settings::from_env().or_else(refuse)?;
     let mut words = options.get_many::<OsString>("COMMAND").unwrap_or_default();
     let mut command = process::Command::new(words.next().context("no program was named")?);
@@ -62,10 +106,10 @@ fn prepare(options: &ArgMatches, journal: &Journal) -> Result<process::Command> 
         let file = OpenOptions::new().create(true).append(true).open(report);
         file.or_else(|why| refuse(format_args!("cannot write {}: {why}", report.display())))?;
     }
-    let reports = Vec::from_iter(report.as_deref().into_iter().chain([journal.path()]));
+    let reports = Vec::from_iter(report.as_deref().into_iter().chain(journal.map(Journal::path)));
     emulate(&mut command, &reports).map_err(unable)?;
 
-    // Counting is slow, and the journal is a report, which would otherwise turn it on.
+    // Counting is slow, and a lesson's journal is a report, which would otherwise turn it on.
     let counters_unset = std::env::var_os(settings::COUNTERS).is_none();
     let counts =
         inherited.counters || options.get_flag("profile") || report.is_some() && counters_unset;

@@ -53,6 +53,7 @@ pub use task::Reach;
 use crate::memory::Memory;
 use crate::report::{Reporter, tell};
 use crate::settings::{Check, Settings};
+use crate::tally::Count;
 
 static RUNTIME: OnceLock<Result<Runtime>> = OnceLock::new();
 
@@ -121,6 +122,7 @@ impl Runtime {
     fn new() -> std::result::Result<Self, String> {
         let settings = Settings::from_env()?;
         let reporter = Reporter::new(&settings)?;
+        reporter.count(Count::Starts, 1);
         let mut state = State::default();
         for ordinal in 0..settings.devices {
             let pool = state.pools.add(pool::Pool::new(ordinal, 0));

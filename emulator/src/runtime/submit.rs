@@ -11,6 +11,7 @@ use super::stream::Stream;
 use super::task::{Action, Operation, Reach, StreamName, Task};
 use super::{Handle, Result, Runtime, State};
 use crate::machine::Fault;
+use crate::tally::Count;
 
 impl Runtime {
     /// Queues work on global memory. In a graph, it runs once for each launch.
@@ -85,7 +86,7 @@ impl Runtime {
         match &task.action {
             Action::Allocate(buffer) => buffer.revive(),
             Action::Free(buffer) => buffer.end_life_after(ticket.id),
-            _ => {}
+            _ => self.reporter.count(Count::Unrun, 1),
         }
         let done = Frontier::of(&ticket);
         self.queue.push(Operation { task, ticket, after, stream, health, submitted: now() });

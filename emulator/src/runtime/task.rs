@@ -18,6 +18,7 @@ use crate::machine::{Fault, Launch};
 use crate::memory::{Access, Footprint, Span};
 use crate::report::Finding;
 use crate::settings::{Check, Injection};
+use crate::tally::Count;
 
 /// A copy, a memset or a library call.
 pub type Call = dyn Fn(&mut Reach) -> std::result::Result<(), Fault> + Send + Sync;
@@ -81,10 +82,17 @@ impl Operation {
     /// as it may. There streams overlap, although here they take turns.
     pub fn run(&self, runtime: &Runtime, footprint: Option<&mut Footprint>) -> Duration {
         let clock = if matches!(self.task.action, Action::Host(_)) { now } else { processor_time };
+        // A host function may let the program end, so it counts as run from its start.
+        if matches!(self.task.action, Action::Host(_)) {
+            runtime.reporter.count(Count::Unrun, -1);
+        }
         let before = clock();
         let result = panic::catch_unwind(AssertUnwindSafe(|| self.act(runtime, footprint)));
         if let Err(error) = result.unwrap_or(Err(Error::Unknown)) {
             self.health.spoil(error);
+        }
+        if matches!(self.task.action, Action::Kernel(_) | Action::Call(_)) {
+            runtime.reporter.count(Count::Unrun, -1);
         }
         self.submitted.max(self.after.finished().unwrap_or_default()) + (clock() - before)
     }
