@@ -21,6 +21,8 @@ pub enum Kind {
     Pinned,
     /// The program's own memory, page-locked afterwards.
     Registered,
+    /// The same, for devices to read and not to write.
+    ReadOnly,
     /// A module's `__device__` variable.
     Variable(String),
     /// A module's `__constant__` variable.
@@ -32,12 +34,22 @@ pub enum Kind {
 impl Kind {
     /// Whether it counts against a device's capacity.
     pub fn is_on_device(&self) -> bool {
-        !matches!(self, Self::Pinned | Self::Registered)
+        !matches!(self, Self::Pinned) && !self.is_registered()
     }
 
     /// Whether host code may use its address.
     pub fn is_host_visible(&self) -> bool {
-        matches!(self, Self::Managed | Self::Pinned | Self::Registered)
+        matches!(self, Self::Managed | Self::Pinned) || self.is_registered()
+    }
+
+    /// Whether the memory is the program's own.
+    pub fn is_registered(&self) -> bool {
+        matches!(self, Self::Registered | Self::ReadOnly)
+    }
+
+    /// Whether a kernel may write to it.
+    pub fn is_writable(&self) -> bool {
+        !matches!(self, Self::Constant(_) | Self::ReadOnly)
     }
 }
 
@@ -78,9 +90,11 @@ impl Allocation {
         self.last_user.store(HOST, Relaxed);
     }
 
-    pub(super) fn release(&self) {
+    /// Gives its memory back, and returns a description that holds none and can outlast it.
+    pub(super) fn retire(&self) -> Self {
         self.pages.release();
-        self.written.iter().for_each(Bitmap::release);
+        let (kind, last_user) = (self.kind.clone(), 0.into());
+        Self { kind, pages: Pages::none(), last_user, written: None, ..*self }
     }
 }
 
@@ -94,6 +108,7 @@ impl Display for Allocation {
             Kind::Device => "device",
             Kind::Managed => "managed",
             Kind::Pinned | Kind::Registered => "pinned",
+            Kind::ReadOnly => "read-only pinned",
             Kind::Heap => "malloc",
         };
         write!(f, "{kind} buffer {number} ({size})")

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard};
 
+use super::pages::zeroed_words;
+
 /// Marks bytes. It starts with none marked.
 #[derive(Debug)]
 pub struct Marks(Vec<u64>);
@@ -47,18 +49,13 @@ impl Marks {
 pub struct Bitmap(Mutex<Marks>);
 
 impl Bitmap {
-    pub fn new(len: usize) -> Self {
-        Self(Mutex::new(Marks::new(len)))
+    /// Returns `None` if the host has no room for it.
+    pub fn new(len: usize) -> Option<Self> {
+        Some(Self(Mutex::new(Marks(zeroed_words(len.div_ceil(64))?))))
     }
 
     pub fn lock(&self) -> MutexGuard<'_, Marks> {
         self.0.lock().expect("a bitmap's holders do not panic")
-    }
-
-    /// Unmarks everything, by trading the words for fresh ones that take up no memory yet.
-    pub fn release(&self) {
-        let words = &mut self.lock().0;
-        *words = vec![0; words.len()];
     }
 }
 

@@ -1,8 +1,9 @@
 //! The global memory that one launch, copy or library call touched.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::Allocation;
 use crate::report::Place;
 
 /// What an access does to memory.
@@ -15,7 +16,7 @@ pub enum Access {
 }
 
 impl Access {
-    fn conflicts_with(self, other: Self) -> bool {
+    pub fn conflicts_with(self, other: Self) -> bool {
         self != other || self == Self::Write
     }
 }
@@ -24,7 +25,7 @@ impl Access {
 pub type Toucher = (Access, Option<Place>);
 
 /// Where an access stands to the locks and flags of its kernel.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Guard {
     /// It comes after a look at one.
     pub is_acquired: bool,
@@ -34,13 +35,13 @@ pub struct Guard {
 
 /// Sets of addresses, one for each toucher.
 #[derive(Debug, Default)]
-pub struct Footprint(HashMap<(Toucher, Guard), Ranges>);
+pub struct Footprint(BTreeMap<(Toucher, Guard), Ranges>);
 
 impl Footprint {
-    /// That of something other than a kernel, which writes these ranges.
-    pub fn writing(ranges: impl IntoIterator<Item = Range<u64>>) -> Self {
+    /// Allocating or freeing a buffer counts as writing all of it.
+    pub fn of_whole(buffer: &Allocation) -> Self {
         let mut footprint = Self::default();
-        footprint.add((Access::Write, None), ranges);
+        footprint.add((Access::Write, None), Some(buffer.base..buffer.end()));
         footprint
     }
 
@@ -54,36 +55,24 @@ impl Footprint {
         guard: Guard,
         ranges: impl IntoIterator<Item = Range<u64>>,
     ) {
-        let set = self.0.entry((toucher, guard)).or_default();
-        ranges.into_iter().for_each(|range| set.insert(range));
+        self.0.entry((toucher, guard)).or_default().extend(ranges);
     }
 
-    /// The lowest address at which the two conflict, with who touched it here and in `other`,
-    /// which is the later.
-    pub fn conflict<'a>(&'a self, other: &'a Self) -> Option<(u64, &'a Toucher, &'a Toucher)> {
-        let share_a_flag = self
-            .flags()
-            .any(|ours| other.flags().any(|theirs| ours.first_shared(theirs).is_some()));
-        let pairs = self.0.iter().flat_map(|ours| other.0.iter().map(move |theirs| (ours, theirs)));
-        let conflicts =
-            pairs.filter_map(|(((we, our_guard), ours), ((they, their_guard), theirs))| {
-                let is_ordered = share_a_flag && our_guard.is_released && their_guard.is_acquired;
-                (we.0.conflicts_with(they.0) && !is_ordered).then_some(())?;
-                Some((ours.first_shared(theirs)?, we, they))
-            });
-        conflicts.min()
+    /// Each toucher's addresses, by the kind of access and then by line.
+    pub fn parts(&self) -> impl DoubleEndedIterator<Item = (&Toucher, Guard, &Ranges)> {
+        self.0.iter().map(|((toucher, guard), ranges)| (toucher, *guard, ranges))
     }
 
     /// What may be a lock or a flag.
-    fn flags(&self) -> impl Iterator<Item = &Ranges> {
-        let atomic = self.0.iter().filter(|(((access, _), _), _)| *access == Access::Atomic);
-        atomic.map(|(_, ranges)| ranges)
+    pub fn flags(&self) -> Ranges {
+        let atomic = self.parts().filter(|((access, _), ..)| *access == Access::Atomic);
+        atomic.flat_map(|(.., ranges)| ranges.iter()).collect()
     }
 }
 
 /// Disjoint ranges, as a map from start to end.
 #[derive(Debug, Default)]
-struct Ranges(BTreeMap<u64, u64>);
+pub struct Ranges(BTreeMap<u64, u64>);
 
 impl Ranges {
     fn insert(&mut self, mut range: Range<u64>) {
@@ -99,15 +88,29 @@ impl Ranges {
         self.0.insert(range.start, range.end);
     }
 
-    fn first_shared(&self, other: &Self) -> Option<u64> {
+    pub fn iter(&self) -> impl Iterator<Item = Range<u64>> {
+        self.0.iter().map(|(&start, &end)| start..end)
+    }
+
+    /// Whether the two share an address.
+    pub fn meet(&self, other: &Self) -> bool {
         let (few, many) = if self.0.len() <= other.0.len() { (self, other) } else { (other, self) };
-        few.0.iter().find_map(|(&start, &end)| {
-            let covered = many.0.range(..=start).next_back().is_some_and(|(_, &end)| end > start);
-            if covered {
-                Some(start)
-            } else {
-                many.0.range(start..end).next().map(|(&start, _)| start)
-            }
+        few.iter().any(|range| {
+            many.0.range(..range.end).next_back().is_some_and(|(_, &end)| end > range.start)
         })
+    }
+}
+
+impl Extend<Range<u64>> for Ranges {
+    fn extend<I: IntoIterator<Item = Range<u64>>>(&mut self, ranges: I) {
+        ranges.into_iter().for_each(|range| self.insert(range));
+    }
+}
+
+impl FromIterator<Range<u64>> for Ranges {
+    fn from_iter<I: IntoIterator<Item = Range<u64>>>(ranges: I) -> Self {
+        let mut set = Self::default();
+        set.extend(ranges);
+        set
     }
 }

@@ -18,10 +18,10 @@ use std::sync::{Arc, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 pub use allocation::{Allocation, Kind, Span};
 pub use bitmap::{Bitmap, Marks};
-pub use footprint::{Access, Footprint, Guard};
+pub use footprint::{Access, Footprint, Guard, Ranges, Toucher};
 use pages::Pages;
-pub use pages::is_mapped;
-pub use stray::Stray;
+pub use pages::{is_mapped, permits};
+pub use stray::{REGISTER_FOR_WRITING, Stray};
 
 /// The memory of each device, in bytes.
 pub const CAPACITY: usize = 8 << 30;
@@ -32,6 +32,12 @@ const FIRST_DEVICE_ADDRESS: u64 = 1 << 48;
 const GAP: u64 = 2 << 20;
 /// How many freed buffers are remembered, to explain a use after free.
 const QUARANTINE: usize = 1024;
+/// The host memory that an allocation must leave for everything else, whose lack would be fatal.
+const HEADROOM: usize = 128 << 20;
+/// The headroom is measured again once this much has been allocated.
+const UNMEASURED: usize = 4 << 20;
+/// About what the records of one buffer take.
+const OVERHEAD: usize = 1 << 10;
 /// Where the host stands among the operations: after all that it has submitted.
 const HOST: u64 = u64::MAX;
 
@@ -51,12 +57,32 @@ struct Map {
     heap_used: BTreeMap<usize, usize>,
     buffers_made: u64,
     addresses_given: u64,
+    /// The bytes allocated since the host was last seen to have its [`HEADROOM`].
+    unmeasured: usize,
 }
 
 impl Map {
     fn holder(&self, address: u64) -> Option<&Arc<Allocation>> {
         let (_, allocation) = self.live.range(..=address).next_back()?;
         (address < allocation.end()).then_some(allocation)
+    }
+
+    fn insert(
+        &mut self,
+        kind: Kind,
+        device: usize,
+        base: u64,
+        size: usize,
+        pages: Pages,
+        written: Option<Bitmap>,
+    ) -> Arc<Allocation> {
+        let is_variable = matches!(kind, Kind::Variable(_) | Kind::Constant(_));
+        self.buffers_made += u64::from(!is_variable);
+        let (number, last_user) = (self.buffers_made, HOST.into());
+        let allocation =
+            Arc::new(Allocation { base, size, kind, device, number, pages, last_user, written });
+        self.live.insert(base, allocation.clone());
+        allocation
     }
 }
 
@@ -77,13 +103,20 @@ impl Memory {
     /// Allocates `size` zeroed bytes, or returns `None` if the device or the host is full.
     pub fn allocate(&self, kind: Kind, device: usize, size: usize) -> Option<Arc<Allocation>> {
         let mut map = self.write();
-        let used = map.used.entry(device).or_default();
-        if size > CAPACITY - if kind.is_on_device() { *used } else { 0 } {
+        let used = map.used.get(&device).filter(|_| kind.is_on_device()).copied().unwrap_or(0);
+        if size > CAPACITY - used {
             return None;
         }
-        let pages = if kind.is_host_visible() { Pages::map(size) } else { Pages::new(size) }?;
+        let pages = if kind.is_host_visible() { Pages::visible(size) } else { Pages::new(size) }?;
+        let is_tracked = self.tracks_writes && matches!(kind, Kind::Device | Kind::Heap);
+        let written = if is_tracked { Some(Bitmap::new(size)?) } else { None };
+        map.unmeasured += size + OVERHEAD;
+        if map.unmeasured > UNMEASURED {
+            Pages::map(HEADROOM, 0)?;
+            map.unmeasured = 0;
+        }
         if kind.is_on_device() {
-            *used += size;
+            map.used.insert(device, used + size);
         }
         if kind == Kind::Heap {
             *map.heap_used.entry(device).or_default() += size;
@@ -95,7 +128,7 @@ impl Memory {
             map.addresses_given += (2 * size as u64).next_multiple_of(GAP) + GAP;
             base
         };
-        Some(self.insert(&mut map, kind, device, base, size, pages))
+        Some(map.insert(kind, device, base, size, pages, written))
     }
 
     /// Allocates for `malloc` in a kernel, from a heap of `heap_bytes`.
@@ -116,6 +149,7 @@ impl Memory {
     /// The `size` bytes at `start` must stay valid until they are given to [`Memory::free`].
     pub unsafe fn register(
         &self,
+        kind: Kind,
         device: usize,
         start: NonNull<u8>,
         size: usize,
@@ -126,34 +160,7 @@ impl Memory {
         if last.is_some_and(|(_, other)| other.end() > base) {
             return None;
         }
-        Some(self.insert(&mut map, Kind::Registered, device, base, size, Pages::borrowed(start)))
-    }
-
-    fn insert(
-        &self,
-        map: &mut Map,
-        kind: Kind,
-        device: usize,
-        base: u64,
-        size: usize,
-        pages: Pages,
-    ) -> Arc<Allocation> {
-        let is_variable = matches!(kind, Kind::Variable(_) | Kind::Constant(_));
-        map.buffers_made += u64::from(!is_variable);
-        let tracked = self.tracks_writes && matches!(kind, Kind::Device | Kind::Heap);
-        let written = tracked.then(|| Bitmap::new(size));
-        let allocation = Arc::new(Allocation {
-            base,
-            size,
-            kind,
-            device,
-            number: map.buffers_made,
-            pages,
-            last_user: HOST.into(),
-            written,
-        });
-        map.live.insert(base, allocation.clone());
-        allocation
+        Some(map.insert(kind, device, base, size, Pages::borrowed(start), None))
     }
 
     /// Frees the allocation that starts at `base`. Returns whether there was one.
@@ -166,11 +173,10 @@ impl Memory {
         if allocation.kind == Kind::Heap {
             *map.heap_used.entry(allocation.device).or_default() -= allocation.size;
         }
-        allocation.release();
         if map.freed.len() == QUARANTINE {
             map.freed.pop_front();
         }
-        map.freed.push_back(allocation);
+        map.freed.push_back(Arc::new(allocation.retire()));
         true
     }
 
@@ -182,6 +188,11 @@ impl Memory {
     /// The live allocation that holds `address`.
     pub fn find(&self, address: u64) -> Option<Arc<Allocation>> {
         self.read().holder(address).filter(|buffer| self.is_alive(buffer)).cloned()
+    }
+
+    /// Whether some operation, if not the running one, can still reach `address`.
+    pub fn has(&self, address: u64) -> bool {
+        self.read().holder(address).is_some()
     }
 
     fn is_alive(&self, buffer: &Allocation) -> bool {

@@ -3,7 +3,12 @@
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
+use super::pages::PADDING;
 use super::{Allocation, GAP, Memory};
+
+/// The cure for a write to [`Kind::ReadOnly`](super::Kind::ReadOnly) memory.
+pub const REGISTER_FOR_WRITING: &str =
+    "register memory that the device writes without `CU_MEMHOSTREGISTER_READ_ONLY`";
 
 /// Why some bytes are not device memory.
 #[derive(Clone, Debug)]
@@ -54,11 +59,14 @@ impl Memory {
         let distance = |buffer: &Allocation| {
             buffer.base.saturating_sub(address).max(address.saturating_sub(buffer.end()))
         };
+        let gap = |buffer: &Allocation| {
+            if buffer.kind.is_host_visible() { PADDING as u64 } else { GAP }
+        };
         let nearest = neighbours
             .into_iter()
             .flatten()
             .map(|(_, buffer)| buffer)
-            .filter(|buffer| distance(buffer) <= GAP + buffer.size as u64)
+            .filter(|buffer| distance(buffer) <= gap(buffer) + buffer.size as u64)
             .min_by_key(|buffer| distance(buffer));
         match nearest {
             Some(buffer) => {

@@ -40,10 +40,11 @@ impl Reporter {
     }
 
     /// Tells of a finding, unless its check is off or its cause has been told already.
-    pub fn finding(&self, finding: &Finding) {
+    /// Returns whether it did.
+    pub fn finding(&self, finding: &Finding) -> bool {
         let mut causes = self.causes.lock().expect("the reporter does not panic");
         if !self.checks.has(finding.check) || !causes.insert(finding.cause()) {
-            return;
+            return false;
         }
         let text = finding.render(&self.sources);
         self.count(if finding.is_warning { Count::Warnings } else { Count::Errors }, 1);
@@ -57,6 +58,7 @@ impl Reporter {
             "line": place.map(Place::line),
             "message": text,
         }));
+        true
     }
 
     /// Appends one line of JSON to every report.

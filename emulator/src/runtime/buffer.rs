@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::advice::Advice;
 use super::usage::Counted;
-use super::{Error, Handle, Result, Runtime};
+use super::{Error, Handle, Result, Runtime, State};
 use crate::memory::{Allocation, CAPACITY, Kind, Memory};
 use crate::report::tell;
 use crate::settings::Injection;
@@ -66,6 +66,32 @@ pub struct BufferFacts {
     pub flags: u32,
 }
 
+impl State {
+    /// Gives the program a buffer.
+    pub(super) fn add_buffer(&mut self, buffer: Buffer) {
+        let address = buffer.owned.base;
+        if let Some(owner) = self.contexts.0.get_mut(&buffer.context)
+            && buffer.pool.is_none()
+        {
+            owner.buffers.insert(address);
+        }
+        self.buffers.insert(address, buffer);
+    }
+
+    /// Takes a buffer from the program.
+    pub(super) fn remove_buffer(&mut self, address: u64) {
+        let Some(Buffer { owned, context, pool, .. }) = self.buffers.remove(&address) else {
+            return;
+        };
+        if let Some(owner) = self.contexts.0.get_mut(&context) {
+            owner.buffers.remove(&address);
+        }
+        if let Some(pool) = pool.and_then(|pool| self.pools.0.get_mut(&pool)) {
+            pool.used -= owned.size;
+        }
+    }
+}
+
 impl Runtime {
     /// Allocates in the current context, at once.
     pub fn allocate(&self, kind: Kind, size: usize, flags: u32) -> Result<u64> {
@@ -121,7 +147,7 @@ impl Runtime {
 
     pub(super) fn keep(&self, buffer: Buffer) -> u64 {
         let address = buffer.owned.base;
-        self.state().buffers.insert(address, buffer);
+        self.state().add_buffer(buffer);
         address
     }
 

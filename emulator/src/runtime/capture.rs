@@ -25,6 +25,8 @@ pub enum CaptureStatus {
 
 pub(super) struct Capture {
     pub origin: Handle,
+    /// The streams that take part, the origin among them.
+    members: Vec<Handle>,
     thread: ThreadId,
     mode: CaptureMode,
     is_spoiled: bool,
@@ -78,6 +80,7 @@ impl State {
                 return self.spoil_capture(own, Error::CaptureMerge);
             }
             None => {
+                capture.members.push(handle);
                 capture.graph.side_branches += 1;
                 stream.capture = Some(Tail { branch: capture.graph.side_branches, ..other });
             }
@@ -101,10 +104,12 @@ impl State {
     fn capture_in_the_way(&mut self, handle: Handle) -> Result<Option<Handle>> {
         let stream = self.streams.get(handle)?;
         let context = stream.context;
-        if !stream.is_default() || self.captures.0.is_empty() {
+        if !stream.is_default() {
             return Ok(None);
         }
-        let blocking = self.streams.0.values().filter(|s| s.is_blocking && s.context == context);
+        let members = self.captures.0.values().flat_map(|capture| &capture.members);
+        let members = members.filter_map(|member| self.streams.0.get(member));
+        let blocking = members.filter(|s| s.is_blocking && s.context == context);
         Ok(blocking.filter_map(|s| s.capture.as_ref()).map(|tail| tail.capture).min())
     }
 
@@ -140,12 +145,12 @@ impl State {
 
     /// Releases a capture's streams. Its buffers do not exist until its graph is launched.
     pub(super) fn close_capture(&mut self, handle: Handle) -> Result<Capture> {
-        for stream in self.streams.0.values_mut() {
-            stream.capture.take_if(|tail| tail.capture == handle);
-        }
         let capture = self.captures.remove(handle)?;
+        for member in &capture.members {
+            self.streams.0.entry(*member).and_modify(|stream| stream.capture = None);
+        }
         for buffer in capture.graph.allocations() {
-            self.buffers.remove(&buffer.base);
+            self.remove_buffer(buffer.base);
         }
         Ok(capture)
     }
@@ -158,9 +163,9 @@ impl Runtime {
         let stream = state.streams.get(origin)?;
         Error::CaptureUnsupported.unless(!stream.is_default())?;
         Error::IllegalState.unless(stream.capture.is_none())?;
-        let (thread, graph) = (thread::current().id(), Graph::default());
+        let (members, thread, graph) = (vec![origin], thread::current().id(), Graph::default());
         let capture =
-            state.captures.add(Capture { origin, thread, mode, is_spoiled: false, graph });
+            state.captures.add(Capture { origin, members, thread, mode, is_spoiled: false, graph });
         state.streams.get(origin)?.capture = Some(Tail { capture, branch: 0, after: Vec::new() });
         Ok(())
     }

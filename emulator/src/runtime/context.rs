@@ -1,6 +1,6 @@
 //! Contexts: what owns a program's objects on one device, and what a fault ruins.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 use std::thread::ThreadId;
 
@@ -21,7 +21,13 @@ pub(super) struct Context {
     /// All that the default stream waits for: its own work and that of the blocking streams.
     pub blocking_work: Frontier,
     /// The contexts whose memory its kernels may reach.
-    pub peers: Vec<Handle>,
+    pub peers: BTreeSet<Handle>,
+    /// The contexts that have had it as a peer.
+    guests: BTreeSet<Handle>,
+    /// Its streams, events and modules.
+    objects: BTreeSet<Handle>,
+    /// The addresses of the buffers that end with it.
+    pub buffers: BTreeSet<u64>,
 }
 
 /// A context's first fault, which nearly every later call returns.
@@ -82,32 +88,51 @@ impl State {
     }
 
     fn open_context(&mut self, handle: Handle, device: usize, flags: u32) {
+        let default_stream = self.open_default_stream(handle, device);
         let context = Context {
             id: handle::fresh(),
             device,
             health: Health::default(),
             preferences: Preferences::new(flags),
-            default_stream: self.open_default_stream(handle, device),
+            default_stream,
             per_thread_streams: HashMap::new(),
             work: Frontier::default(),
             blocking_work: Frontier::default(),
-            peers: Vec::new(),
+            peers: BTreeSet::new(),
+            guests: BTreeSet::new(),
+            objects: BTreeSet::from([default_stream]),
+            buffers: BTreeSet::new(),
         };
         self.contexts.0.insert(handle, context);
     }
 
+    /// Makes a stream, an event or a module end with a context. Returns its handle.
+    pub(super) fn own(&mut self, context: Handle, object: Handle) -> Handle {
+        if let Some(context) = self.contexts.0.get_mut(&context) {
+            context.objects.insert(object);
+        }
+        object
+    }
+
+    /// Notes that the program has destroyed such an object, and fails if its context has faulted.
+    pub(super) fn disown(&mut self, context: Handle, object: Handle) -> Result<()> {
+        let context = self.context(context)?;
+        context.objects.remove(&object);
+        context.health.check()
+    }
+
     /// Destroys a context and all that it owns. Memory from a pool belongs to the pool.
     fn close_context(&mut self, handle: Handle) {
-        self.contexts.0.remove(&handle);
-        self.contexts.0.values_mut().for_each(|other| other.peers.retain(|&peer| peer != handle));
-        for (_, stream) in self.streams.0.extract_if(.., |_, stream| stream.context == handle) {
-            self.lanes.close(stream.lane, stream.work);
+        let Some(context) = self.contexts.0.remove(&handle) else { return };
+        for guest in &context.guests {
+            self.contexts.0.get_mut(guest).map(|guest| guest.peers.remove(&handle));
         }
-        self.captures.0.retain(|_, capture| self.streams.0.contains_key(&capture.origin));
-        self.events.0.retain(|_, event| event.context != handle);
-        self.modules.0.retain(|_, module| module.context != handle);
-        self.functions.0.retain(|_, function| function.context != handle);
-        self.buffers.retain(|_, buffer| buffer.context != handle || buffer.pool.is_some());
+        for object in context.objects {
+            self.close_stream(object);
+            self.close_module(object);
+            self.events.0.remove(&object);
+        }
+        context.buffers.into_iter().for_each(|address| self.remove_buffer(address));
     }
 }
 
@@ -251,10 +276,11 @@ impl Runtime {
     pub fn enable_peer_access(&self, peer: Handle) -> Result<()> {
         let mut state = self.state();
         let peer_device = state.context(peer)?.device;
-        let (_, context) = state.current()?;
+        let (handle, context) = state.current()?;
         Error::PeerAccessUnsupported.unless(context.device != peer_device)?;
         Error::PeerAccessAlreadyEnabled.unless(!context.peers.contains(&peer))?;
-        context.peers.push(peer);
+        context.peers.insert(peer);
+        state.context(peer)?.guests.insert(handle);
         Ok(())
     }
 
@@ -262,8 +288,6 @@ impl Runtime {
         let mut state = self.state();
         state.context(peer)?;
         let peers = &mut state.current()?.1.peers;
-        Error::PeerAccessNotEnabled.unless(peers.contains(&peer))?;
-        peers.retain(|&other| other != peer);
-        Ok(())
+        Error::PeerAccessNotEnabled.unless(peers.remove(&peer))
     }
 }

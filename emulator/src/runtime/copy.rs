@@ -66,7 +66,7 @@ impl Runtime {
         if extent.is_empty() {
             return Ok(());
         }
-        let target = self.locate(&mut to, extent, "the destination of a copy")?;
+        let target = self.locate_target(&mut to, extent, "the destination of a copy")?;
         let source = self.locate(&mut from, extent, "the source of a copy")?;
         if let Some(span) = &source
             && to.address != from.address
@@ -155,7 +155,7 @@ impl Runtime {
         if extent.is_empty() {
             return Ok(());
         }
-        let target = self.locate(&mut to, extent, "the destination of a memset")?;
+        let target = self.locate_target(&mut to, extent, "the destination of a memset")?;
         let size = value.len();
         if !(to.address as usize | to.offset((1, 0))).is_multiple_of(size) {
             let title = "the destination of a memset is misaligned";

@@ -51,13 +51,14 @@ impl Runtime {
     pub fn create_event(&self, is_timed: bool) -> Result<Handle> {
         let mut state = self.state();
         let (context, _) = state.current()?;
-        Ok(state.events.add(Event { context, is_timed, mark: Mark::Nothing }))
+        let event = state.events.add(Event { context, is_timed, mark: Mark::Nothing });
+        Ok(state.own(context, event))
     }
 
     pub fn destroy_event(&self, handle: Handle) -> Result<()> {
         let mut state = self.state();
         let event = state.events.remove(handle)?;
-        state.context(event.context)?.health.check()
+        state.disown(event.context, handle)
     }
 
     pub fn record_event(&self, event: Handle, stream: Handle) -> Result<()> {

@@ -35,7 +35,7 @@ impl Runtime {
 
         let mut state = self.state();
         if awaited.is_none() {
-            self.queue.history(|history| history.check_free(self, &buffer, &state.lanes));
+            self.queue.history(|history| history.check_free(self, &buffer, &state.lanes.seen));
         }
         buffer.end_life_after(state.lanes.last_ticket());
         state.remove_buffer(address);

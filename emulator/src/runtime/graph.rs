@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::buffer::{Buffer, Owned};
-use super::order::{Frontier, Lane};
+use super::clock::Lane;
+use super::order::Frontier;
 use super::task::{Action, StreamName, Task};
 use super::{Error, Handle, Result, Runtime, State};
 
@@ -14,6 +15,8 @@ pub(super) struct Graph {
     pub nodes: Vec<Node>,
     /// How many streams joined the capture. Branch 0 is the one where it began.
     pub side_branches: usize,
+    /// The executable that was last made from it.
+    instance: Option<Handle>,
 }
 
 #[derive(Clone)]
@@ -46,8 +49,6 @@ impl Graph {
 }
 
 pub(super) struct Executable {
-    /// The handle of the graph that it was made from.
-    source: Handle,
     graph: Arc<Graph>,
     /// Whether a launch first frees the buffers that the last one left.
     frees_on_launch: bool,
@@ -68,7 +69,8 @@ impl State {
         let executable = self.executables.0.values().map(|executable| &*executable.graph);
         let graphs = captured.chain(self.graphs.0.values()).chain(executable);
         let buffers = self.buffers.get(&address).filter(|buffer| buffer.is_from_graph());
-        let mut all = graphs.flat_map(Graph::allocations).chain(buffers.map(|it| &it.owned));
+        let mut all =
+            buffers.map(|it| &it.owned).into_iter().chain(graphs.flat_map(Graph::allocations));
         all.find(|buffer| buffer.base == address).cloned()
     }
 
@@ -87,8 +89,8 @@ impl State {
         for node in &graph.nodes {
             match &node.task.action {
                 Action::Allocate(owned) => {
-                    let buffer = Buffer::stream_ordered(owned.clone(), context, None);
-                    self.buffers.insert(owned.base, buffer);
+                    self.remove_buffer(owned.base);
+                    self.add_buffer(Buffer::stream_ordered(owned.clone(), context, None));
                 }
                 Action::Free(owned) => self.remove_buffer(owned.base),
                 _ => {}
@@ -110,23 +112,19 @@ impl Runtime {
     pub fn instantiate_graph(&self, handle: Handle, frees_on_launch: bool) -> Result<Handle> {
         let mut state = self.state();
         let graph = Arc::new(state.graphs.get(handle).map_err(|_| Error::InvalidValue)?.clone());
-        let is_taken = state.executables.0.values().any(|other| other.source == handle);
+        let is_taken = graph.instance.is_some_and(|it| state.executables.0.contains_key(&it));
         Error::NotSupported.unless(!(is_taken && graph.manages_memory()))?;
         let (branches, work) = Default::default();
-        Ok(state.executables.add(Executable {
-            source: handle,
-            graph,
-            frees_on_launch,
-            branches,
-            work,
-        }))
+        let instance = state.executables.add(Executable { graph, frees_on_launch, branches, work });
+        state.graphs.get(handle)?.instance = Some(instance);
+        Ok(instance)
     }
 
     pub fn destroy_executable(&self, handle: Handle) -> Result<()> {
         let mut state = self.state();
         let executable = state.executables.remove(handle).map_err(|_| Error::InvalidValue)?;
         for (lane, _) in executable.branches {
-            state.lanes.close(lane, executable.work.clone());
+            state.lanes.close(lane, &executable.work);
         }
         Ok(())
     }

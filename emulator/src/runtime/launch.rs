@@ -94,7 +94,8 @@ impl State {
     fn peer_devices(&self, context: Handle, device: usize) -> u32 {
         let peers = self.contexts.0.get(&context).into_iter().flat_map(|context| &context.peers);
         let enabled = peers.filter_map(|peer| self.contexts.0.get(peer)).map(|peer| peer.device);
-        let pools = self.pools.0.values().filter(|pool| pool.admits(device));
+        let pools = self.shared_pools.iter().filter_map(|pool| self.pools.0.get(pool));
+        let pools = pools.filter(|pool| pool.admits(device));
         let all = enabled.chain(pools.map(|pool| pool.device));
         all.filter(|&peer| peer != device).fold(0, |bits, peer| bits | 1 << peer)
     }

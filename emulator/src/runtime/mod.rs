@@ -6,6 +6,7 @@
 mod advice;
 mod buffer;
 mod capture;
+mod clock;
 mod context;
 mod copy;
 pub mod device;
@@ -15,6 +16,8 @@ mod free;
 mod function;
 mod graph;
 mod handle;
+mod history;
+mod intervals;
 mod launch;
 mod module;
 mod order;
@@ -29,7 +32,7 @@ mod submit;
 mod task;
 pub mod usage;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, ThreadId};
 
@@ -80,6 +83,8 @@ struct State {
     graphs: Table<graph::Graph>,
     executables: Table<graph::Executable>,
     pools: Table<pool::Pool>,
+    /// The pools that other devices have been given access to.
+    shared_pools: BTreeSet<Handle>,
     buffers: BTreeMap<u64, buffer::Buffer>,
     device_allocations: u64,
     lanes: Lanes,
@@ -165,8 +170,8 @@ impl Runtime {
 
     fn note_finished(&self, work: &Frontier) {
         let mut state = self.state();
-        state.lanes.see(work);
-        self.queue.forget(&state.lanes);
+        state.lanes.seen.join(work);
+        self.queue.note_seen(self, &state.lanes.seen);
     }
 }
 

@@ -19,6 +19,13 @@ impl State {
         self.contexts.get(loaded.context)?.health.check()?;
         Ok(loaded)
     }
+
+    /// Destroys a module, if there is one of this handle, and its functions.
+    pub(super) fn close_module(&mut self, handle: Handle) {
+        for function in self.modules.0.remove(&handle).into_iter().flat_map(|it| it.functions) {
+            self.functions.0.remove(&function);
+        }
+    }
 }
 
 impl Runtime {
@@ -36,7 +43,7 @@ impl Runtime {
             let function = state.functions.add(Function::new(kernel, context, handle));
             state.modules.get(handle)?.functions.push(function);
         }
-        Ok(handle)
+        Ok(state.own(context, handle))
     }
 
     fn translate(
@@ -66,9 +73,8 @@ impl Runtime {
         // Other contexts' copies may be bound for its variables.
         self.flush();
         let mut state = self.state();
-        let loaded = state.modules.remove(handle)?;
-        loaded.functions.iter().for_each(|function| drop(state.functions.0.remove(function)));
-        state.context(loaded.context)?.health.check()
+        state.close_module(handle);
+        state.disown(context, handle)
     }
 
     pub fn module_functions(&self, module: Handle) -> Result<Vec<Handle>> {

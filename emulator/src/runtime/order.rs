@@ -1,76 +1,52 @@
-//! Which operations happen before which, by vector clocks.
+//! Which operations happen before which.
 
+use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-/// A sequence of operations: a stream, or a branch of a graph.
-pub type Lane = usize;
+use super::clock::{Clock, Lane, Ticket};
 
-/// One operation's place in the order.
-pub struct Ticket {
-    /// Counts operations from 1, as they are submitted.
-    pub id: u64,
-    lane: Lane,
-    /// For each lane, the last operation that is this one or comes before it.
-    clock: Vec<u64>,
-    /// When it ended on the timeline that events measure. Unset until it has run.
-    pub end: OnceLock<Duration>,
-}
-
-impl Ticket {
-    /// Whether `other` is this operation or happens before it.
-    pub fn follows(&self, other: &Self) -> bool {
-        other.is_within(&self.clock)
-    }
-
-    fn is_within(&self, clock: &[u64]) -> bool {
-        clock.get(self.lane).is_some_and(|&last| last >= self.id)
-    }
-}
-
-/// Some operations and all that happen before them, held as the last ones alone.
+/// Some operations and all that happen before them.
 #[derive(Clone, Default)]
-pub struct Frontier(Vec<Arc<Ticket>>);
+pub struct Frontier {
+    all: Clock,
+    /// Those of them that another of them waits for.
+    awaited: Clock,
+    /// The id of the last host function among them, or 0.
+    pub host_function: u64,
+}
 
 impl Frontier {
-    pub fn of(ticket: &Arc<Ticket>) -> Self {
-        Self(vec![ticket.clone()])
-    }
-
     pub fn holds(&self, ticket: &Ticket) -> bool {
-        self.0.iter().any(|last| last.follows(ticket))
+        self.all.last_in(ticket.lane) >= ticket.id
     }
 
-    pub fn all(&self, is_so: impl Fn(&Ticket) -> bool) -> bool {
-        self.0.iter().all(|last| is_so(last))
+    pub fn includes(&self, other: &Self) -> bool {
+        self.all.includes(&other.all)
     }
 
     pub fn join(&mut self, other: &Self) {
-        for ticket in &other.0 {
-            if !self.holds(ticket) {
-                self.0.retain(|last| !ticket.follows(last));
-                self.0.push(ticket.clone());
-            }
-        }
+        self.all = self.all.join(&other.all);
+        self.awaited = self.awaited.join(&other.awaited);
+        self.host_function = self.host_function.max(other.host_function);
     }
 
-    /// Advances a clock past all of it.
-    fn raise(&self, clock: &mut [u64]) {
-        for last in &self.0 {
-            clock.iter_mut().zip(&last.clock).for_each(|(own, &other)| *own = other.max(*own));
-        }
+    /// All of it, and then one more operation.
+    pub fn then(&self, ticket: &Arc<Ticket>) -> Self {
+        Self { all: self.all.with(ticket.lane, ticket), awaited: self.all.clone(), ..*self }
     }
 
     /// When the last of it ended, if all of it has run.
     pub fn finished(&self) -> Option<Duration> {
-        self.0.iter().try_fold(Duration::ZERO, |latest, last| Some(latest.max(*last.end.get()?)))
+        self.all.finished()
     }
 
-    /// The last operations, in rising order.
-    pub fn ids(&self) -> Vec<u64> {
-        let mut ids: Vec<_> = self.0.iter().map(|last| last.id).collect();
-        ids.sort_unstable();
-        ids
+    /// The operations that none of the others waits for, oldest first.
+    pub fn last(&self) -> Vec<Arc<Ticket>> {
+        let mut last = Vec::new();
+        self.all.beyond(&self.awaited, &mut last);
+        last.sort_unstable_by_key(|ticket| ticket.id);
+        last
     }
 }
 
@@ -78,29 +54,29 @@ impl Frontier {
 #[derive(Default)]
 pub struct Lanes {
     count: usize,
-    /// Lanes that were given back, with their work. Reusing them keeps the clocks short.
-    closed: Vec<(Lane, Frontier)>,
+    /// Lanes that were given back, each with the id of its last operation. Reusing them keeps the
+    /// clocks small.
+    closed: VecDeque<(Lane, u64)>,
     tickets: u64,
     /// The work that the host has seen finish, which comes before all that it submits later.
     /// Threads share it, because how they order one another is invisible from here.
-    seen: Frontier,
-    /// The clocks of that work, merged.
-    seen_clock: Vec<u64>,
+    pub seen: Frontier,
 }
 
 impl Lanes {
     /// A lane whose earlier work, if it had any, the host has seen finish.
     pub fn open(&mut self) -> Lane {
-        let is_over = |work: &Frontier| work.all(|last| self.has_seen(last));
-        if let Some(index) = self.closed.iter().position(|(_, work)| is_over(work)) {
-            return self.closed.swap_remove(index).0;
+        match self.closed.pop_front() {
+            Some((lane, last)) if self.seen.all.last_in(lane) >= last => return lane,
+            busy => self.closed.extend(busy),
         }
         self.count += 1;
         self.count - 1
     }
 
-    pub fn close(&mut self, lane: Lane, work: Frontier) {
-        self.closed.push((lane, work));
+    /// Takes back a lane whose operations are all in `work`.
+    pub fn close(&mut self, lane: Lane, work: &Frontier) {
+        self.closed.push_back((lane, work.all.last_in(lane)));
     }
 
     /// The id of the operation that was submitted last.
@@ -108,60 +84,64 @@ impl Lanes {
         self.tickets
     }
 
-    pub fn has_seen(&self, ticket: &Ticket) -> bool {
-        ticket.is_within(&self.seen_clock)
-    }
-
-    /// Notes that the host has seen `work` finish.
-    pub fn see(&mut self, work: &Frontier) {
-        self.seen.join(work);
-        self.seen_clock.resize(self.count, 0);
-        work.raise(&mut self.seen_clock);
-    }
-
     /// A ticket for the next operation of `lane`, whose previous one must be in `position`, and
     /// all that it comes after.
     pub fn ticket(&mut self, lane: Lane, position: &Frontier) -> (Arc<Ticket>, Frontier) {
-        let (mut clock, mut after) = (self.seen_clock.clone(), self.seen.clone());
+        let mut after = self.seen.clone();
         after.join(position);
-        clock.resize(self.count, 0);
-        position.raise(&mut clock);
         self.tickets += 1;
-        clock[lane] = self.tickets;
-        (Arc::new(Ticket { id: self.tickets, lane, clock, end: OnceLock::new() }), after)
+        (Arc::new(Ticket { id: self.tickets, lane, end: OnceLock::new() }), after)
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
+    use proptest::prelude::*;
+
     use super::*;
 
-    #[test]
-    fn a_join_follows_both_branches_and_stands_for_them() {
-        let (mut lanes, none) = (Lanes::default(), Frontier::default());
-        let (one, other) = (lanes.open(), lanes.open());
-        let (fork, _) = lanes.ticket(one, &none);
-        let (left, _) = lanes.ticket(one, &Frontier::of(&fork));
-        let (right, _) = lanes.ticket(other, &Frontier::of(&fork));
-        assert!(right.follows(&fork) && !right.follows(&left) && !left.follows(&right));
+    const LANES: usize = 20;
 
-        let mut all = Frontier::of(&fork);
-        all.join(&Frontier::of(&right));
-        all.join(&Frontier::of(&left));
-        assert_eq!(all.ids(), [left.id, right.id]);
-        let (join, _) = lanes.ticket(one, &all);
-        all.join(&Frontier::of(&join));
-        assert!(all.ids() == [join.id] && all.holds(&right));
+    proptest! {
+        /// At each step a lane waits for another, and may then do an operation.
+        #[test]
+        fn frontiers_agree_with_sets_of_operations(
+            steps in prop::collection::vec((0..LANES, 0..LANES, any::<bool>()), 0..200),
+        ) {
+            let mut lanes = Lanes::default();
+            let mut work = vec![(Frontier::default(), BTreeSet::new()); LANES];
+            let mut operations = Vec::new();
+            for (lane, other, does_work) in steps {
+                let ((theirs, their_set), (ours, set)) = (work[other].clone(), &mut work[lane]);
+                prop_assert_eq!(ours.includes(&theirs), set.is_superset(&their_set));
+                ours.join(&theirs);
+                set.extend(their_set);
+                if does_work {
+                    let (ticket, after) = lanes.ticket(lane, ours);
+                    operations.push((ticket.clone(), set.clone()));
+                    *ours = after.then(&ticket);
+                    set.insert(ticket.id);
+                }
+                let mut last = set.clone();
+                for (ticket, earlier) in &operations {
+                    prop_assert_eq!(ours.holds(ticket), set.contains(&ticket.id));
+                    last.retain(|id| !(set.contains(&ticket.id) && earlier.contains(id)));
+                }
+                prop_assert!(ours.last().iter().map(|ticket| ticket.id).eq(last));
+            }
+        }
     }
 
     #[test]
     fn a_lane_is_reused_only_once_the_host_has_seen_its_work() {
         let (mut lanes, none) = (Lanes::default(), Frontier::default());
         let lane = lanes.open();
-        let work = Frontier::of(&lanes.ticket(lane, &none).0);
-        lanes.close(lane, work.clone());
+        let work = none.then(&lanes.ticket(lane, &none).0);
+        lanes.close(lane, &work);
         assert_ne!(lanes.open(), lane);
-        lanes.see(&work);
+        lanes.seen.join(&work);
         assert_eq!(lanes.open(), lane);
     }
 }

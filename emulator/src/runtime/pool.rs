@@ -15,7 +15,7 @@ pub(super) struct Pool {
     guests: u32,
     reuse_policies: [u64; 3],
     release_threshold: u64,
-    used: usize,
+    pub used: usize,
     most_used: usize,
 }
 
@@ -50,15 +50,6 @@ impl State {
     fn pool(&mut self, handle: Handle) -> Result<&mut Pool> {
         self.pools.get(handle).map_err(|_| Error::InvalidValue)
     }
-
-    /// Takes a buffer from the program.
-    pub(super) fn remove_buffer(&mut self, address: u64) {
-        if let Some(Buffer { owned, pool: Some(pool), .. }) = self.buffers.remove(&address)
-            && let Ok(pool) = self.pool(pool)
-        {
-            pool.used -= owned.size;
-        }
-    }
 }
 
 impl Runtime {
@@ -87,9 +78,9 @@ impl Runtime {
             self.submit(stream.id, Task::new("allocate", Action::Allocate(owned.clone())))?;
         } else {
             let mut state = self.state();
-            if self.settings.checks.has(Check::Race) {
-                // It takes no time, so it is complete when the work before it in its stream is.
-                let (last, stream) = (state.lanes.last_ticket(), state.streams.get(stream.id)?);
+            let State { lanes, streams, .. } = &mut *state;
+            let (last, stream) = (lanes.last_ticket(), streams.get(stream.id)?);
+            if self.settings.checks.has(Check::Race) && !lanes.seen.includes(&stream.work) {
                 self.queue.history(|history| history.add_allocation(&owned, stream, last));
             }
             let pool = state.pool(handle)?;
@@ -113,6 +104,7 @@ impl Runtime {
         if device.pool == handle {
             device.pool = device.default_pool;
         }
+        state.shared_pools.remove(&handle);
         state.pools.remove(handle).map(drop)
     }
 
@@ -168,6 +160,7 @@ impl Runtime {
         let pool = state.pool(handle)?;
         Error::InvalidDevice.unless(admitted || device != pool.device)?;
         pool.guests = pool.guests & !(1 << device) | u32::from(admitted) << device;
+        state.shared_pools.insert(handle);
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use super::device::MAX_PITCH;
 use super::pageable::Pageable;
 use super::{Error, Result, Runtime};
-use crate::memory::{Footprint, Kind, Span, Stray, is_mapped};
+use crate::memory::{Kind, REGISTER_FOR_WRITING, Ranges, Span, Stray, is_mapped};
 use crate::report::Finding;
 use crate::settings::Check;
 
@@ -90,15 +90,32 @@ impl Side {
         let end = |side: &Self| side.address + side.len(extent) as u64;
         let rows = |side: &Self| {
             let starts = extent.rows().map(|row| side.address + side.offset(row) as u64);
-            Footprint::writing(starts.map(|start| start..start + extent.width as u64))
+            Ranges::from_iter(starts.map(|start| start..start + extent.width as u64))
         };
-        self.address < end(other)
-            && other.address < end(self)
-            && rows(self).conflict(&rows(other)).is_some()
+        self.address < end(other) && other.address < end(self) && rows(self).meet(&rows(other))
     }
 }
 
 impl Runtime {
+    /// Like [`Self::locate`], for the side that is written.
+    pub(super) fn locate_target(
+        &self,
+        side: &mut Side,
+        extent: Extent,
+        role: &str,
+    ) -> Result<Option<Span>> {
+        match self.locate(side, extent, role)? {
+            Some(Span { allocation, .. }) if allocation.kind == Kind::ReadOnly => {
+                let finding = Finding::new(Check::Memory, format!("{role} is read-only"))
+                    .note(format!("it lies in {allocation}"))
+                    .help(REGISTER_FOR_WRITING);
+                self.reporter.finding(&finding);
+                Err(Error::InvalidValue)
+            }
+            span => Ok(span),
+        }
+    }
+
     /// Checks one side, and returns its bytes unless they are pageable.
     pub(super) fn locate(
         &self,
@@ -149,7 +166,7 @@ impl Runtime {
 fn is_ordinary(address: u64, len: usize, stray: &Stray) -> bool {
     let is_drivers = match stray {
         Stray::Outside { buffer, .. } => (buffer.base..buffer.end()).contains(&address),
-        Stray::Freed { buffer, .. } => buffer.kind != Kind::Registered,
+        Stray::Freed { buffer, .. } => !buffer.kind.is_registered(),
         Stray::Null { .. } | Stray::Unknown => false,
     };
     !is_drivers && is_mapped(address, len)

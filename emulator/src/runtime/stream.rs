@@ -3,9 +3,10 @@
 use std::thread;
 
 use super::capture::Tail;
+use super::clock::Lane;
 use super::context::Health;
 use super::device::PRIORITIES;
-use super::order::{Frontier, Lane};
+use super::order::Frontier;
 use super::task::StreamName;
 use super::{Handle, Result, Runtime, State};
 
@@ -59,7 +60,20 @@ impl State {
         priority: i32,
     ) -> Handle {
         let (lane, work) = (self.lanes.open(), Frontier::default());
-        self.streams.add(Stream { context, name, lane, is_blocking, priority, work, capture: None })
+        let stream = Stream { context, name, lane, is_blocking, priority, work, capture: None };
+        let handle = self.streams.add(stream);
+        self.own(context, handle)
+    }
+
+    /// Destroys a stream, if there is one of this handle, and the capture that began in it.
+    pub(super) fn close_stream(&mut self, handle: Handle) {
+        let Some(stream) = self.streams.0.remove(&handle) else { return };
+        if let Some(Tail { capture, .. }) = stream.capture
+            && self.captures.0.get(&capture).is_some_and(|capture| capture.origin == handle)
+        {
+            _ = self.close_capture(capture);
+        }
+        self.lanes.close(stream.lane, &stream.work);
     }
 
     /// The stream that a program means by `handle`. Its context must be free of faults.
@@ -125,15 +139,9 @@ impl Runtime {
     /// Destroys a stream. Its work still runs.
     pub fn destroy_stream(&self, handle: Handle) -> Result<()> {
         let mut state = self.state();
-        let health = state.health(handle)?;
-        let stream = state.streams.remove(handle)?;
-        if let Some(tail) = stream.capture
-            && state.captures.get(tail.capture)?.origin == handle
-        {
-            state.close_capture(tail.capture)?;
-        }
-        state.lanes.close(stream.lane, stream.work);
-        health.check()
+        let context = state.streams.get(handle)?.context;
+        state.close_stream(handle);
+        state.disown(context, handle)
     }
 
     pub fn stream_facts(&self, handle: Handle) -> Result<StreamFacts> {

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use serde_json::json;
 
+use super::clock::Lane;
 use super::context::Health;
-use super::order::{Frontier, Lane};
+use super::order::Frontier;
 use super::queue::now;
 use super::stream::Stream;
 use super::task::{Action, Operation, Reach, StreamName, Task};
@@ -80,7 +81,7 @@ impl Runtime {
                 "device": stream.device,
                 "stream": stream.number,
                 "name": task.name,
-                "after": after.ids(),
+                "after": Vec::from_iter(after.last().iter().map(|ticket| ticket.id)),
             }));
         }
         match &task.action {
@@ -88,8 +89,14 @@ impl Runtime {
             Action::Free(buffer) => buffer.end_life_after(ticket.id),
             _ => self.reporter.count(Count::Unrun, 1),
         }
-        let done = Frontier::of(&ticket);
-        self.queue.push(Operation { task, ticket, after, stream, health, submitted: now() });
+        let mut done = after.then(&ticket);
+        if matches!(task.action, Action::Host(_)) {
+            done.host_function = ticket.id;
+        }
+        let (seen, submitted) = (state.lanes.seen.clone(), now());
+        let operation =
+            Operation { task, ticket, seen, after, done: done.clone(), stream, health, submitted };
+        self.queue.push(operation);
         done
     }
 

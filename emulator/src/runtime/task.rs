@@ -8,14 +8,15 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::buffer::Owned;
+use super::clock::Ticket;
 use super::context::Health;
-use super::order::{Frontier, Ticket};
+use super::order::Frontier;
 use super::queue::now;
 use super::race::verb;
 use super::{Error, Result, Runtime};
 use crate::clock::processor_time;
 use crate::machine::{Fault, Launch};
-use crate::memory::{Access, Footprint, Span};
+use crate::memory::{Access, Footprint, Kind, REGISTER_FOR_WRITING, Span};
 use crate::report::Finding;
 use crate::settings::{Check, Injection};
 use crate::tally::Count;
@@ -67,17 +68,18 @@ impl Display for StreamName {
 pub struct Operation {
     pub task: Arc<Task>,
     pub ticket: Arc<Ticket>,
+    /// What the host had seen finish when it submitted this.
+    pub seen: Frontier,
+    /// All that it waits for.
     pub after: Frontier,
+    /// That, and itself.
+    pub done: Frontier,
     pub stream: StreamName,
     pub health: Health,
     pub submitted: Duration,
 }
 
 impl Operation {
-    pub fn follows(&self, other: &Ticket) -> bool {
-        self.ticket.follows(other)
-    }
-
     /// Carries it out, and returns when it ends on a timeline where each operation starts as soon
     /// as it may. There streams overlap, although here they take turns.
     pub fn run(&self, runtime: &Runtime, footprint: Option<&mut Footprint>) -> Duration {
@@ -103,7 +105,7 @@ impl Operation {
             (_, Err(_)) => {}
             (Action::Kernel(launch), _) => {
                 let outcome = launch.run(&runtime.memory, &runtime.settings, footprint);
-                outcome.findings.iter().for_each(|finding| runtime.reporter.finding(finding));
+                outcome.findings.iter().for_each(|finding| _ = runtime.reporter.finding(finding));
                 if let Some(mut record) = outcome.record {
                     record.insert("device".into(), self.stream.device.into());
                     record.insert("stream".into(), self.stream.number.into());
@@ -119,7 +121,7 @@ impl Operation {
             }
             (Action::Free(buffer), _) => {
                 if let Some(footprint) = footprint {
-                    footprint.add((Access::Write, None), Some(buffer.base..buffer.end()));
+                    *footprint = Footprint::of_whole(buffer);
                 }
             }
         }
@@ -165,6 +167,12 @@ impl Reach<'_> {
         access: Access,
     ) -> std::result::Result<Span, Fault> {
         let span = self.find(address, len, verb(access))?;
+        if access != Access::Read && span.allocation.kind == Kind::ReadOnly {
+            let title = format!("{} writes read-only memory", self.name);
+            let finding = Finding::new(Check::Memory, title).help(REGISTER_FOR_WRITING);
+            self.report(&finding.note(format!("the address is in {}", span.allocation)));
+            return Err(Fault::IllegalAddress);
+        }
         if let Some(footprint) = &mut self.footprint {
             footprint.add((access, None), Some(span.addresses()));
         }

@@ -2,7 +2,7 @@
 //! long the free then waits in a stream.
 
 use crate::gauge::Gauge;
-use crate::memory::{Allocation, Kind};
+use crate::memory::Allocation;
 
 /// The buffers of all devices together.
 pub static ON_DEVICES: Gauge = Gauge::empty();
@@ -19,7 +19,7 @@ impl Counted {
     pub fn new(allocation: &Allocation) -> Self {
         let gauge = if allocation.kind.is_on_device() { &ON_DEVICES } else { &PINNED };
         // The program had its registered memory already.
-        let bytes = if allocation.kind == Kind::Registered { 0 } else { allocation.size };
+        let bytes = if allocation.kind.is_registered() { 0 } else { allocation.size };
         gauge.raise(bytes);
         Self { gauge, bytes }
     }

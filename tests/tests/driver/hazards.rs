@@ -69,6 +69,8 @@ macro_rules! programs {
     )*};
 }
 
+/// More operations or buffers than the emulator keeps in any list of a fixed length.
+const MANY: usize = 5000;
 const RACE: &str = "error[race]: race between streams";
 const FREED: &str = "error[memory]: write of freed memory";
 
@@ -130,6 +132,51 @@ programs! {
         s.fill(s.two, s.data);
         drop(closed);
         ok!(cuCtxSynchronize());
+    }
+    thousands_of_operations_lie_between_two_that_race: [RACE], |s| {
+        s.fill(s.one, s.data);
+        (0..MANY).for_each(|_| ok!(cuMemsetD8Async(s.spare, 0, 1, s.two)));
+        s.fill(s.two, s.data);
+    }
+    the_host_waits_for_each_of_those_operations: [RACE], |s| {
+        s.fill(s.one, s.data);
+        ok!(cuMemGetInfo_v2(&mut 0, &mut 0));
+        for _ in 0..MANY {
+            ok!(cuMemsetD8Async(s.spare, 0, 1, s.two));
+            ok!(cuStreamSynchronize(s.two));
+        }
+        s.fill(s.two, s.data);
+    }
+    a_later_read_does_not_hide_a_write: [RACE], |s| {
+        s.fill(s.one, s.data);
+        (0..MANY).for_each(|_| copy(s.spare, s.data, s.one));
+        copy(s.pinned, s.data, s.two);
+    }
+    one_of_thousands_of_readers_is_not_waited_for: [RACE], |s| {
+        let targets = get!(cuMemAlloc_v2(MANY * BYTES));
+        for (index, reader) in streams::<MANY>(NON_BLOCKING).into_iter().enumerate() {
+            copy(targets + (index * BYTES) as u64, s.data, reader);
+            if index != 7 {
+                chain(reader, s.one);
+            }
+        }
+        s.fill(s.one, s.data);
+    }
+    thousands_of_allocations_follow_one_that_races: ["error[race]: race with an alloc"], |s| {
+        s.fill(s.one, s.data);
+        let buffers = [(); MANY].map(|()| get!(cuMemAllocAsync(BYTES, s.one)));
+        s.fill(s.two, buffers[0]);
+    }
+    a_lock_does_not_hide_the_write_that_prepares_it: [RACE], |s| {
+        let count = get!(cuModuleGetFunction(s.module, c"count_under_lock".as_ptr()));
+        ok!(cuMemsetD32Async(s.data + 4, 0, 1, s.one));
+        [s.one, s.two].into_iter().for_each(|stream| launch(count, stream, &[s.data, 0]));
+    }
+    pinned_memory_was_freed_long_ago: ["error[memory]: write"], |s| {
+        ok!(cuMemFreeHost(s.pinned as _));
+        (0..MANY).for_each(|_| ok!(cuMemFreeHost(get!(cuMemAllocHost_v2(BYTES)))));
+        _ = [(); MANY].map(|()| get!(cuMemAllocHost_v2(BYTES)));
+        s.fill(s.one, s.pinned);
     }
     a_graph_meets_a_stream: [RACE], |s| {
         ok!(cuGraphLaunch(capture(s.one, 0, || s.fill(s.one, s.data)), s.one));

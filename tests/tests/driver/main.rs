@@ -10,6 +10,7 @@ mod algorithms;
 mod contexts;
 mod findings;
 mod graphs;
+mod growth;
 mod hazards;
 mod kernels;
 mod libraries;

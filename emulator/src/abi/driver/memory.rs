@@ -5,12 +5,15 @@ use std::ptr::NonNull;
 use super::check_flags;
 use crate::abi::exports;
 use crate::abi::pointer::{In, Out};
-use crate::memory::{Kind, is_mapped};
+use crate::memory::{Kind, permits};
 use crate::runtime::device::PITCH_ALIGNMENT;
 use crate::runtime::{BufferFacts, Error, Result, started, usage};
 
 /// Pinned memory is always mapped for the devices, whether or not this flag asks for it.
 const DEVICE_MAP: u32 = 2;
+/// Flags for registering memory.
+const IO_MEMORY: u32 = 4;
+const READ_ONLY: u32 = 8;
 /// The pointer attributes that have rules of their own.
 const DEVICE_POINTER: u32 = 3;
 const HOST_POINTER: u32 = 4;
@@ -47,7 +50,7 @@ fn describe(value: Out<u8>, number: u32, address: u64, facts: Option<&BufferFact
         12 | 18 => wide(&|facts| facts.allocation.size as u64),
         13 => narrow(&|_| 1), // mapped
         14 => wide(&|_| 0),   // handle types
-        16 => narrow(&|_| 3), // readable and writable
+        16 => narrow(&|kind| if *kind == Kind::ReadOnly { 1 } else { 3 }), // reading, and writing
         17 => wide(&|facts| facts.pool.unwrap_or(0) as u64),
         _ => Err(Error::InvalidValue),
     }
@@ -105,16 +108,19 @@ exports! { failing with Error::Unknown;
         check_flags(flags, 15)?;
         let (runtime, start) = (started()?, start.filter(|_| size > 0).ok_or(Error::InvalidValue)?);
         let known = runtime.buffer_facts(start.as_ptr() as u64);
-        Error::InvalidValue.unless(known.is_none_or(|it| it.allocation.kind == Kind::Registered))?;
-        Error::InvalidValue.unless(is_mapped(start.as_ptr() as u64, size))?;
+        Error::InvalidValue.unless(known.is_none_or(|it| it.allocation.kind.is_registered()))?;
+        Error::InvalidValue.unless(flags & IO_MEMORY == 0)?;
+        let kind = if flags & READ_ONLY == 0 { Kind::Registered } else { Kind::ReadOnly };
+        Error::InvalidValue.unless(permits(start.as_ptr() as u64, size, kind.is_writable()))?;
         // SAFETY: the caller promises to keep the memory until it has unregistered it.
-        runtime.register(flags, &|device| unsafe { runtime.memory.register(device, start, size) })
+        let register = |device| unsafe { runtime.memory.register(kind.clone(), device, start, size) };
+        runtime.register(flags & !READ_ONLY, &register)
     }
 
     fn cuMemHostUnregister(address: u64) {
         Error::InvalidValue.unless(address != 0)?;
         started()?.buffer_facts(address).ok_or(Error::NotRegistered)?;
-        started()?.free(address, &[Kind::Registered])
+        started()?.free(address, &[Kind::Registered, Kind::ReadOnly])
     }
 
     fn cuMemHostGetDevicePointer_v2(device_address: Out<u64>, address: u64, flags: u32) {

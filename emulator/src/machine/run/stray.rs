@@ -4,7 +4,7 @@ use super::{Context, Stop, Touch};
 use crate::machine::Fault;
 use crate::machine::layout::{LOCAL_REGION, SharedAddress};
 use crate::machine::observe::Buffer;
-use crate::memory::{Kind, Stray};
+use crate::memory::{Kind, REGISTER_FOR_WRITING, Stray};
 use crate::ptx::Space;
 use crate::report::{Finding, count_bytes};
 use crate::settings::Check;
@@ -78,6 +78,10 @@ impl Context<'_> {
                     format!("{buffer} is `__constant__`"),
                     "only the host can change constant memory",
                 );
+            }
+            Some(buffer) if touch.action.writes() && buffer.kind == Kind::ReadOnly => {
+                let note = format!("the address is in {buffer}");
+                return (format!("{noun} of read-only memory"), note, REGISTER_FOR_WRITING);
             }
             _ => {}
         }

@@ -11,7 +11,9 @@ pub struct Originals(Mutex<HashMap<u64, (Span, Vec<u8>)>>);
 
 impl Originals {
     pub fn keep(&self, memory: &Memory, buffer: &Allocation) {
-        if let (Ok(mut kept), Ok(span)) = (self.0.lock(), memory.span(buffer.base, buffer.size)) {
+        if let (Ok(mut kept), Ok(span)) = (self.0.lock(), memory.span(buffer.base, buffer.size))
+            && buffer.kind.is_writable()
+        {
             kept.entry(buffer.base).or_insert_with(|| {
                 let mut bytes = vec![0; buffer.size];
                 span.read(&mut bytes);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Context, Grid, Touch};
 use crate::machine::layout::{ARGUMENT_WINDOW, SharedAddress};
 use crate::machine::observe::Target;
-use crate::memory::{Allocation, Kind};
+use crate::memory::Allocation;
 use crate::ptx::Space;
 
 /// How many instructions have their own memory of the buffer that they used last.
@@ -100,7 +100,7 @@ impl Windows {
             start: buffer.base,
             len: buffer.size as u64,
             host: buffer.host() as u64,
-            is_writable: !is_input && !matches!(buffer.kind, Kind::Constant(_)),
+            is_writable: !is_input && buffer.kind.is_writable(),
             region: Region::Global(self.buffers.len() as u32),
         };
         self.buffers.push(buffer);
