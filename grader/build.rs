@@ -10,6 +10,7 @@ fn main() -> Result<()> {
     let folder = |name| env::var(name).map(PathBuf::from);
     let chapters = folder("CARGO_MANIFEST_DIR")?.with_file_name("chapters");
     println!("cargo::rerun-if-changed={}", chapters.display());
+    println!("cargo::rerun-if-env-changed=CHECKOUT_FOLDER");
 
     let mut lessons = fs::read_dir(chapters)?.collect::<std::io::Result<Vec<_>>>()?;
     lessons.sort_by_key(fs::DirEntry::file_name);

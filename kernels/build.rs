@@ -16,6 +16,8 @@ fn main() {
 
 fn generate() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=.");
+    // Every crate that knows its own folder depends on this one, and so is built again too.
+    println!("cargo::rerun-if-env-changed=CHECKOUT_FOLDER");
     let folder = |name| env::var_os(name).map(PathBuf::from).ok_or("cargo did not run this");
     let out = folder("OUT_DIR")?;
     let units = tree::units(&folder("CARGO_MANIFEST_DIR")?)?;

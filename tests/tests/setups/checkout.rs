@@ -33,3 +33,22 @@ fn it_builds_and_runs_with_a_target_folder_elsewhere() {
     cargo("xtask run-all -p ch01-errors --device emulator").assert(0, "3 passed");
     assert!(!checkout.path().join("target").exists());
 }
+
+#[test]
+#[ignore = "builds from cold"]
+fn it_works_on_itself_after_it_has_been_moved() {
+    let parent = folder();
+    let [old, new] = ["old", "new"].map(|name| parent.path().join(name));
+    copy_with_crlf(xtask::root(), &old);
+    let check = |checkout: &Path| {
+        let mut cargo = plain(env!("CARGO"));
+        cargo.current_dir(checkout).env_remove("CARGO_TARGET_DIR");
+        run(cargo.args(["xtask", "learn", "check", "round_trip"]))
+    };
+    check(&old).assert(1, "round_trip does not pass");
+    fs::rename(&old, &new).unwrap();
+    let solution = new.join("chapters/ch01-increment/exercises/solutions/round_trip.rs");
+    fs::copy(solution, new.join("answers/ch01-increment/round_trip.rs")).unwrap();
+    check(&new).assert(0, "round_trip passes");
+    assert!(!old.exists());
+}
