@@ -1,6 +1,5 @@
 //! cudarc's launch builder, with the arguments compared to the kernel's parameters.
 
-use std::any::type_name;
 use std::marker::PhantomData;
 
 use anyhow::{Context, Result};
@@ -8,15 +7,16 @@ use cudarc::driver::{
     DeviceRepr, DeviceSlice, DriverError, LaunchArgs, LaunchConfig, PushKernelArg,
 };
 
-use super::signature::{Signature, Type};
+use super::signature::Signature;
 use super::suspect;
+use super::types::{Passed, Type};
 
 /// A launch being put together. [`Kernel::on`](crate::Kernel::on) begins one.
 #[must_use = "nothing runs until `launch` is called"]
 pub struct Launch<'a> {
     builder: LaunchArgs<'a>,
     signature: &'a Signature,
-    arguments: Vec<Type>,
+    arguments: Vec<Passed>,
 }
 
 impl<'a> Launch<'a> {
@@ -29,12 +29,12 @@ impl<'a> Launch<'a> {
     where
         LaunchArgs<'a>: PushKernelArg<A>,
     {
+        self.arguments.push(argument.passed_as());
         self.builder.arg(argument);
-        self.arguments.push(A::passed_as());
         self
     }
 
-    /// Queues the kernel, unless the arguments differ from its parameters in number, size or kind.
+    /// Queues the kernel, unless the arguments differ from its parameters in number or type.
     ///
     /// # Safety
     ///
@@ -76,26 +76,26 @@ impl<'a> Launch<'a> {
 )]
 pub trait Argument<How> {
     #[doc(hidden)]
-    fn passed_as() -> Type;
+    fn passed_as(&self) -> Passed;
 }
 
 pub struct ByValue;
 pub struct ByPointer<T>(PhantomData<T>);
 
 impl<T: DeviceRepr> Argument<ByValue> for &T {
-    fn passed_as() -> Type {
-        Type::of_rust(type_name::<T>(), size_of::<T>())
+    fn passed_as(&self) -> Passed {
+        Passed::value::<T>(self)
     }
 }
 
 impl<T, Buffer: DeviceSlice<T>> Argument<ByPointer<T>> for &Buffer {
-    fn passed_as() -> Type {
-        Type::Pointer
+    fn passed_as(&self) -> Passed {
+        Passed::Buffer(Type::of::<T>())
     }
 }
 
 impl<T, Buffer: DeviceSlice<T>> Argument<ByPointer<T>> for &mut Buffer {
-    fn passed_as() -> Type {
-        Type::Pointer
+    fn passed_as(&self) -> Passed {
+        Passed::Buffer(Type::of::<T>())
     }
 }

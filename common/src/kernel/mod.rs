@@ -1,9 +1,11 @@
 //! Loading kernels, and launching them with their arguments checked.
 
+mod declaration;
 mod launch;
 mod shape;
 mod signature;
 pub(crate) mod suspect;
+mod types;
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -18,7 +20,7 @@ use cudarc::nvrtc::Ptx;
 use kernels::Source;
 pub use launch::{Argument, Launch};
 pub use shape::{Dims, cover, shape};
-use signature::Signature;
+use signature::{Editable, Signature};
 
 use crate::machine::driver;
 use crate::runner::heap;
@@ -95,6 +97,13 @@ impl Kernel {
         let heading = format!(".entry {}(", self.name());
         let rest = &self.module_ptx[self.module_ptx.find(&heading).unwrap_or(0)..];
         rest.split_inclusive("\n}\n").next().unwrap_or(rest)
+    }
+
+    /// Makes a refused launch advise changing the kernel only, since an exercise's check calls it.
+    #[doc(hidden)]
+    pub fn into_answer(mut self) -> Self {
+        self.signature.editable = Editable::Kernel;
+        self
     }
 
     /// Begins a launch on `stream`. Add each [`Launch::arg`], then [`Launch::launch`].
