@@ -57,6 +57,7 @@ pub mod internal {
     pub use crate::machine::driver::{Driver, Gpu, Unusable, Version};
     pub use crate::machine::library::find as find_library;
     pub use crate::machine::platform::{Journal, end_with_parent, free_memory};
+    pub use crate::machine::watchdog::{Runaway, start_watchdog};
     pub use crate::report::{Operation, Report};
     pub use crate::runner::{
         Backend, emulate, end_when_output_fails, exit_status_of, worst_status,

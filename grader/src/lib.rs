@@ -39,9 +39,7 @@ mod prelude {
 
 type Check = fn(&mut Trial) -> Result<()>;
 
-/// How many seconds a whole check may take. The solutions need less than one.
-const PATIENCE: u32 = 10;
-/// How many bytes it may allocate, so that an endless loop cannot starve the machine meanwhile.
+/// How many bytes a check may allocate, so that an endless loop cannot starve the machine meanwhile.
 const MOST_MEMORY: u64 = 4 << 30;
 
 /// A program that checks one answer. On the emulator it has three devices.
@@ -59,7 +57,7 @@ pub fn program(
 pub fn kernel(lab: &mut Lab, name: &str, source: Source) -> Result<()> {
     let found = checks::KERNELS.iter().find(|(exercise, _)| *exercise == name);
     let (_, check) = found.with_context(|| format!("`{name}` has no check"))?;
-    let kernel = lab.kernel(source, name)?;
+    let kernel = lab.kernel(source, name)?.into_answer();
     host(lab, |trial| {
         trial.kernel = Some(kernel);
         check(trial)
@@ -70,11 +68,9 @@ pub fn kernel(lab: &mut Lab, name: &str, source: Source) -> Result<()> {
 pub fn host(lab: &mut Lab, check: impl FnOnce(&mut Trial) -> Result<()>) -> Result<()> {
     if lab.is_emulated() {
         let memory = libc::rlimit { rlim_cur: MOST_MEMORY, rlim_max: MOST_MEMORY };
-        // SAFETY: these only set limits. Nothing handles the alarm, which thus ends the process.
-        unsafe {
-            libc::alarm(PATIENCE);
-            libc::setrlimit(libc::RLIMIT_DATA, &memory);
-        }
+        // SAFETY: this only sets a limit.
+        unsafe { libc::setrlimit(libc::RLIMIT_DATA, &memory) };
+        common::internal::start_watchdog();
     }
     let mut trial = Trial::new(lab);
     check(&mut trial)?;

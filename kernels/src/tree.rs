@@ -10,6 +10,9 @@ pub const NVRTC_VERSION: &str = "12.4.127";
 /// The version of libcu++ and CUB that kernels include.
 pub const CCCL_VERSION: &str = "12.6.77";
 
+/// The folders of this crate in which `#include` looks, before it looks among NVIDIA's headers.
+pub const HEADER_FOLDERS: [&str; 2] = ["include", "libc"];
+
 /// A line that starts like this gives its file more compiler options.
 const DIRECTIVE: &str = "// nvrtc:";
 
@@ -98,8 +101,9 @@ pub fn inputs(root: &Path, cuda: &Path) -> io::Result<Vec<(PathBuf, String)>> {
     let mut next = 0;
     while let Some((file, text)) = inputs.get(next).cloned() {
         for name in text.lines().filter_map(included) {
-            let places = [file.with_file_name(name), root.join("include").join(name)];
-            if let Some(header) = places.iter().find_map(|place| place.canonicalize().ok())
+            let shared = HEADER_FOLDERS.map(|folder| root.join(folder).join(name));
+            let places = [file.with_file_name(name)].into_iter().chain(shared);
+            if let Some(header) = places.flat_map(|place| place.canonicalize()).next()
                 && inputs.iter().all(|(known, _)| *known != header)
             {
                 let text = read(&header)?;

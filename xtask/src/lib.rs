@@ -2,6 +2,7 @@
 
 pub mod exercises;
 pub mod lessons;
+mod scratch;
 
 use std::path::Path;
 use std::process::Command;
@@ -9,7 +10,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
 use common::internal::{end_with_parent, replace_file};
-use tempfile::TempDir;
+pub use scratch::Scratch;
 
 /// The workspace's root.
 pub fn root() -> &'static Path {
@@ -40,12 +41,6 @@ pub fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     let folder = path.parent().unwrap_or(path);
     let written = fs::create_dir_all(folder).and_then(|()| replace_file(path, content.as_ref()));
     written.with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// Makes a folder that is removed when it is dropped, and the folders above it.
-pub fn temporary_folder_in(parent: &Path) -> Result<TempDir> {
-    let folder = fs::create_dir_all(parent).and_then(|()| TempDir::new_in(parent));
-    folder.with_context(|| format!("cannot write to {}", parent.display()))
 }
 
 /// Rust or C++ without its line comments and its spaces.

@@ -12,8 +12,7 @@ use clap::{ArgMatches, Command, arg, value_parser};
 use common::internal::end_with_parent;
 use cudarc::nvrtc::result as nvrtc;
 use kernels::tree::{self, CCCL_VERSION, NVRTC_VERSION};
-use tempfile::TempDir;
-use xtask::{root, temporary_folder_in, write_file};
+use xtask::{Scratch, root, write_file};
 
 use crate::wheels;
 
@@ -28,6 +27,15 @@ const HEADERS: [&str; 3] =
 /// so that the same source gives the same bytes in any checkout.
 pub fn toolkit() -> PathBuf {
     format!("target/nvrtc-{NVRTC_VERSION}-cccl-{CCCL_VERSION}").into()
+}
+
+/// How to compile.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Build {
+    /// As for a GPU.
+    Optimised,
+    /// With `-G`, which keeps every variable and every access that the source has.
+    Unoptimised,
 }
 
 /// The pinned compiler, installed.
@@ -54,7 +62,7 @@ impl Nvrtc {
     /// Compiles a file, named from the workspace's root. If the source has errors, they go to
     /// standard error and there is no PTX.
     pub fn compile(&self, source: &Path) -> Result<Option<String>> {
-        let output = self.compile_staged(stage(source)?.path(), source)?;
+        let output = self.compile_staged(stage(source)?.path(), source, Build::Optimised)?;
         io::stderr().write_all(&output.stderr)?;
         Ok(output.status.success().then(|| String::from_utf8(output.stdout)).transpose()?)
     }
@@ -62,9 +70,11 @@ impl Nvrtc {
     /// Compiles a file on a stage. The PTX is the standard output.
     ///
     /// Each file gets a fresh process, because NVRTC numbers its labels on from the last file.
-    pub fn compile_staged(&self, stage: &Path, source: &Path) -> Result<Output> {
+    pub fn compile_staged(&self, stage: &Path, source: &Path, build: Build) -> Result<Output> {
         let output = end_with_parent(&mut process::Command::new(&self.xtask))
-            .args(["nvrtc", "--"])
+            .arg("nvrtc")
+            .args((build == Build::Unoptimised).then_some("--unoptimised"))
+            .arg("--")
             .arg(source)
             .current_dir(stage)
             .env("LD_LIBRARY_PATH", &self.libraries)
@@ -78,31 +88,35 @@ impl Nvrtc {
     }
 }
 
-/// A folder laid out like the workspace, with nothing in it yet but NVIDIA's headers.
-///
-/// It is in `target/` because programs are run from it, which `/tmp` may forbid, and so that
-/// `cargo clean` removes one that Ctrl-C has left.
-pub fn empty_stage() -> Result<TempDir> {
-    let stage = temporary_folder_in(&root().join("target/stages"))?;
-    fs::create_dir(stage.path().join("target"))?;
-    symlink(root().join(toolkit()), stage.path().join(toolkit()))?;
+/// A folder laid out like the workspace, with nothing in it yet but the C headers and NVIDIA's.
+pub fn empty_stage() -> Result<Scratch> {
+    let stage = Scratch::new(&root().join("target"))?;
+    for headers in [toolkit(), "kernels/libc".into()] {
+        let link = stage.path().join(&headers);
+        fs::create_dir_all(link.parent().unwrap_or(&link))?;
+        symlink(root().join(headers), link)?;
+    }
     Ok(stage)
 }
 
 /// A stage with clean copies of only the files that the fingerprint covers. NVRTC reads headers
 /// itself, and would choke on a byte order mark.
-fn stage(source: &Path) -> Result<TempDir> {
+fn stage(source: &Path) -> Result<Scratch> {
     let (stage, root) = (empty_stage()?, root().canonicalize()?);
     for (path, text) in tree::inputs(&root.join("kernels"), &root.join(source))? {
         let outside = || format!("{} is outside the workspace", path.display());
-        write_file(&stage.path().join(path.strip_prefix(&root).with_context(outside)?), &text)?;
+        let copy = stage.path().join(path.strip_prefix(&root).with_context(outside)?);
+        if !copy.exists() {
+            write_file(&copy, &text)?;
+        }
     }
     Ok(stage)
 }
 
 /// The other end of [`Nvrtc::compile_staged`].
 pub fn command() -> Command {
-    Command::new("nvrtc").hide(true).arg(arg!(<FILE>).value_parser(value_parser!(PathBuf)))
+    let file = arg!(<FILE>).value_parser(value_parser!(PathBuf));
+    Command::new("nvrtc").hide(true).args([file, arg!(--unoptimised)])
 }
 
 pub fn run(options: &ArgMatches) -> Result<u8> {
@@ -113,10 +127,13 @@ pub fn run(options: &ArgMatches) -> Result<u8> {
 
     let path: &PathBuf = options.get_one("FILE").expect("clap requires a file");
     let source = fs::read_to_string(path)?;
-    let folders = ["kernels/include".into()].into_iter().chain(HEADERS.map(|h| toolkit().join(h)));
-    let mut flags: Vec<_> =
-        folders.map(|folder: PathBuf| format!("-I{}", folder.display())).collect();
+    let mut flags = tree::HEADER_FOLDERS.map(|folder| format!("-Ikernels/{folder}")).to_vec();
+    flags.extend(HEADERS.map(|folder| format!("-I{}", toolkit().join(folder).display())));
     flags.extend(tree::options(&source).into_iter().map(String::from));
+    if options.get_flag("unoptimised") {
+        flags.retain(|flag| !["-G", "--device-debug", "-lineinfo"].contains(&flag.as_str()));
+        flags.push("-G".into());
+    }
 
     let name = CString::new(path.as_os_str().as_encoded_bytes())?;
     let text = CString::new(source).with_context(|| format!("{} is not UTF-8", path.display()))?;

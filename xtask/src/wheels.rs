@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::Result;
 use common::internal::{end_with_parent, unable};
 use kernels::tree::{CCCL_VERSION, NVRTC_VERSION};
-use xtask::temporary_folder_in;
+use xtask::Scratch;
 
 const WHEELS: [(&str, &str); 4] = [
     ("nvidia-cuda-nvrtc-cu12", NVRTC_VERSION),
@@ -25,13 +25,15 @@ pub fn install(
     folder: &Path,
     finish: impl FnOnce(&Path) -> Result<()>,
 ) -> Result<()> {
-    let draft = temporary_folder_in(folder.parent().unwrap_or(folder))?;
+    let scratch = Scratch::new(folder.parent().unwrap_or(folder))?;
+    let draft = scratch.path().join("wheels");
     let needs_pip = || unable(format_args!("compiling a kernel needs NVIDIA's NVRTC; {GET_PIP}"));
     let output = end_with_parent(&mut python)
         .args(["-m", "pip", "install", "--quiet", "--no-deps", "--no-compile", "--retries=1"])
         .args(["--only-binary=:all:", "--disable-pip-version-check", "--no-user", "--target"])
-        .arg(draft.path())
+        .arg(&draft)
         .args(WHEELS.map(|(name, version)| format!("{name}=={version}")))
+        .env("TMPDIR", scratch.path())
         .output()
         .map_err(|_| needs_pip())?;
 
@@ -46,7 +48,7 @@ pub fn install(
             folder.display()
         )));
     }
-    finish(draft.path())?;
+    finish(&draft)?;
     match fs::rename(&draft, folder) {
         // Another process has installed it meanwhile.
         Err(_) if folder.exists() => Ok(()),
@@ -67,7 +69,8 @@ mod tests {
         command.args(&python[1..]);
         let error = install(command, &target.path().join("nvrtc"), |_| Ok(())).unwrap_err();
         assert_eq!(exit_status_of(&error), 3);
-        assert_eq!(fs::read_dir(&target).unwrap().count(), 0);
+        assert_eq!(xtask::file_names(target.path()).unwrap(), ["stages"]);
+        assert_eq!(fs::read_dir(target.path().join("stages")).unwrap().count(), 0);
         error.to_string()
     }
 

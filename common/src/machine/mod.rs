@@ -5,3 +5,4 @@
 pub mod driver;
 pub mod library;
 pub mod platform;
+pub mod watchdog;

@@ -5,10 +5,9 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufRead, BufReader, Seek, Write};
 use std::os::fd::{AsFd, AsRawFd, OwnedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::os::unix::process::{CommandExt, ExitStatusExt, parent_id};
 use std::path::{Path, PathBuf};
 use std::process::{self, Command, ExitStatus};
-use std::time::Duration;
 
 use anyhow::Context;
 use serde_json::Value;
@@ -97,25 +96,18 @@ pub(crate) fn was_killed(status: ExitStatus) -> bool {
 
 /// Makes the process of `command` end when the thread that starts it does, however that happens.
 pub fn end_with_parent(command: &mut Command) -> &mut Command {
-    // SAFETY: `prctl` is one system call, which is allowed between `fork` and `exec`.
+    let parent = process::id();
+    // SAFETY: these are plain system calls, which are allowed between `fork` and `exec`.
     unsafe {
-        command.pre_exec(|| {
+        command.pre_exec(move || {
             libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGTERM);
+            // The parent may have ended just before that.
+            if parent_id() != parent {
+                libc::_exit(1);
+            }
             Ok(())
         })
     }
-}
-
-/// Makes the process of `command` end once it has run for `limit`.
-pub(crate) fn end_after(command: &mut Command, limit: Duration) {
-    let seconds = limit.as_secs().try_into().unwrap_or(u32::MAX);
-    // SAFETY: `alarm` is one system call, which is allowed between `fork` and `exec`.
-    unsafe {
-        command.pre_exec(move || {
-            libc::alarm(seconds);
-            Ok(())
-        })
-    };
 }
 
 /// Ends the process without running any destructor or exit handler.

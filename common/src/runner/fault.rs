@@ -5,6 +5,7 @@
 
 use std::process::Stdio;
 use std::sync::OnceLock;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Error, anyhow};
@@ -24,6 +25,7 @@ const ADVICE: &str = "run with --device emulator to see the line";
 /// long, and `SLOWDOWN` times as long as the program took to fault.
 const PATIENCE: Duration = Duration::from_secs(10);
 const SLOWDOWN: u32 = 4;
+const PAUSE: Duration = Duration::from_millis(10);
 
 /// The name of the program that this process runs on its own, and when that began.
 static REPEATABLE: OnceLock<(&str, Instant)> = OnceLock::new();
@@ -82,8 +84,16 @@ fn repeat(program: &str, took: Duration) -> Option<String> {
     let mut command = super::restart(program, Backend::Gpu, &journal).ok()?;
     command.env(LAUNCH_BLOCKING, "1");
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    platform::end_after(&mut command, PATIENCE + SLOWDOWN * took);
-    platform::end_with_parent(&mut command).status().ok()?;
+    let mut child = platform::end_with_parent(&mut command).spawn().ok()?;
+    // Pauses are counted in place of reading a clock, which would go on during Ctrl-Z.
+    let mut left = PATIENCE + SLOWDOWN * took;
+    while child.try_wait().ok()?.is_none() {
+        thread::sleep(PAUSE);
+        left = left.saturating_sub(PAUSE);
+        if left.is_zero() {
+            child.kill().ok()?;
+        }
+    }
 
     let record = journal.new_records().ok()?.pop()?;
     let mut reasons = record["outcome"]["reason"].as_str()?.lines();

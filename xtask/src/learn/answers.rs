@@ -6,8 +6,9 @@ use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result};
+use emulator::files::uninterrupted;
 use kernels::tree;
-use tempfile::NamedTempFile;
+use tempfile::TempPath;
 use xtask::exercises::Exercise;
 use xtask::root;
 
@@ -38,10 +39,11 @@ impl Answers {
 
     /// Copies in the starter of each exercise that has no file yet.
     pub fn hand_out(&self, exercises: &[Exercise]) -> Result<()> {
+        let turn = Turn::wait(&self.folder)?;
         for exercise in exercises {
             let path = self.path(exercise);
             if !path.exists() {
-                create(&path, &fs::read(exercise.starter())?)?;
+                turn.create(&path, &fs::read(exercise.starter())?)?;
             }
         }
         Ok(())
@@ -55,7 +57,7 @@ impl Answers {
         let copy = is_changed.then(|| self.keep_attempt(exercise)).transpose()?;
         self.update(exercise, |record| *record = Record::default())?;
         if is_changed {
-            draft(&path, &fs::read(starter)?)?.persist(&path)?;
+            Turn::wait(&self.folder)?.replace(&path, &fs::read(starter)?)?;
         }
         Ok(copy)
     }
@@ -64,8 +66,8 @@ impl Answers {
     fn keep_attempt(&self, exercise: &Exercise) -> Result<PathBuf> {
         let attempt = fs::read(self.path(exercise))?;
         let copy = |number| self.folder.join(format!("attempts/{number}-{}", exercise.file));
-        let mut number = 1;
-        while !create(&copy(number), &attempt)? {
+        let (turn, mut number) = (Turn::wait(&self.folder)?, 1);
+        while !turn.create(&copy(number), &attempt)? {
             number += 1;
         }
         Ok(copy(number))
@@ -77,12 +79,10 @@ impl Answers {
 
     /// Changes the record of one exercise, and gives it as it then is.
     pub fn update(&self, exercise: &Exercise, change: impl FnOnce(&mut Record)) -> Result<Record> {
-        // A hint may be asked for in one terminal while another is watching.
-        let turn = File::open(&self.folder)?;
-        turn.lock()?;
+        let turn = Turn::wait(&self.folder)?;
         let (mut progress, path) = (self.progress()?, self.progress_file());
         change(progress.of_mut(exercise));
-        draft(&path, progress.to_json()?.as_bytes())?.persist(&path)?;
+        turn.replace(&path, progress.to_json()?.as_bytes())?;
         Ok(progress.of(exercise))
     }
 
@@ -91,23 +91,50 @@ impl Answers {
     }
 }
 
-/// Writes a file unless there is one already, and says whether it did.
-fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
-    match draft(path, bytes)?.persist_noclobber(path) {
-        Err(refusal) if refusal.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
-        written => Ok(written.map(|_| true)?),
-    }
+/// The right to write to the folder. A hint may be asked for in one terminal while another watches.
+struct Turn {
+    /// Where a file is written before it gets its name.
+    draft: PathBuf,
+    _lock: File,
 }
 
-/// A complete file beside `path`, ready to be renamed to it.
-fn draft(path: &Path, bytes: &[u8]) -> Result<NamedTempFile> {
-    let folder = path.parent().unwrap_or(path);
-    let write = || {
-        fs::create_dir_all(folder)?;
-        // Unlike tempfile's own files, this one gets the usual permissions.
-        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        file.write_all(bytes)?;
-        file.as_file().sync_data().map(|()| file)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
+impl Turn {
+    fn wait(folder: &Path) -> Result<Self> {
+        let lock = fs::create_dir_all(folder).and_then(|()| File::open(folder));
+        let lock = lock.with_context(|| format!("cannot write {}", folder.display()))?;
+        lock.lock()?;
+        let draft = folder.join(".draft");
+        // A run that was killed may have left one.
+        _ = fs::remove_file(&draft);
+        Ok(Self { draft, _lock: lock })
+    }
+
+    /// Writes a file unless there is one already, and says whether it did.
+    fn create(&self, path: &Path, bytes: &[u8]) -> Result<bool> {
+        self.write(path, bytes, |draft| match draft.persist_noclobber(path) {
+            Err(refusal) if refusal.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+            written => Ok(written.map(|()| true)?),
+        })
+    }
+
+    fn replace(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        self.write(path, bytes, |draft| Ok(draft.persist(path)?))
+    }
+
+    fn write<T>(
+        &self,
+        path: &Path,
+        bytes: &[u8],
+        rename: impl FnOnce(TempPath) -> io::Result<T>,
+    ) -> Result<T> {
+        let written = uninterrupted(|| {
+            fs::create_dir_all(path.parent().unwrap_or(path))?;
+            let mut file = File::create_new(&self.draft)?;
+            let draft = TempPath::try_from_path(&self.draft)?;
+            file.write_all(bytes)?;
+            file.sync_data()?;
+            rename(draft)
+        });
+        written.with_context(|| format!("cannot write {}", path.display()))
+    }
 }

@@ -1,47 +1,56 @@
 //! Runs the check of a compiled answer in a process of its own, and reads its verdict.
 
-use std::env;
 use std::io::{self, BufReader, Read, Seek};
+use std::net::Shutdown;
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::{env, thread};
 
 use anyhow::{Context, Result, bail};
-use common::internal::end_with_parent;
+use common::internal::{Runaway, end_with_parent};
 use emulator::settings;
 use serde_json::Value;
 
-use super::verdict::Verdict;
+use super::verdict::{FINDING, Verdict};
+use crate::nvrtc::Build;
 
-/// Seconds of processor time after which a block counts as endless.
-const BLOCK_SECONDS: &str = "1";
 /// How many bytes are shown of what an answer prints, and of the error that it returns.
 const MOST_OUTPUT: u64 = 1 << 14;
 
-const ENDLESS: &str = "the answer did not end in time, and was stopped; is there an endless loop?";
+const RAN_OUT: &str = "the answer ran out of time: it was still working when it was stopped; is \
+    there a loop that does not end, or far more work than the task needs?";
+const WAITED: &str = "the answer did not end: it had waited for ten seconds when it was stopped; \
+    does it sleep, or wait for a lock, a thread or a message that never comes?";
+const HOARDS: &str = "an answer may use 4 GiB, so is a length wrong, or does a loop allocate?";
+
+/// Seconds of processor time for which a kernel may work. The solutions need less than one.
+fn time_limit(build: Build) -> &'static str {
+    match build {
+        Build::Optimised => "10",
+        Build::Unoptimised => "100",
+    }
+}
 
 /// Runs `command` on `stage`. The verdict's output begins with the compiler's `warnings`.
-pub fn run(command: &mut Command, stage: &Path, warnings: &str) -> Result<Verdict> {
+pub fn run(mut command: Command, stage: &Path, build: Build, warnings: &str) -> Result<Verdict> {
     // The verdict must not depend on the user's settings.
     for (name, _) in env::vars_os() {
         if name.to_string_lossy().starts_with("WORKBOOK_") {
             command.env_remove(name);
         }
     }
-    // A second pipe could fill up while the first is being read, and stall both processes.
     let mut record = tempfile::tempfile_in(stage)?;
-    let mut child = end_with_parent(command)
+    command
         .env_remove("RUST_BACKTRACE")
         .args(["--json", "--device", "emulator"])
-        .env(settings::TIME_LIMIT, BLOCK_SECONDS)
+        .env(settings::TIME_LIMIT, time_limit(build))
         .env(settings::SOURCES, stage)
         .current_dir(stage)
         .stdin(Stdio::null())
-        .stdout(record.try_clone()?)
-        .stderr(Stdio::piped())
-        .spawn()
-        .context("cannot start the check")?;
-    let printed = beginning(child.stderr.take().expect("standard error is piped"))?;
-    child.wait()?;
+        .stdout(record.try_clone()?);
+    let printed = standard_error_of(command).context("cannot run the check")?;
 
     record.rewind()?;
     let Ok(record) = serde_json::from_reader::<_, Value>(BufReader::new(record)) else {
@@ -51,7 +60,7 @@ pub fn run(command: &mut Command, stage: &Path, warnings: &str) -> Result<Verdic
     let output = format!("{warnings}{printed}");
     Ok(match record["reason"].as_str() {
         None => Verdict::pass(output.trim_end().trim_end_matches("Program Passed")),
-        Some(reason) if reason.starts_with("cannot open the") => bail!("{reason}"),
+        Some(reason) if reason.starts_with("the emulator does not start") => bail!("{reason}"),
         Some(reason) => {
             let output = output.rsplit_once(reason).map_or(&*output, |(before, _)| before);
             Verdict::failure(&beginning(for_learners(reason).as_bytes())?, output)
@@ -59,17 +68,31 @@ pub fn run(command: &mut Command, stage: &Path, warnings: &str) -> Result<Verdic
     })
 }
 
+/// Runs `command` to its end. A process that the answer has started may outlive it, and would keep
+/// a pipe open for ever. A socket can be shut.
+fn standard_error_of(mut command: Command) -> io::Result<String> {
+    let (ours, theirs) = UnixStream::pair()?;
+    let mut child = end_with_parent(&mut command).stderr(OwnedFd::from(theirs)).spawn()?;
+    thread::scope(|scope| {
+        scope.spawn(|| (child.wait(), ours.shutdown(Shutdown::Read)));
+        beginning(&ours)
+    })
+}
+
 /// The runner's `reason`, without what would only distract.
 fn for_learners(reason: &str) -> String {
-    let is_finding = |line: &&str| line.starts_with("the emulator found a mistake");
-    let findings: Vec<_> = reason.lines().filter(is_finding).collect();
-    if !findings.is_empty() {
+    let findings: Vec<_> = reason.lines().filter(|line| line.starts_with(FINDING)).collect();
+    match Runaway::named_in(reason) {
         // A fault or an error after a finding is only its consequence.
-        findings.join("\n")
-    } else if reason.contains("SIGALRM") {
-        ENDLESS.into()
-    } else {
-        reason.into()
+        _ if !findings.is_empty() => findings.join("\n"),
+        Some(Runaway::Working) => RAN_OUT.into(),
+        Some(Runaway::Waiting) => WAITED.into(),
+        None => match reason.rsplit_once("; ") {
+            Some((cause, cure)) if cure.ends_with("a smaller --size") => {
+                format!("{cause}; {HOARDS}")
+            }
+            _ => reason.into(),
+        },
     }
 }
 

@@ -17,7 +17,9 @@ impl Course {
         }
         fields["name"] = exercise.name().into();
         fields["package"] = exercise.package.as_str().into();
-        fields["path"] = self.answers.path(exercise).to_string_lossy().into();
+        if fields["path"].is_null() {
+            fields["path"] = self.answers.path(exercise).to_string_lossy().into();
+        }
         fields["language"] = json!(exercise.language());
         fields["kind"] = json!(exercise.kind);
         println!("{fields}");

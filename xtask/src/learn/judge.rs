@@ -14,6 +14,7 @@ use super::check;
 use super::stage::{Answer, Stage};
 use super::toolchain::Toolchain;
 use super::verdict::Verdict;
+use crate::nvrtc::Build;
 
 /// The program on the stage that has all answers in Rust. Each is named by its index.
 const HOST: &str = "host";
@@ -41,16 +42,12 @@ impl Judge {
         let host_build = self.build_host(&stage, answers)?;
         let judge = |(index, Answer { exercise, .. }): (usize, &Answer)| {
             let verdict = match (exercise.language(), &host_build) {
-                (Language::Rust, Some(build)) => {
+                (Language::Rust, Some(compiled)) => {
                     let mut host = Command::new(stage.path().join(HOST));
-                    run_if_built(build, host.arg(index.to_string()), &stage)?
+                    host.arg(index.to_string());
+                    run_if_built(compiled, host, &stage, Build::Optimised)?
                 }
-                _ => {
-                    let build = self.toolchain.compile_kernel(&stage, index)?;
-                    let mut grader = Command::new(&self.toolchain.grader);
-                    grader.args(["--exercise", exercise.name(), "--answer", &stage.file(index)]);
-                    run_if_built(&build, &mut grader, &stage)?
-                }
+                _ => self.kernel(&stage, index, exercise.name())?,
             };
             Ok(Verdict {
                 reason: verdict.reason.map(|reason| stage.restore_name(index, &reason)),
@@ -58,6 +55,23 @@ impl Judge {
             })
         };
         answers.par_iter().enumerate().map(judge).collect()
+    }
+
+    /// The optimiser may assume that a kernel stays inside its arrays and sets its variables, and
+    /// so can erase the very mistake. Hence a kernel is judged in both builds.
+    fn kernel(&self, stage: &Stage, index: usize, exercise: &str) -> Result<Verdict> {
+        let judge = |build| {
+            let compiled = self.toolchain.compile_kernel(stage, index, build)?;
+            let mut grader = Command::new(&self.toolchain.grader);
+            grader.args(["--exercise", exercise, "--answer", &stage.file(index)]);
+            grader.args((build == Build::Unoptimised).then_some("--no-budgets"));
+            run_if_built(&compiled, grader, stage, build)
+        };
+        let verdict = judge(Build::Optimised)?;
+        if verdict.is_final() {
+            return Ok(verdict);
+        }
+        Ok(verdict.with_unoptimised(judge(Build::Unoptimised)?))
     }
 
     /// Compiles the answers in Rust, if there are any.
@@ -76,10 +90,10 @@ impl Judge {
     }
 }
 
-fn run_if_built(build: &Output, command: &mut Command, stage: &Stage) -> Result<Verdict> {
-    let log = String::from_utf8_lossy(&build.stderr);
-    if build.status.success() {
-        check::run(command, stage.path(), &log)
+fn run_if_built(compiled: &Output, check: Command, stage: &Stage, build: Build) -> Result<Verdict> {
+    let log = String::from_utf8_lossy(&compiled.stderr);
+    if compiled.status.success() {
+        check::run(check, stage.path(), build, &log)
     } else {
         Ok(Verdict::compile_error(&log))
     }

@@ -1,5 +1,6 @@
 //! `cargo xtask learn`: the exercises.
 
+mod advice;
 mod answers;
 mod check;
 mod commands;
@@ -8,6 +9,7 @@ mod judge;
 mod progress;
 mod solutions;
 mod stage;
+mod submission;
 mod toolchain;
 mod verdict;
 mod verify;

@@ -8,6 +8,7 @@ use xtask::lessons::Profile;
 
 use super::stage::{Answer, Stage};
 use super::toolchain::Toolchain;
+use crate::nvrtc::Build;
 
 /// Builds it for the exercises of `lessons`, or for all.
 pub fn build_solutions(lessons: &[String], executable: &Path) -> Result<()> {
@@ -21,7 +22,7 @@ pub fn build_solutions(lessons: &[String], executable: &Path) -> Result<()> {
     let mut builds = Vec::new();
     for (index, exercise) in exercises.iter().enumerate() {
         if exercise.language() == Language::Cuda {
-            builds.push(toolchain.compile_kernel(&stage, index)?);
+            builds.push(toolchain.compile_kernel(&stage, index, Build::Optimised)?);
         }
     }
     let main = stage.main(exercises.iter().map(|exercise| exercise.name().into()).enumerate());

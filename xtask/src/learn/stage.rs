@@ -5,9 +5,8 @@ use std::{fs, io};
 
 use anyhow::Result;
 use kernels::tree;
-use tempfile::TempDir;
 use xtask::exercises::{Exercise, Language};
-use xtask::{root, write_file};
+use xtask::{Scratch, root, write_file};
 
 use crate::nvrtc;
 
@@ -43,7 +42,7 @@ impl<'a> Answer<'a> {
 
 /// Clean copies of some answers and of the workbook's headers.
 pub struct Stage<'a> {
-    folder: TempDir,
+    folder: Scratch,
     answers: &'a [Answer<'a>],
 }
 

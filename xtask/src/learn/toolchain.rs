@@ -13,7 +13,7 @@ use xtask::lessons::{self, Profile};
 use xtask::root;
 
 use super::stage::Stage;
-use crate::nvrtc::Nvrtc;
+use crate::nvrtc::{Build, Nvrtc};
 
 /// The crates that an answer in Rust may use: the name there, and the library's own.
 const CRATES: [(&str, &str); 6] = [
@@ -53,18 +53,20 @@ impl Toolchain {
     }
 
     /// Compiles one kernel on `stage`, and leaves the PTX beside its source.
-    pub fn compile_kernel(&self, stage: &Stage, index: usize) -> Result<Output> {
+    pub fn compile_kernel(&self, stage: &Stage, index: usize, build: Build) -> Result<Output> {
         let nvrtc = self.nvrtc.get_or_init(Nvrtc::install).as_ref();
         let (nvrtc, file) = (nvrtc.map_err(|why| anyhow!("{why:#}"))?, stage.file(index));
-        let build = nvrtc.compile_staged(stage.path(), Path::new(&file))?;
-        fs::write(stage.path().join(file + ".ptx"), &build.stdout)?;
-        Ok(build)
+        let output = nvrtc.compile_staged(stage.path(), Path::new(&file), build)?;
+        fs::write(stage.path().join(file + ".ptx"), &output.stdout)?;
+        Ok(output)
     }
 
     /// Compiles the text of a `main.rs` on `stage` into `executable`.
     pub fn rustc(&self, stage: &Stage, main: &str, executable: &Path) -> Result<Output> {
         let stage = stage.path();
-        fs::write(stage.join("main.rs"), main)?;
+        // Of a crate that is not named, rustc suggests no imports, or ones through private modules.
+        let crates: String = CRATES.map(|(name, _)| format!("use {name} as _; ")).concat();
+        fs::write(stage.join("main.rs"), crates + main)?;
         end_with_parent(&mut Command::new(env::var_os("RUSTC").unwrap_or("rustc".into())))
             .args(["--edition=2024", "-Cstrip=symbols", "-Aunused", "-Wunused-must-use"])
             .args(&self.libraries)
@@ -73,6 +75,7 @@ impl Toolchain {
             .arg(stage.join("main.rs"))
             .arg("-o")
             .arg(executable)
+            .env("TMPDIR", stage)
             // Here rustup picks the compiler that built the libraries.
             .current_dir(root())
             .output()
@@ -81,7 +84,7 @@ impl Toolchain {
 
     /// Fails if rustc cannot build even a program with no answer in it.
     pub fn prove_rustc(&self, stage: &Stage) -> Result<()> {
-        let build = self.rustc(stage, "use grader; fn main() {}", &stage.path().join("empty"))?;
+        let build = self.rustc(stage, "fn main() {}", &stage.path().join("empty"))?;
         let log = String::from_utf8_lossy(&build.stderr);
         ensure!(build.status.success(), "rustc does not work:\n{log}");
         Ok(())

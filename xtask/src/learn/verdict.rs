@@ -2,9 +2,17 @@
 
 use serde_json::{Value, json};
 
+use super::advice::with_advice;
+
+/// How the runner's reason begins for each of the emulator's findings.
+pub const FINDING: &str = "the emulator found a mistake";
+
 const DOES_NOT_COMPILE: &str = "the answer does not compile";
-const KEEP_THE_SIGNATURE: &str = "\nmain.rs is the check, and it cannot call your function. Keep \
-    the `pub`, the name and the types that the starter has.";
+
+const HIDDEN: &str = "The optimised build passes, but the unoptimised build (-G) does not. The \
+    optimiser can hide a\nmistake, such as a variable that is never set or an index beyond a local \
+    array.";
+const EXPLAINED: &str = "The unoptimised build (-G) shows a mistake that may be the cause.";
 
 pub struct Verdict {
     /// Why it failed, if it did.
@@ -24,8 +32,29 @@ impl Verdict {
     }
 
     pub fn compile_error(log: &str) -> Self {
-        let advice = if log.contains("--> main.rs") { KEEP_THE_SIGNATURE } else { "" };
-        Self::failure(DOES_NOT_COMPILE, &format!("{log}{advice}"))
+        Self::failure(DOES_NOT_COMPILE, &with_advice(log))
+    }
+
+    /// Adds the verdict on the unoptimised build to this one, which is on the optimised build.
+    pub fn with_unoptimised(self, other: Self) -> Self {
+        let join = |parts: &[&str]| parts.join("\n\n").trim_start_matches('\n').to_owned();
+        match &other.reason {
+            Some(reason) if self.passed() => {
+                let details = other.output.strip_suffix(reason).unwrap_or_default();
+                let reason = format!("in the unoptimised build, {reason}");
+                Self::failure(&reason, &join(&[HIDDEN, details]))
+            }
+            Some(reason) if reason.starts_with(FINDING) => {
+                Self { output: join(&[&self.output, EXPLAINED, &other.output]), ..self }
+            }
+            _ => self,
+        }
+    }
+
+    /// Whether it is a failure to which another build could add nothing.
+    pub fn is_final(&self) -> bool {
+        let causes = [DOES_NOT_COMPILE, FINDING, "out of time"];
+        self.reason.as_ref().is_some_and(|reason| causes.iter().any(|cause| reason.contains(cause)))
     }
 
     pub fn passed(&self) -> bool {

@@ -1,5 +1,9 @@
 //! `cargo xtask learn`, as learners and teachers use it. The ignored tests need NVRTC, or are slow.
 
+mod limits;
+mod mistakes;
+mod submissions;
+
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
@@ -304,13 +308,4 @@ fn a_kernels_faults_end_its_check_and_name_its_line() {
     learner
         .submit("triple", "out[i] =", "for (;;) atomicAdd(out, 1); out[i] =")
         .assert(1, "found a mistake: error[sync]");
-}
-
-#[test]
-#[ignore = "takes ten seconds"]
-fn host_code_that_never_ends_is_stopped() {
-    let ended =
-        Learner::new().submit("round_trip", "let in_dev", "loop { println!(\"on\") } let in_dev");
-    ended.assert(1, "did not end");
-    assert!(ended.stdout.len() < 100_000);
 }

@@ -1,0 +1,71 @@
+//! What a beginner needs to be told besides the compiler's errors.
+
+/// Words in an error, any of which calls for the advice beside them.
+const ADVICE: [(&[&str], &str); 12] = [
+    (
+        &["--> main.rs"],
+        "main.rs is the check, and it cannot call your function. Keep the `pub`, the name and the \
+         types that the starter has.",
+    ),
+    (
+        &["unlinked crate", "can't find crate"],
+        "An answer may use `std`, `anyhow`, `common`, `cudarc`, `kernels` and `regions`.",
+    ),
+    (
+        &["cannot find type `Cuda", "type `LaunchConfig`", "function `shape`", "function `cover`"],
+        "Import `CudaSlice`, `CudaStream` and `LaunchConfig` from `cudarc::driver`, and `cover` and \
+         `shape` from `common`.",
+    ),
+    (
+        &["is considered a host function"],
+        "The file holds only code for the device. Declare the kernel `extern \"C\" __global__`, and \
+         each function that it calls `__device__`. Leave out `main`: the check allocates the \
+         arrays and launches the kernel.",
+    ),
+    (
+        &["is considered a host variable"],
+        "Declare a variable outside a function `constexpr`, `__constant__` or `__device__`.",
+    ),
+    (
+        &["cannot open source file"],
+        "A kernel can include the C headers, such as <math.h> or <cstdint>, CUDA's own, and those \
+         in kernels/include/. The rest of the C++ library, such as <iostream> and <vector>, is for \
+         the host. To print, use `printf`.",
+    ),
+    (&["INT_MAX\" is undefined", "INT_MIN\" is undefined"], "Add `#include <limits.h>`."),
+    (&["identifier \"FLT_", "identifier \"DBL_"], "Add `#include <float.h>`."),
+    (
+        &["\"INFINITY\" is undefined", "\"NAN\" is undefined", "identifier \"M_PI"],
+        "Add `#include <math.h>`.",
+    ),
+    (
+        &[
+            "8_t\" is undefined",
+            "16_t\" is undefined",
+            "32_t\" is undefined",
+            "64_t\" is undefined",
+        ],
+        "Add `#include <stdint.h>`.",
+    ),
+    (&["\"uint\" is undefined"], "Write `unsigned`, or add `#include <stdlib.h>`."),
+    (
+        &["namespace \"std\" has no member"],
+        "A name in `std` needs its header, such as <cmath> or <cstdint>. `min` and `max` need \
+         neither a header nor `std::`.",
+    ),
+];
+
+/// NVRTC's cure for host code. It would make the kernel an ordinary function, or `main` run nowhere.
+const WRONG_CURE: &str = " Consider using -default-device";
+
+/// A compiler's `log`, followed by the advice that it calls for.
+pub fn with_advice(log: &str) -> String {
+    let lines = log.trim_end().lines().map(|line| line.split(WRONG_CURE).next().unwrap_or(line));
+    let mut text = Vec::from_iter(lines).join("\n");
+    for (signs, advice) in ADVICE {
+        if signs.iter().any(|sign| log.contains(sign)) {
+            text += &format!("\n\n{advice}");
+        }
+    }
+    text
+}
