@@ -75,12 +75,13 @@ impl Type {
         self.bytes == other.bytes && (self.kind == other.kind || kinds.contains(&Kind::Other))
     }
 
-    /// Whether a pointer to this may point at a buffer of `element`. As in C++, bytes may stand
-    /// for anything, and a struct for its fields.
+    /// Whether a pointer to this may point at a buffer of `element`. Bytes may stand for anything,
+    /// a struct for its fields, and an unsigned integer for the bits of a float, as atomics need.
     pub fn may_view(self, element: Self) -> bool {
         let is_byte = |ty: Self| matches!(ty.names, Some(("i8" | "u8", _)));
         let is_struct = element.kind == Kind::Other && element.bytes.is_multiple_of(self.bytes);
-        self.matches(element) || is_byte(self) || is_byte(element) || is_struct
+        let is_bits = matches!(self.names, Some(("u32" | "u64", _))) && self.bytes == element.bytes;
+        self.matches(element) || is_byte(self) || is_byte(element) || is_struct || is_bits
     }
 }
 
@@ -134,5 +135,17 @@ impl Display for Passed {
             Self::Buffer(Type { names: Some((rust, _)), .. }) => write!(f, "a buffer of `{rust}`"),
             Self::Buffer(element) => write!(f, "a buffer of {}-byte elements", element.bytes),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_unsigned_pointer_may_view_the_bits_of_floats() {
+        let views_floats = |name| Type::of_cuda(name).unwrap().may_view(Type::of::<f32>());
+        assert!(views_floats("unsigned") && views_floats("char"));
+        assert!(!views_floats("int") && !views_floats("uint64_t"));
     }
 }

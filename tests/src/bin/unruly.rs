@@ -31,7 +31,7 @@ fn main() -> ExitCode {
 }
 
 /// Nothing is at this address, so a kernel that uses it faults.
-const WILD: u64 = 64;
+const WILD: u64 = 1 << 32;
 
 /// Queues a harmless kernel before and after whatever `launch` does with `increment`.
 fn among_others(lab: &Lab, launch: impl Fn(&Kernel) -> Result<()>) -> Result<()> {
