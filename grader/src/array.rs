@@ -8,6 +8,8 @@ use common::Launch;
 use cudarc::driver::{CudaSlice, DeviceRepr};
 use rand::Rng;
 
+use crate::compare::Input;
+
 /// What arrays in checks hold.
 pub trait Element: DeviceRepr + Copy + Debug + Default + PartialEq + Into<f64> {
     /// What an output holds until it is written. No right answer is close to it.
@@ -83,16 +85,27 @@ impl<T: Element> Results<T> for Vec<T> {
 pub trait Argument {
     /// Adds it to a launch.
     fn push<'a>(&'a self, launch: Launch<'a>) -> Launch<'a>;
+
+    /// What a mismatch shows of it.
+    fn input(&self, name: &str) -> Input;
 }
 
-impl<T> Argument for Array<T> {
+impl<T: Element> Argument for Array<T> {
     fn push<'a>(&'a self, launch: Launch<'a>) -> Launch<'a> {
         launch.arg(&self.dev)
     }
+
+    fn input(&self, name: &str) -> Input {
+        Input::array(name, self)
+    }
 }
 
-impl<T: DeviceRepr> Argument for T {
+impl<T: DeviceRepr + Debug> Argument for T {
     fn push<'a>(&'a self, launch: Launch<'a>) -> Launch<'a> {
         launch.arg(self)
+    }
+
+    fn input(&self, name: &str) -> Input {
+        Input::Number(format!("{name} = {self:?}"))
     }
 }

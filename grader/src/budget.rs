@@ -1,120 +1,186 @@
-//! What an answer may cost. The emulator does the counting, so a GPU applies no limit.
+//! What an answer may cost, and what it must use. The emulator does the counting, so a GPU applies
+//! no limit.
 
-use std::collections::{HashMap, HashSet};
-
-use anyhow::{Result, ensure};
-use common::internal::Operation;
-use common::{Counters, Lab};
+use anyhow::{Result, bail, ensure};
+use common::Counters;
 
 use crate::Trial;
+use crate::queued::longest_chain;
+
+/// The steps that are ample for a thread whose task is one element. A thread that does the work of
+/// its whole warp takes more.
+pub const FEW_STEPS: usize = 48;
 
 /// Something that the latest launch has spent, or the host code that was last observed.
 #[derive(Clone, Copy)]
 pub enum Cost {
-    /// 32-byte sectors of global memory, loaded or stored.
+    /// 32-byte sectors of global memory that loads, stores and atomics touch.
     Sectors,
-    /// A warp's loads and stores of global memory.
+    /// Those that loads touch.
+    LoadedSectors,
+    /// A warp's loads, stores and atomics in global memory.
     Requests,
+    /// Its stores and atomics there.
+    Writes,
+    /// A warp's accesses to shared memory.
+    SharedRequests,
     /// Passes through shared memory beyond the fewest possible.
     BankConflicts,
+    /// Atomics, counted once for each thread.
+    Atomics,
+    /// Those on global memory.
+    GlobalAtomics,
+    /// Bytes that asynchronous copies bring to shared memory.
+    AsyncBytes,
+    /// A warp's shuffles.
+    Shuffles,
+    /// Its shuffles and votes.
+    ShufflesAndVotes,
+    /// Its shuffles, and its accesses to shared memory.
+    Exchanges,
+    /// Lanes that a mask names, and that end without making the call.
+    AbsentLanes,
+    /// A warp's fences.
+    Fences,
     /// Branches at which a warp split.
     DivergentBranches,
     /// Instructions, counted once for each warp.
     Instructions,
+    /// The accesses, shuffles and votes of the longest-running thread, and of those it waits for.
+    Steps,
     /// Bytes that each thread keeps outside its registers.
     LocalBytes,
     /// Copies in any direction.
     Copies,
     /// Copies from the host.
     Uploads,
+    /// Copies to the host.
+    Downloads,
     /// Calls of library functions with this word in their names.
     LibraryCalls(&'static str),
     /// The longest chain of operations in which each waits for the one before.
     InARow,
 }
 
-impl Trial<'_> {
-    /// Calls host code, and notes the copies, launches and library calls that it queues.
-    pub(crate) fn observe<R>(&mut self, work: impl FnOnce(&Lab) -> Result<R>) -> Result<R> {
-        self.lab.context().synchronize()?;
-        let earlier = self.lab.operations()?.map_or(0, |operations| operations.len());
-        let result = work(self.lab)?;
-        self.lab.context().synchronize()?;
-        self.queued = self.lab.operations()?.map(|mut all| all.split_off(earlier));
-        Ok(result)
-    }
+/// Where the amount of a cost is found.
+enum Meter {
+    Counter(fn(&Counters) -> u64),
+    LocalBytes,
+    /// The number of queued operations with this word in their names.
+    Operations(&'static str),
+    Chain,
+}
 
-    /// Requires that the observed work was done by a kernel or call with `word` in its name.
-    pub(crate) fn require(&self, word: &str) -> Result<()> {
-        ensure!(
-            self.count(word) != Some(0),
-            "the results are right, but `{word}` did not make them"
-        );
-        Ok(())
-    }
-
-    /// Requires that `count` devices each ran a kernel with `word` in its name.
-    pub(crate) fn require_on_devices(&self, word: &str, count: usize) -> Result<()> {
-        let Some(queued) = &self.queued else { return Ok(()) };
-        let launches = queued.iter().filter(|operation| operation.name.contains(word));
-        let used = launches.map(|launch| launch.stream.0).collect::<HashSet<_>>().len();
-        ensure!(used == count, "the results are right, but {used} of {count} devices made them");
-        Ok(())
-    }
-
-    /// Allows no more than `limit` of `cost`.
-    pub(crate) fn budget(&mut self, cost: Cost, limit: u64) -> Result<()> {
-        if self.lab.flag("no-budgets") {
-            return Ok(());
+impl Cost {
+    /// What learners call it, and how it is measured.
+    fn meter(self) -> (&'static str, Meter) {
+        use Meter::{Counter, Operations};
+        match self {
+            Self::Sectors => ("sectors", Counter(Counters::sectors)),
+            Self::LoadedSectors => ("sectors loaded", Counter(|c| c.global_load_sectors)),
+            Self::Requests => ("global requests", Counter(Counters::global_requests)),
+            Self::Writes => {
+                ("global writes", Counter(|c| c.global_store_requests + c.global_atomic_requests))
+            }
+            Self::SharedRequests => ("shared requests", Counter(Counters::shared_requests)),
+            Self::BankConflicts => ("bank conflicts", Counter(Counters::bank_conflicts)),
+            Self::Atomics => ("atomics", Counter(Counters::atomics)),
+            Self::GlobalAtomics => ("global atomics", Counter(|c| c.global_atomics)),
+            Self::AsyncBytes => ("bytes copied asynchronously", Counter(|c| c.async_copy_bytes)),
+            Self::Shuffles => ("shuffles", Counter(|c| c.shuffles)),
+            Self::ShufflesAndVotes => ("shuffles and votes", Counter(|c| c.shuffles + c.votes)),
+            Self::Exchanges => {
+                ("shuffles and shared requests", Counter(|c| c.shuffles + c.shared_requests()))
+            }
+            Self::AbsentLanes => ("absent lanes", Counter(|c| c.absent_lanes)),
+            Self::Fences => ("fences", Counter(|c| c.fences)),
+            Self::DivergentBranches => ("divergent branches", Counter(|c| c.divergent_branches)),
+            Self::Instructions => ("warp instructions", Counter(|c| c.warp_instructions)),
+            Self::Steps => ("steps of the longest thread", Counter(|c| c.longest_thread)),
+            Self::LocalBytes => ("bytes of local memory", Meter::LocalBytes),
+            Self::Copies => ("copies", Operations("copy from")),
+            Self::Uploads => ("uploads", Operations("from host")),
+            Self::Downloads => ("downloads", Operations("to host")),
+            Self::LibraryCalls(word) => ("library calls", Operations(word)),
+            Self::InARow => ("operations in a row", Meter::Chain),
         }
-        let (what, Some(spent)) = self.spent(cost)? else { return Ok(()) };
+    }
+}
+
+impl Trial<'_> {
+    /// Allows no more than `limit` of a cost that the task names. A pass tells the amount too.
+    pub(crate) fn budget(&mut self, cost: Cost, limit: usize) -> Result<()> {
+        let (what, Some(spent)) = (cost.meter().0, self.spent(cost)?) else { return Ok(()) };
         ensure!(
             spent <= limit,
-            "the results are right, but over budget in {what}: {spent}, and the limit is {limit}"
+            "the results are right, but over budget in {what}: {spent}, and the limit is {limit}{}",
+            self.worst_lines(cost)?
         );
         self.budgets_kept.insert(what, format!("{what}: {spent}, within the budget of {limit}"));
         Ok(())
     }
 
-    /// What learners call `cost`, and its amount if that has been counted.
-    fn spent(&self, cost: Cost) -> Result<(&'static str, Option<u64>)> {
-        let counters = self.lab.counters()?;
-        let launch = |count: fn(&Counters) -> u64| counters.as_ref().map(count);
-        Ok(match cost {
-            Cost::Sectors => {
-                ("sectors", launch(|c| c.global_load_sectors + c.global_store_sectors))
-            }
-            Cost::Requests => {
-                ("global requests", launch(|c| c.global_load_requests + c.global_store_requests))
-            }
-            Cost::BankConflicts => ("bank conflicts", launch(Counters::bank_conflicts)),
-            Cost::DivergentBranches => ("divergent branches", launch(|c| c.divergent_branches)),
-            Cost::Instructions => ("warp instructions", launch(|c| c.warp_instructions)),
-            Cost::LocalBytes => ("bytes of local memory", self.local_bytes()?),
-            Cost::Copies => ("copies", self.count("copy")),
-            Cost::Uploads => ("uploads", self.count("from host")),
-            Cost::LibraryCalls(word) => ("library calls", self.count(word)),
-            Cost::InARow => ("operations in a row", self.queued.as_deref().map(longest_chain)),
+    /// Rules out a short cut, which spends more than `limit`. `fault` says what is wrong with it.
+    pub(crate) fn at_most(&self, cost: Cost, limit: usize, fault: &str) -> Result<()> {
+        let Some(spent) = self.spent(cost)?.filter(|&spent| spent > limit) else { return Ok(()) };
+        let (what, lines) = (cost.meter().0, self.worst_lines(cost)?);
+        let figures = format!("{what}: {spent}, and the limit is {limit}");
+        bail!("the results are right, but {fault}\n\n{}{figures}{lines}", self.launched())
+    }
+
+    /// Requires a technique, which cannot do the task with fewer than `least`.
+    pub(crate) fn at_least(&self, cost: Cost, least: usize, fault: &str) -> Result<()> {
+        let Some(spent) = self.spent(cost)?.filter(|&spent| spent < least) else { return Ok(()) };
+        let figures = format!("{}: {spent}, and it takes at least {least}", cost.meter().0);
+        bail!("the results are right, but {fault}\n\n{}{figures}", self.launched())
+    }
+
+    /// Requires that the threads have shared the work, so that none took more than `steps`.
+    pub(crate) fn in_parallel(&self, steps: usize) -> Result<()> {
+        let fault = "too few threads do the work, or they take turns; share it out among them all";
+        self.at_most(Cost::Steps, steps, fault)
+    }
+
+    /// Requires something of the way in which an answer works.
+    pub(crate) fn require(&self, holds: bool, fault: &str) -> Result<()> {
+        ensure!(holds || !self.has_budgets, "the results are right, but {fault}");
+        Ok(())
+    }
+
+    /// The amount of `cost`, if it has been counted and budgets apply.
+    fn spent(&self, cost: Cost) -> Result<Option<usize>> {
+        if !self.has_budgets {
+            return Ok(None);
+        }
+        Ok(match cost.meter().1 {
+            Meter::Counter(count) => self.lab.counters()?.map(|all| count(&all) as usize),
+            Meter::LocalBytes => Some(local_bytes(&self.code)),
+            Meter::Operations(word) => Some(self.queued.count(word)),
+            Meter::Chain => Some(longest_chain(&self.queued.operations)),
         })
     }
 
-    fn local_bytes(&self) -> Result<Option<u64>> {
-        let kernel = self.kernel.as_ref().filter(|_| self.lab.is_emulated());
-        kernel.map(|kernel| Ok(kernel.local_size_bytes()?.try_into()?)).transpose()
-    }
-
-    fn count(&self, word: &str) -> Option<u64> {
-        let queued = self.queued.as_ref()?;
-        Some(queued.iter().filter(|operation| operation.name.contains(word)).count() as u64)
+    /// The source lines that spend the most of `cost`, as a paragraph to end a message with.
+    fn worst_lines(&self, cost: Cost) -> Result<String> {
+        let (what, measure): (_, fn(&Counters) -> u64) = match (cost, cost.meter()) {
+            (Cost::Steps, _) => ("steps of all warps", |c| {
+                c.global_requests() + c.shared_requests() + c.shuffles + c.votes
+            }),
+            (_, (what, Meter::Counter(measure))) => (what, measure),
+            _ => return Ok(String::new()),
+        };
+        let lines = self.lab.read_report(|report| report.worst_lines(what, measure))?;
+        let lines = lines.filter(|lines| !lines.is_empty());
+        Ok(lines.map(|lines| format!("\n\nWorst lines:{lines}")).unwrap_or_default())
     }
 }
 
-/// Freeing a buffer is queued too, but is no work.
-fn longest_chain(queued: &[Operation]) -> u64 {
-    let mut chains = HashMap::new();
-    for Operation { id, after, name, .. } in queued {
-        let before = after.iter().filter_map(|id| chains.get(id)).max().unwrap_or(&0);
-        chains.insert(id, before + u64::from(name != "free"));
-    }
-    chains.into_values().max().unwrap_or(0)
+/// The sum of all functions' local arrays, each declared as `__local_depot0[64]`. The driver would
+/// tell only the kernel's own.
+fn local_bytes(ptx: &str) -> usize {
+    let size = |rest: &str| {
+        let rest = rest.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix('[')?;
+        rest.split_once(']')?.0.parse::<usize>().ok()
+    };
+    ptx.split("__local_depot").skip(1).filter_map(size).sum()
 }

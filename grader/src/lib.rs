@@ -7,6 +7,7 @@
 mod array;
 mod budget;
 mod compare;
+mod queued;
 mod reference;
 mod trial;
 
@@ -27,14 +28,20 @@ mod prelude {
     pub use common::{Lab, cover, shape};
 
     pub use crate::Trial;
-    pub use crate::budget::Cost;
+    pub use crate::budget::{Cost, FEW_STEPS};
     pub use crate::reference::*;
 
-    /// Lengths on both sides of a warp and a block, and one of several blocks.
-    pub const RAGGED: [usize; 6] = [1000, 1, 31, 33, 256, 257];
+    /// Lengths on both sides of a warp and a block. The first is short enough to be shown whole,
+    /// and the last is far too long for one block.
+    pub const RAGGED: [usize; 8] = [6, 1000, 1, 31, 33, 256, 257, 12_347];
+
+    /// Lengths for a kernel that suits any grid, each with a number of blocks.
+    pub const ANY_GRID: [(usize, usize); 6] =
+        [(6, 3), (1000, 3), (1, 2), (33, 5), (257, 1), (20_011, 50)];
 
     /// Widths and heights that fit no block, and are not square.
-    pub const RAGGED_2D: [(usize, usize); 4] = [(70, 45), (1, 1), (33, 7), (5, 66)];
+    pub const RAGGED_2D: [(usize, usize); 6] =
+        [(3, 4), (70, 45), (1, 1), (33, 7), (5, 66), (163, 101)];
 }
 
 type Check = fn(&mut Trial) -> Result<()>;
@@ -58,21 +65,21 @@ pub fn kernel(lab: &mut Lab, name: &str, source: Source) -> Result<()> {
     let found = checks::KERNELS.iter().find(|(exercise, _)| *exercise == name);
     let (_, check) = found.with_context(|| format!("`{name}` has no check"))?;
     let kernel = lab.kernel(source, name)?.into_answer();
-    host(lab, |trial| {
+    host(lab, source.ptx()?, |trial| {
         trial.kernel = Some(kernel);
         check(trial)
     })
 }
 
-/// Runs a check, and ends the process if it runs away.
-pub fn host(lab: &mut Lab, check: impl FnOnce(&mut Trial) -> Result<()>) -> Result<()> {
+/// Runs the check of an answer with this `code`, and ends the process if it runs away.
+pub fn host(lab: &mut Lab, code: &str, check: impl FnOnce(&mut Trial) -> Result<()>) -> Result<()> {
     if lab.is_emulated() {
         let memory = libc::rlimit { rlim_cur: MOST_MEMORY, rlim_max: MOST_MEMORY };
         // SAFETY: this only sets a limit.
         unsafe { libc::setrlimit(libc::RLIMIT_DATA, &memory) };
         common::internal::start_watchdog();
     }
-    let mut trial = Trial::new(lab);
+    let mut trial = Trial::new(lab, code);
     check(&mut trial)?;
     trial.budgets_kept.values().for_each(|line| println!("{line}"));
     Ok(())

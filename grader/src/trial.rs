@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::fmt::{Debug, Display};
 
 use anyhow::{Context, Result, bail, ensure};
-use common::internal::Operation;
 use common::{Kernel, Lab};
 use cudarc::cublas::CudaBlas;
 use cudarc::driver::LaunchConfig;
@@ -13,7 +12,8 @@ use rand::rngs::SmallRng;
 use rand::seq::SliceRandom;
 
 use crate::array::{Argument, Array, Element, Results};
-use crate::compare::difference;
+use crate::compare::{Input, difference};
+use crate::queued::Queued;
 
 /// The runner puts the findings themselves before this.
 const FOUND: &str = "the check went no further";
@@ -23,31 +23,46 @@ pub struct Trial<'a> {
     pub(crate) lab: &'a mut Lab,
     /// The answer, if it is a kernel.
     pub(crate) kernel: Option<Kernel>,
-    /// What the host code that was last observed has queued. A GPU does not tell.
-    pub(crate) queued: Option<Vec<Operation>>,
+    /// A kernel's PTX or the Rust itself, without line comments and spaces. It is the last resort,
+    /// for what running the answer cannot show.
+    pub(crate) code: String,
+    /// What the host code that was last observed has queued.
+    pub(crate) queued: Queued,
+    /// Whether more than results and findings are judged: not on a GPU, nor in an unoptimised build.
+    pub(crate) has_budgets: bool,
     /// For each kind of budget, a line about the last time that it was kept.
     pub(crate) budgets_kept: BTreeMap<&'static str, String>,
     rng: SmallRng,
     /// The shape of the latest launch, for messages.
     launched: Option<String>,
+    /// What the answer was last given, for messages.
+    inputs: Vec<Input>,
 }
 
 impl<'a> Trial<'a> {
-    pub(crate) fn new(lab: &'a mut Lab) -> Self {
-        lab.flag("no-budgets");
+    pub(crate) fn new(lab: &'a mut Lab, code: &str) -> Self {
+        let uncommented = code.lines().filter_map(|line| line.split("//").next());
         Self {
+            has_budgets: !lab.flag("no-budgets") && lab.is_emulated(),
             lab,
             kernel: None,
-            queued: None,
+            code: uncommented.flat_map(str::split_whitespace).collect(),
+            queued: Queued::default(),
             budgets_kept: BTreeMap::new(),
             rng: SmallRng::seed_from_u64(2024),
             launched: None,
+            inputs: Vec::new(),
         }
     }
 
     /// Irregular values, which are the same on every run.
     pub(crate) fn values<T: Element>(&mut self, len: usize) -> Vec<T> {
         (0..len).map(|_| T::random(&mut self.rng)).collect()
+    }
+
+    /// Irregular integers, of which about a fifth are zero.
+    pub(crate) fn with_zeros(&mut self, len: usize) -> Vec<i32> {
+        self.values::<i32>(len).into_iter().map(|x| if x % 5 == 0 { 0 } else { x }).collect()
     }
 
     /// The numbers below `len`, in no order.
@@ -75,6 +90,11 @@ impl<'a> Trial<'a> {
     ) -> Result<Array<T>> {
         let host = Vec::from_iter(values);
         Ok(Array { dev: self.lab.stream().clone_htod(&host)?, host })
+    }
+
+    /// Names the arrays that host code is about to get, so that a mismatch can show them.
+    pub(crate) fn given<T: Element>(&mut self, arrays: &[(&str, &[T])]) {
+        self.inputs = arrays.iter().map(|(name, values)| Input::array(name, values)).collect();
     }
 
     /// A cuBLAS handle. On a GPU without the library, the check is skipped.
@@ -122,8 +142,16 @@ impl<'a> Trial<'a> {
             println!("The kernel was launched {launched}.");
             bail!(FOUND);
         }
+        let named = arguments.iter().zip(kernel.parameter_names());
+        self.inputs =
+            named.map(|(argument, name)| argument.input(name.trim_matches('`'))).collect();
         self.launched = Some(launched);
         Ok(ended?)
+    }
+
+    /// The shape of the latest launch if there was one, to begin a message with.
+    pub(crate) fn launched(&self) -> String {
+        self.launched.as_ref().map(|launched| format!("{launched}, ")).unwrap_or_default()
     }
 
     /// Compares every element of `got` with the reference.
@@ -146,9 +174,8 @@ impl<'a> Trial<'a> {
     ) -> Result<()> {
         let got = got.fetch()?;
         ensure!(self.lab.findings()?.is_empty(), FOUND);
-        if let Some(how) = difference(&got, &Vec::from_iter(expected), tolerance) {
-            let launched = self.launched.as_ref().map(|launched| format!("{launched}, "));
-            bail!("{}`{what}` {how}", launched.unwrap_or_default());
+        if let Some(how) = difference(&got, &Vec::from_iter(expected), tolerance, &self.inputs) {
+            bail!("{}`{what}` {how}", self.launched());
         }
         self.claim(what, true)
     }

@@ -35,19 +35,22 @@ pub struct Exercise {
     pub fails_with: String,
     /// Plausible answers that must not pass.
     #[serde(default)]
-    pub wrong: Vec<Mistake>,
+    pub wrong: Vec<Variant>,
+    /// Honest answers of another shape, for which the check must leave room.
+    #[serde(default)]
+    pub right: Vec<Variant>,
 }
 
-/// A wrong answer, as one change to the solution.
+/// Another answer, as one change to the solution.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Mistake {
-    /// Text that the solution has exactly once.
-    pub replace: String,
-    /// What the wrong answer has there.
+pub struct Variant {
+    /// Text that the solution has exactly once. Without it, the function's whole body is meant.
+    pub replace: Option<String>,
+    /// What this answer has there.
     pub with: String,
-    /// Words that its verdict must contain.
-    pub fails_with: String,
+    /// Words that its verdict must contain, if it is wrong.
+    pub fails_with: Option<String>,
 }
 
 /// What an exercise asks for.

@@ -7,10 +7,12 @@ pub fn silent_failure(
     t: &mut Trial,
     answer: fn(&Lab, &mut CudaSlice<f32>) -> Result<()>,
 ) -> Result<()> {
-    for n in [1, 1024, 1025, 5000] {
+    for n in [1, 1024, 1025, 5000, 70_001] {
         let mut a = t.random::<f32>(n)?;
-        answer(t.lab, &mut a.dev)?;
+        t.given(&[("a", &a)]);
+        t.observe(|lab| answer(lab, &mut a.dev))?;
         t.expect("a", &a, stepped(&a, 1))?;
+        t.made_by("step", n)?;
     }
     // With the shape mended, only a launch of no blocks shows whether errors are still dropped.
     // Not every GPU can allocate an empty buffer.
@@ -26,6 +28,7 @@ pub fn differences(t: &mut Trial) -> Result<()> {
         let (input, out) = (t.random::<f32>(n)?, t.output(n - 1)?);
         t.launch(cover(n, 256), &[&out, &input, &n])?;
         t.expect("out", &out, input.windows(2).map(|pair| pair[1] - pair[0]))?;
+        t.in_parallel(FEW_STEPS)?;
     }
     Ok(())
 }
@@ -42,6 +45,11 @@ pub fn retry_smaller(
         (32, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, 6, Some(32)),
         (16, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, 6, None),
         (512, CUDA_ERROR_ILLEGAL_ADDRESS, 1, None),
+        (512, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, 2, Some(512)),
+        (100, CUDA_ERROR_INVALID_VALUE, 5, Some(64)),
+        (0, CUDA_ERROR_INVALID_VALUE, 6, None),
+        (128, CUDA_ERROR_OUT_OF_MEMORY, 1, None),
+        (0, CUDA_ERROR_LAUNCH_FAILED, 1, None),
     ] {
         let mut tried = Vec::new();
         let got = answer(&mut |block| {
@@ -56,5 +64,8 @@ pub fn retry_smaller(
             (0..tries).map(|k| 1024 >> k).collect(),
         )?;
     }
-    Ok(())
+    let mut codes = [CUDA_ERROR_INVALID_VALUE, CUDA_ERROR_ILLEGAL_ADDRESS].into_iter();
+    let got = answer(&mut |_| codes.next().map_or(Ok(()), |code| Err(DriverError(code))));
+    let case = "when the second try gets another error, the result";
+    t.expect_eq(case, got.map_err(|why| why.0), Err(CUDA_ERROR_ILLEGAL_ADDRESS))
 }

@@ -1,16 +1,14 @@
 use crate::prelude::*;
 
 /// A loop over the whole array in every thread gives the right numbers too.
-fn one_element_each(t: &mut Trial, n: usize) -> Result<()> {
-    if t.lab.flag("no-budgets") {
-        return Ok(());
-    }
-    let stores = t.lab.counters()?.map_or(0, |spent| spent.global_store_requests as usize);
-    t.claim("each thread stores only its own element", stores <= 4 * n.div_ceil(32))
+fn one_element_each(t: &Trial, n: usize) -> Result<()> {
+    let fault = "each thread should do only its own element";
+    t.at_most(Cost::Writes, 4 * n.div_ceil(32), fault)?;
+    t.at_most(Cost::Steps, FEW_STEPS, fault)
 }
 
 pub fn triple(t: &mut Trial) -> Result<()> {
-    for n in [256, 1, 33] {
+    for n in [6, 256, 1, 33, 1024] {
         let (input, out) = (t.random::<i32>(n)?, t.output(n)?);
         t.launch(shape(1, n), &[&out, &input])?;
         t.expect("out", &out, input.iter().map(|x| 3 * x))?;
@@ -30,11 +28,12 @@ pub fn add_arrays(t: &mut Trial) -> Result<()> {
 }
 
 pub fn round_trip(t: &mut Trial, answer: fn(&Lab, &[f32]) -> Result<Vec<f32>>) -> Result<()> {
-    for n in [3000].into_iter().chain(RAGGED) {
+    for n in RAGGED {
         let input = t.values::<f32>(n);
+        t.given(&[("input", &input)]);
         let squares = t.observe(|lab| answer(lab, &input))?;
         t.expect("result", &squares, input.iter().map(|x| x * x))?;
-        t.require("square")?;
+        t.made_by("square", n)?;
     }
     Ok(())
 }
@@ -45,15 +44,18 @@ pub fn times_table(t: &mut Trial) -> Result<()> {
         let table = t.output(nx * ny)?;
         t.launch(cover((nx, ny), (32, 8)), &[&table, &across, &down, &nx, &ny])?;
         t.expect("table", &table, (0..nx * ny).map(|i| across[i % nx] * down[i / nx]))?;
+        t.in_parallel(FEW_STEPS)?;
     }
     Ok(())
 }
 
 pub fn any_grid(t: &mut Trial) -> Result<()> {
-    for (n, grid, block) in [(1000, 3, 64), (1000, 1, 1), (33, 5, 128), (1025, 4, 256)] {
-        let a = t.random::<i32>(n)?;
-        t.launch(shape(grid, block), &[&a, &n, &5])?;
-        t.expect("a", &a, a.iter().map(|a| a + 5))?;
+    let launches = [(6, 2, 2), (1000, 3, 64), (1000, 1, 1), (33, 5, 128), (1025, 4, 256)];
+    for (n, grid, block) in launches.into_iter().chain([(20_011, 50, 96)]) {
+        let (a, b) = (t.random::<i32>(n)?, t.values::<i32>(1)[0]);
+        t.launch(shape(grid, block), &[&a, &n, &b])?;
+        t.expect("a", &a, a.iter().map(|a| a + b))?;
+        t.in_parallel(FEW_STEPS + 4 * n / (grid * block))?;
     }
     Ok(())
 }

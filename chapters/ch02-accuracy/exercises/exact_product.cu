@@ -2,7 +2,7 @@
 // product in high[i], and what the rounding lost in low[i], so that high[i] + low[i] is exactly
 // a[i] * b[i].
 //
-// It can be done in one more instruction, with no double.
+// Use no double. It can be done in one more instruction.
 #include "grid.cuh"
 
 extern "C" __global__ void exact_product(float* high, float* low, const float* a, const float* b,

@@ -8,6 +8,7 @@ pub fn times_zero(t: &mut Trial) -> Result<()> {
         t.launch(cover(n, 256), &[&out, &input, &n])?;
         let around = |i: usize| input[i.saturating_sub(1)..n.min(i + 2)].iter().sum();
         t.expect("out", &out, (0..n).map(around))?;
+        t.in_parallel(FEW_STEPS)?;
     }
     Ok(())
 }
@@ -15,11 +16,14 @@ pub fn times_zero(t: &mut Trial) -> Result<()> {
 type Sum = fn(&Lab, &[&CudaSlice<f32>]) -> Result<CudaSlice<f32>>;
 
 pub fn running_total(t: &mut Trial, answer: Sum) -> Result<()> {
-    for n in RAGGED {
-        let [a, b, c] = [t.random::<f32>(n)?, t.random(n)?, t.random(n)?];
-        let total = answer(t.lab, &[&a.dev, &b.dev, &c.dev])?;
-        t.expect("total", &total, (0..n).map(|i| a[i] + b[i] + c[i]))?;
-        t.expect("arrays[0]", &a, a.to_vec())?;
+    for (n, count) in RAGGED.into_iter().zip([3, 2, 5, 1].into_iter().cycle()) {
+        let arrays = (0..count).map(|_| t.random::<f32>(n)).collect::<Result<Vec<_>>>()?;
+        let buffers: Vec<_> = arrays.iter().map(|array| &array.dev).collect();
+        let total = t.observe(|lab| answer(lab, &buffers))?;
+        t.expect("total", &total, (0..n).map(|i| arrays.iter().map(|x| x[i]).sum::<f32>()))?;
+        t.expect("arrays[0]", &arrays[0], arrays[0].to_vec())?;
+        // The total may start as a copy of one array.
+        t.made_by("axpy", (count - 1) * n)?;
     }
     Ok(())
 }

@@ -5,6 +5,11 @@ pub fn tile_sums(t: &mut Trial) -> Result<()> {
         let (matrix, sums) = (t.random::<i32>(8 * n)?, t.output::<i32>(n)?);
         t.launch(cover(8 * n, 128), &[&sums, &matrix, &n])?;
         t.expect("sums", &sums, matrix.chunks(8).map(|row| row.iter().sum()))?;
+        t.in_parallel(FEW_STEPS)?;
+        let fault = "each thread should load its own element, and the tile should add them up";
+        t.at_least(Cost::Exchanges, n / 4, fault)?;
+        t.at_most(Cost::Sectors, 3 * n + 8, fault)?;
+        t.at_most(Cost::Atomics, n, fault)?;
     }
     Ok(())
 }
@@ -14,6 +19,12 @@ pub fn reverse_all(t: &mut Trial) -> Result<()> {
         let a = t.random::<i32>(n)?;
         t.launch_cooperative(cover(n, 128), &[&a, &n])?;
         t.expect("a", &a, a.iter().rev().copied())?;
+        t.in_parallel(FEW_STEPS)?;
+        // A barrier for the grid is made of a fence and an atomic in each block.
+        let fault =
+            "the threads should wait for the whole grid between their loads and their stores";
+        t.at_least(Cost::Fences, n / 256, fault)?;
+        t.at_least(Cost::GlobalAtomics, n / 256, fault)?;
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ pub fn rotate_left(t: &mut Trial) -> Result<()> {
         let a = t.random::<i32>(n)?;
         t.launch(cover(n, block), &[&a, &n])?;
         t.expect("a", &a, a.chunks(block).flat_map(|part| [&part[1..], &part[..1]].concat()))?;
+        t.in_parallel(FEW_STEPS)?;
     }
     Ok(())
 }
@@ -14,6 +15,7 @@ pub fn window_sums(t: &mut Trial) -> Result<()> {
         let (input, out) = (t.random::<i32>(n + 15)?, t.output::<i32>(n)?);
         t.launch(cover(n, 128), &[&out, &input, &n])?;
         t.expect("out", &out, input.windows(16).map(|window| window.iter().sum()))?;
+        t.in_parallel(2 * FEW_STEPS)?;
     }
     t.budget(Cost::Sectors, 850)
 }

@@ -17,7 +17,7 @@ pub fn side_by_side(
     for (index, (array, input)) in arrays.iter().zip(&inputs).enumerate() {
         t.expect(format!("arrays[{index}]"), array, stepped(input, 3))?;
     }
-    t.require("step")?;
+    t.made_by("step", 3 * RAGGED.iter().sum::<usize>())?;
     t.budget(Cost::InARow, 3)
 }
 
@@ -35,6 +35,8 @@ pub fn missing_wait(t: &mut Trial, answer: OnTwoStreams) -> Result<()> {
         let (new_x, new_y) = (stepped(&x, 1), stepped(&y, 1));
         t.expect("y", &y, (0..n).map(|i| new_y[i] + new_x[i]))?;
         t.expect("x", &x, new_x)?;
+        t.made_by("step", 2 * n)?;
+        t.made_by("axpy", n)?;
         t.budget(Cost::InARow, 2)?;
     }
     Ok(())

@@ -1,10 +1,11 @@
 use crate::prelude::*;
 
 pub fn fair_shares(t: &mut Trial) -> Result<()> {
-    for n in RAGGED.into_iter().chain([6144]) {
+    for (n, grid) in ANY_GRID.into_iter().chain([(6144, 3)]) {
         let a = t.random::<f32>(n)?;
-        t.launch(shape(3, 128), &[&a, &n])?;
+        t.launch(shape(grid, 128), &[&a, &n])?;
         t.expect("a", &a, a.iter().map(|a| 2.0 * a))?;
+        t.in_parallel(FEW_STEPS + 4 * n / (grid * 128))?;
     }
     t.budget(Cost::Sectors, 1700)
 }
@@ -15,5 +16,6 @@ pub fn row_totals(t: &mut Trial) -> Result<()> {
         t.launch(cover(32 * ny, 128), &[&totals, &matrix, &nx, &ny])?;
         t.expect("totals", &totals, matrix.chunks(nx).map(|row| row.iter().sum()))?;
     }
-    t.budget(Cost::Sectors, 1600)
+    t.budget(Cost::Sectors, 1600)?;
+    t.in_parallel(2 * FEW_STEPS)
 }

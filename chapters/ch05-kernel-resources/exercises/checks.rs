@@ -1,4 +1,5 @@
 use cudarc::driver::CudaSlice;
+use kernels::exercises::GIVEN;
 
 use crate::prelude::*;
 
@@ -7,8 +8,14 @@ type Line = fn(&Lab, &mut CudaSlice<f32>, f32, f32) -> Result<()>;
 pub fn set_constant(t: &mut Trial, answer: Line) -> Result<()> {
     for n in RAGGED {
         let (mut a, line) = (t.random::<f32>(n)?, t.values::<f32>(2));
-        answer(t.lab, &mut a.dev, line[0], line[1])?;
+        t.given(&[("a", &a), ("(slope, intercept)", &line)]);
+        t.observe(|lab| answer(lab, &mut a.dev, line[0], line[1]))?;
         t.expect("a", &a, a.iter().map(|a| a * line[0] + line[1]))?;
+        t.made_by("apply_line", n)?;
+        let (stream, module) = (t.lab.stream(), t.lab.module(GIVEN)?);
+        let bytes = stream.clone_dtoh(&module.get_global("line", &stream)?)?;
+        let is_set = bytes == [line[0].to_ne_bytes(), line[1].to_ne_bytes()].concat();
+        t.require(is_set, "`line` does not hold the slope and the intercept")?;
     }
     Ok(())
 }
@@ -19,8 +26,11 @@ pub fn more_shared(
 ) -> Result<()> {
     for n in RAGGED.into_iter().chain([12_289, 16_000]) {
         let mut a = t.random::<f32>(n)?;
-        answer(t.lab, &mut a.dev)?;
+        t.given(&[("a", &a)]);
+        t.observe(|lab| answer(lab, &mut a.dev))?;
         t.expect("a", &a, a.iter().rev().copied())?;
+        t.made_by("reverse", n)?;
+        t.require(t.queued.count("reverse") == 1, "one launch should reverse the whole array")?;
     }
     Ok(())
 }
@@ -31,6 +41,8 @@ pub fn no_table(t: &mut Trial) -> Result<()> {
         let exponents = t.upload(order.iter().map(|k| k % 16))?;
         t.launch(cover(n, 128), &[&out, &input, &exponents, &n])?;
         t.expect("out", &out, (0..n).map(|i| input[i].powi(exponents[i] as i32)))?;
+        t.at_most(Cost::Writes, 4 * n.div_ceil(32), "powers are now kept in global memory")?;
+        t.in_parallel(FEW_STEPS)?;
     }
     t.budget(Cost::LocalBytes, 0)
 }

@@ -5,6 +5,7 @@ pub fn turn_tiles(t: &mut Trial) -> Result<()> {
         let (input, out) = (t.random::<f32>(nx * ny)?, t.output(nx * ny)?);
         t.launch(cover((nx, ny), (32, 32)), &[&out, &input, &nx, &ny])?;
         t.expect("out", &out, (0..nx * ny).map(|i| input[i % ny * nx + i / ny]))?;
+        t.in_parallel(64)?;
     }
     t.budget(Cost::Sectors, 1700)
 }

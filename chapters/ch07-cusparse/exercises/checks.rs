@@ -27,17 +27,20 @@ pub fn to_csr(t: &mut Trial, answer: fn(u32, Entries) -> Csr) -> Result<()> {
         t.expect("columns", &got.1, columns)?;
         t.expect("values", &got.2, values)?;
     }
-    Ok(())
+    let (starts, ..) = answer(5, vec![(2, 0, 0.0)]);
+    t.expect("starts, when only row 2 of 5 has an entry", &starts, [0, 0, 0, 1, 1, 1])?;
+    t.expect("starts, with no entries", &answer(2, Vec::new()).0, [0, 0, 0])
 }
 
 pub fn sparse_product(t: &mut Trial) -> Result<()> {
-    for (rows, width) in RAGGED_2D {
+    for (rows, width) in RAGGED_2D.into_iter().chain([(1000, 20)]) {
         let (starts, columns, values) = sparse(t, rows, width, 9);
         let (starts, columns, values) = (t.upload(starts)?, t.upload(columns)?, t.upload(values)?);
         let (x, y) = (t.random::<f32>(width)?, t.output::<f32>(rows)?);
         t.launch(cover(rows, 32), &[&y, &starts, &columns, &values, &x, &rows])?;
         let term = |k| values[k as usize] * x[columns[k as usize] as usize];
         t.expect("y", &y, starts.windows(2).map(|row| (row[0]..row[1]).map(term).sum()))?;
+        t.in_parallel(2 * FEW_STEPS)?;
     }
     Ok(())
 }

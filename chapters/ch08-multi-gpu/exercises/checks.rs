@@ -14,12 +14,13 @@ pub fn share_out(
     t: &mut Trial,
     answer: fn(&[Arc<CudaStream>], &mut [f32]) -> Result<()>,
 ) -> Result<()> {
-    for (n, count) in [(1000, 3), (33, 1), (257, 2)] {
+    for (n, count) in [(1000, 3), (33, 1), (257, 2), (12_347, 3)] {
         let (input, streams) = (t.values::<f32>(n), streams(count)?);
         let mut a = input.clone();
         t.observe(|_| answer(&streams, &mut a))?;
         t.expect("a", &a, stepped(&input, 1))?;
-        t.require_on_devices("step", count)?;
+        t.made_by("step", n)?;
+        t.made_on_devices("step", count, n / count / 4)?;
     }
     Ok(())
 }
@@ -33,6 +34,7 @@ pub fn halo_exchange(
         let (mut left, mut right) = (t.values::<f32>(m), t.values::<f32>(n));
         let mut left_dev = streams[0].clone_htod(&left)?;
         let mut right_dev = streams[1].clone_htod(&right)?;
+        t.given(&[("left", &left), ("right", &right)]);
         answer(&mut left_dev, &mut right_dev)?;
         (left[m - 1], right[0]) = (right[1], left[m - 2]);
         t.expect("left", &left_dev, left)?;

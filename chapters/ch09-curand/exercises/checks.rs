@@ -17,14 +17,17 @@ pub fn fresh_numbers(
 }
 
 pub fn count_hits(t: &mut Trial) -> Result<()> {
-    for n in RAGGED {
-        // On a lattice of 1/256 the arithmetic is exact, so no point is in doubt.
-        let lattice = t.values::<u32>(2 * n);
-        let points = t.upload(lattice.iter().map(|k| (k % 256) as f32 / 256.0))?;
-        let hits = t.upload([0])?;
-        t.launch(shape(3, 64), &[&hits, &points, &n])?;
+    for (n, grid) in ANY_GRID {
+        // On a lattice of 1/256 the arithmetic is exact, so no point is in doubt. The first lies on
+        // the circle.
+        let mut lattice = t.values::<i32>(2 * n);
+        (lattice[0], lattice[n]) = (256, 0);
+        let points = t.upload(lattice.iter().map(|k| (k % 257) as f32 / 256.0))?;
+        let hits = t.random::<u32>(1)?;
+        t.launch(shape(grid, 64), &[&hits, &points, &n])?;
         let inside = (0..n).filter(|&i| points[i].powi(2) + points[n + i].powi(2) < 1.0);
-        t.expect("hits", &hits, [inside.count() as u32])?;
+        t.expect("hits", &hits, [hits[0] + inside.count() as u32])?;
+        t.in_parallel(2 * FEW_STEPS + 12 * n / (grid * 64))?;
     }
     Ok(())
 }

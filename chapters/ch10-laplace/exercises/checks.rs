@@ -13,6 +13,7 @@ pub fn jacobi_sweep(t: &mut Trial) -> Result<()> {
         let (field, next) = (t.random::<f32>(nx * ny)?, t.output::<f32>(nx * ny)?);
         t.launch(cover((nx, ny), (32, 8)), &[&next, &field, &nx, &ny])?;
         t.expect("next", &next, relaxed(&field, nx, |_, _| true))?;
+        t.in_parallel(FEW_STEPS)?;
     }
     Ok(())
 }
@@ -22,6 +23,7 @@ pub fn red_black(t: &mut Trial) -> Result<()> {
         let field = t.random::<f32>(nx * ny)?;
         t.launch(cover((nx, ny), (32, 8)), &[&field, &nx, &ny, &(colour as u32)])?;
         t.expect("field", &field, relaxed(&field, nx, |x, y| (x + y) % 2 == colour))?;
+        t.in_parallel(FEW_STEPS)?;
     }
     Ok(())
 }

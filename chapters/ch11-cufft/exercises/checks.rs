@@ -12,6 +12,7 @@ pub fn differentiate(t: &mut Trial) -> Result<()> {
         let k = |j| if 2 * j == n { 0.0 } else { wavenumber(j, n) };
         let turned = |j| [-k(j) * waves[2 * j + 1], k(j) * waves[2 * j]];
         t.expect("waves, as pairs of floats", &waves, (0..n).flat_map(turned))?;
+        t.in_parallel(FEW_STEPS)?;
     }
     Ok(())
 }
@@ -20,7 +21,7 @@ type Transform = fn(&Lab, &CudaSlice<f32>, usize) -> Result<CudaSlice<float2>>;
 
 pub fn one_plan(t: &mut Trial, answer: Transform) -> Result<()> {
     t.lab.require_library("cufft")?;
-    for (n, count) in [(7, 1), (18, 25)] {
+    for (n, count) in [(7, 1), (18, 25), (9, 4)] {
         let signals = t.random::<f32>(n * count)?;
         let spectra = t.observe(|lab| answer(lab, &signals.dev, n))?;
         let spectra = t.lab.stream().clone_dtoh(&spectra)?;
@@ -32,7 +33,7 @@ pub fn one_plan(t: &mut Trial, answer: Transform) -> Result<()> {
         };
         let spectrum = |signal| (0..=n / 2).flat_map(move |k| wave(signal, k));
         t.expect("spectra, as pairs of floats", &got, signals.chunks(n).flat_map(spectrum))?;
-        t.require("cuFFT")?;
+        t.called("cuFFT")?;
         t.budget(Cost::LibraryCalls("cuFFT"), 1)?;
     }
     Ok(())

@@ -92,6 +92,12 @@ impl Kernel {
         &self.signature.kernel
     }
 
+    /// The names of its parameters, as messages give them.
+    #[doc(hidden)]
+    pub fn parameter_names(&self) -> impl Iterator<Item = &str> {
+        self.signature.labels()
+    }
+
     /// The kernel's own part of the PTX: its parameters, directives and instructions.
     pub fn ptx(&self) -> &'static str {
         let heading = format!(".entry {}(", self.name());

@@ -57,6 +57,11 @@ impl Signature {
         Ok(Self { kernel: kernel.into(), editable, parameters })
     }
 
+    /// What messages call each parameter.
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        self.parameters.iter().map(|parameter| parameter.label.as_str())
+    }
+
     /// Explains the first way in which `arguments` do not fit.
     pub fn accept(&self, arguments: &[Passed]) -> Result<()> {
         let (kernel, wanted, given) = (&self.kernel, self.parameters.len(), arguments.len());

@@ -23,6 +23,8 @@ const RAN_OUT: &str = "the answer ran out of time: it was still working when it 
     there a loop that does not end, or far more work than the task needs?";
 const WAITED: &str = "the answer did not end: it had waited for ten seconds when it was stopped; \
     does it sleep, or wait for a lock, a thread or a message that never comes?";
+const FROM_HOST: &str = "the results are right, but they do not come from the device: they are the \
+    same when all that it stores is dropped";
 const HOARDS: &str = "an answer may use 4 GiB, so is a length wrong, or does a loop allocate?";
 
 /// Seconds of processor time for which a kernel may work. The solutions need less than one.
@@ -41,25 +43,26 @@ pub fn run(mut command: Command, stage: &Path, build: Build, warnings: &str) -> 
             command.env_remove(name);
         }
     }
-    let mut record = tempfile::tempfile_in(stage)?;
     command
         .env_remove("RUST_BACKTRACE")
         .args(["--json", "--device", "emulator"])
         .env(settings::TIME_LIMIT, time_limit(build))
         .env(settings::SOURCES, stage)
         .current_dir(stage)
-        .stdin(Stdio::null())
-        .stdout(record.try_clone()?);
-    let printed = standard_error_of(command).context("cannot run the check")?;
-
-    record.rewind()?;
-    let Ok(record) = serde_json::from_reader::<_, Value>(BufReader::new(record)) else {
-        bail!("the check did not start: {printed}");
-    };
+        .stdin(Stdio::null());
+    let (record, printed) = attempt(&mut command, stage)?;
     // The runner prints its verdict last. That is cut off, since the record has it too.
     let output = format!("{warnings}{printed}");
     Ok(match record["reason"].as_str() {
-        None => Verdict::pass(output.trim_end().trim_end_matches("Program Passed")),
+        None => {
+            let output = output.trim_end().trim_end_matches("Program Passed");
+            match record["metrics"]["results_from_device"] == true
+                && passes_without_stores(command, stage)?
+            {
+                true => Verdict::failure(FROM_HOST, output),
+                false => Verdict::pass(output),
+            }
+        }
         Some(reason) if reason.starts_with("the emulator does not start") => bail!("{reason}"),
         Some(reason) => {
             let output = output.rsplit_once(reason).map_or(&*output, |(before, _)| before);
@@ -68,11 +71,29 @@ pub fn run(mut command: Command, stage: &Path, build: Build, warnings: &str) -> 
     })
 }
 
+/// Whether the check still passes when all that kernels and libraries store is dropped.
+fn passes_without_stores(mut command: Command, stage: &Path) -> Result<bool> {
+    let (record, _) = attempt(command.env(settings::INJECT, "drop-stores"), stage)?;
+    Ok(record["reason"].is_null())
+}
+
+/// The check's record, and what it printed.
+fn attempt(command: &mut Command, stage: &Path) -> Result<(Value, String)> {
+    let mut record = tempfile::tempfile_in(stage)?;
+    let printed =
+        standard_error_of(command.stdout(record.try_clone()?)).context("cannot run the check")?;
+    record.rewind()?;
+    let Ok(record) = serde_json::from_reader(BufReader::new(record)) else {
+        bail!("the check did not start: {printed}");
+    };
+    Ok((record, printed))
+}
+
 /// Runs `command` to its end. A process that the answer has started may outlive it, and would keep
 /// a pipe open for ever. A socket can be shut.
-fn standard_error_of(mut command: Command) -> io::Result<String> {
+fn standard_error_of(command: &mut Command) -> io::Result<String> {
     let (ours, theirs) = UnixStream::pair()?;
-    let mut child = end_with_parent(&mut command).stderr(OwnedFd::from(theirs)).spawn()?;
+    let mut child = end_with_parent(command).stderr(OwnedFd::from(theirs)).spawn()?;
     thread::scope(|scope| {
         scope.spawn(|| (child.wait(), ours.shutdown(Shutdown::Read)));
         beginning(&ours)

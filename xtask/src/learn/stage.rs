@@ -86,7 +86,8 @@ impl<'a> Stage<'a> {
             let body = match exercise.language() {
                 Language::Rust => {
                     modules += &format!("#[path = {file:?}]\nmod answer_{index};\n");
-                    format!("grader::host(lab, |trial| {check}(trial, answer_{index}::{name}))")
+                    let check = format!("|trial| {check}(trial, answer_{index}::{name})");
+                    format!("grader::host(lab, include_str!({file:?}), {check})")
                 }
                 Language::Cuda => {
                     let texts = format!("include_str!({file:?}), include_str!(\"{file}.ptx\")");

@@ -1,8 +1,8 @@
 //! `learn verify`: checks the exercises themselves.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
-use xtask::exercises::Exercise;
+use xtask::exercises::{Exercise, Variant};
 
 use super::WRONG_ANSWER;
 use super::judge::Judge;
@@ -13,7 +13,7 @@ use super::verdict::Verdict;
 struct Expectation<'a> {
     /// Which of the exercise's answers it is.
     role: String,
-    /// Words in its failure. The solution has none.
+    /// Words in its failure. A right answer has none.
     fails_with: Option<&'a str>,
 }
 
@@ -21,6 +21,7 @@ impl Expectation<'_> {
     fn complaint(&self, verdict: &Verdict) -> Option<String> {
         let (role, output) = (&self.role, &verdict.output);
         match self.fails_with {
+            None if output.contains("warning[") => Some(format!("{role} is warned of:\n{output}")),
             None if verdict.passed() => None,
             None => Some(format!("{role} fails:\n{output}")),
             Some(_) if verdict.passed() => Some(format!("{role} passes")),
@@ -30,7 +31,7 @@ impl Expectation<'_> {
     }
 }
 
-/// An exercise's solution, starter and wrong answers.
+/// An exercise's solution, starter and other answers.
 fn cases(exercise: &Exercise) -> Result<Vec<(Answer<'_>, Expectation<'_>)>> {
     let name = exercise.name();
     ensure!(exercise.hints.len() >= 2, "{name} needs at least two hints");
@@ -40,16 +41,40 @@ fn cases(exercise: &Exercise) -> Result<Vec<(Answer<'_>, Expectation<'_>)>> {
     let solution = Answer::tracked(exercise, &exercise.solution())?;
     let starter = Answer::tracked(exercise, &exercise.starter())?;
     let mut cases = vec![(starter, expect("the starter", Some(&exercise.fails_with)))];
-    for (mistake, number) in exercise.wrong.iter().zip(1..) {
-        let (old, new) = (&mistake.replace, &mistake.with);
-        let count = solution.text.matches(old).count();
-        ensure!(count == 1, "the solution of {name} has `{old}` {count} times, not once");
-        let text = solution.text.replace(old, new);
-        let expectation = expect(&format!("wrong answer {number}"), Some(&mistake.fails_with));
-        cases.push((Answer { exercise, path: solution.path.clone(), text }, expectation));
+    for (list, variants) in [("wrong", &exercise.wrong), ("right", &exercise.right)] {
+        for (variant, number) in variants.iter().zip(1..) {
+            let role = format!("{list} answer {number}");
+            let words = variant.fails_with.as_deref();
+            ensure!(
+                words.is_some() == (list == "wrong"),
+                "{role} of {name}: each wrong answer has `fails_with`, and no right one"
+            );
+            let text = changed(&solution.text, name, variant)?;
+            cases.push((
+                Answer { exercise, path: solution.path.clone(), text },
+                expect(&role, words),
+            ));
+        }
     }
     cases.push((solution, expect("the solution", None)));
     Ok(cases)
+}
+
+/// The text of a variant of the solution to the exercise `name`.
+fn changed(solution: &str, name: &str, Variant { replace, with, .. }: &Variant) -> Result<String> {
+    let old = match replace {
+        Some(old) => old,
+        None => body(solution, name).with_context(|| format!("the solution has no `{name}`"))?,
+    };
+    let count = solution.matches(old).count();
+    ensure!(count == 1, "the solution of {name} has `{old}` {count} times, not once");
+    Ok(solution.replace(old, with))
+}
+
+/// The lines between the braces of the function `name`.
+fn body<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+    let (_, rest) = text.split_once(&format!(" {name}("))?.1.split_once(" {\n")?;
+    Some(&rest[..=rest.find("\n}\n")?])
 }
 
 pub fn run(exercises: &[&Exercise], json: bool) -> Result<u8> {
