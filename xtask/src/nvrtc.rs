@@ -34,7 +34,7 @@ pub fn toolkit() -> PathBuf {
 pub enum Build {
     /// As for a GPU.
     Optimised,
-    /// With `-G`, which keeps every variable and every access that the source has.
+    /// With every variable and every access that the source has.
     Unoptimised,
 }
 
@@ -131,8 +131,10 @@ pub fn run(options: &ArgMatches) -> Result<u8> {
     flags.extend(HEADERS.map(|folder| format!("-I{}", toolkit().join(folder).display())));
     flags.extend(tree::options(&source).into_iter().map(String::from));
     if options.get_flag("unoptimised") {
-        flags.retain(|flag| !["-G", "--device-debug", "-lineinfo"].contains(&flag.as_str()));
-        flags.push("-G".into());
+        let rivals = ["-G", "--device-debug", "-dopt", "--dopt", "-Xnvvm"];
+        flags.retain(|flag| !rivals.iter().any(|rival| flag.starts_with(rival)));
+        // This is -G without its debugging information, on which NVRTC crashes in `cuda::atomic`.
+        flags.push("-Xnvvm=-opt=0".into());
     }
 
     let name = CString::new(path.as_os_str().as_encoded_bytes())?;

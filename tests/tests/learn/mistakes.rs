@@ -21,6 +21,31 @@ fn a_mistake_that_the_optimiser_erases_is_found() {
 
 #[test]
 #[ignore = "needs NVRTC"]
+fn answers_that_use_nvidias_libraries_pass_in_both_builds() {
+    let learner = Learner::new();
+    for (header, count) in [
+        ("cuda/atomic", "cuda::atomic_ref<unsigned>(bins[in[i] % 10])++;"),
+        (
+            "cooperative_groups.h",
+            "{ using namespace cooperative_groups;
+               auto peers = labeled_partition(coalesced_threads(), in[i] % 10);
+               if (peers.thread_rank() == 0) atomicAdd(&bins[in[i] % 10], peers.size()); }",
+        ),
+    ] {
+        let answer = format!(
+            r#"#include <{header}>
+            extern "C" __global__ void histogram(unsigned* bins, const unsigned* in, size_t n) {{
+                size_t i = blockIdx.x * blockDim.x + threadIdx.x;
+                if (i < n) {count}
+            }}"#
+        );
+        fs::write(learner.file("histogram"), answer).unwrap();
+        learner.learn("check histogram").assert(0, "histogram passes");
+    }
+}
+
+#[test]
+#[ignore = "needs NVRTC"]
 fn a_kernel_that_cannot_be_called_is_told_its_cure() {
     let learner = Learner::new();
     let heading = r#"`extern "C" __global__ void add_arrays(...)`"#;

@@ -9,10 +9,12 @@ pub const FINDING: &str = "the emulator found a mistake";
 
 const DOES_NOT_COMPILE: &str = "the answer does not compile";
 
-const HIDDEN: &str = "The optimised build passes, but the unoptimised build (-G) does not. The \
+const HIDDEN: &str = "The optimised build passes, but the unoptimised build does not. The \
     optimiser can hide a\nmistake, such as a variable that is never set or an index beyond a local \
     array.";
-const EXPLAINED: &str = "The unoptimised build (-G) shows a mistake that may be the cause.";
+const EXPLAINED: &str = "The unoptimised build shows a mistake that may be the cause.";
+const ONLY_OPTIMISED: &str =
+    "Only the optimised build was judged, since the compiler cannot make the unoptimised one.";
 
 pub struct Verdict {
     /// Why it failed, if it did.
@@ -39,6 +41,10 @@ impl Verdict {
     pub fn with_unoptimised(self, other: Self) -> Self {
         let join = |parts: &[&str]| parts.join("\n\n").trim_start_matches('\n').to_owned();
         match &other.reason {
+            // The source is the same, so the fault is the compiler's.
+            Some(_) if !other.compiled() => {
+                Self { output: join(&[&self.output, ONLY_OPTIMISED]), ..self }
+            }
             Some(reason) if self.passed() => {
                 let details = other.output.strip_suffix(reason).unwrap_or_default();
                 let reason = format!("in the unoptimised build, {reason}");
@@ -68,5 +74,24 @@ impl Verdict {
     pub fn to_json(&self) -> Value {
         let status = if self.passed() { "passed" } else { "failed" };
         json!({ "status": status, "reason": self.reason, "output": self.output })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_finding_in_the_unoptimised_build_explains_wrong_results() {
+        let both =
+            Verdict::failure("wrong", "").with_unoptimised(Verdict::failure(FINDING, "line"));
+        assert_eq!(both.reason.as_deref(), Some("wrong"));
+        assert_eq!(both.output, format!("wrong\n\n{EXPLAINED}\n\nline\n\n{FINDING}"));
+    }
+
+    #[test]
+    fn a_crash_of_the_compiler_is_told_and_not_held_against_the_answer() {
+        let both = Verdict::pass("").with_unoptimised(Verdict::compile_error("internal error"));
+        assert!(both.passed() && both.output == ONLY_OPTIMISED);
     }
 }
