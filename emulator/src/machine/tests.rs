@@ -103,6 +103,10 @@ fn what_cannot_run_is_refused_by_name_and_line() {
         ("bra nowhere;", "`nowhere` is not defined"),
         ("call cudaLaunchDevice, ();", "`cudaLaunchDevice` is not defined"),
         (
+            ".reg .f32 f; add.s32 f, f, f;",
+            "`add.s32` mixes up integer and floating-point registers",
+        ),
+        (
             ".shared .b8 tile[49153];",
             "`tile` takes static shared memory past the limit of 49152 bytes",
         ),

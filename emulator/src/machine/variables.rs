@@ -34,9 +34,6 @@ impl Variables {
             memory: memory.clone(),
         };
         for (_, variable) in needing_memory(&syntax.variables) {
-            if variables.by_name.contains_key(variable.name) {
-                return Err(refusal(variable, "is defined twice"));
-            }
             let allocation = variables.allocate_one(variable, device)?;
             variables.by_name.insert(variable.name.into(), allocation);
         }

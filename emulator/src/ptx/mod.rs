@@ -1,10 +1,12 @@
-//! Reads PTX text into a syntax tree. Nothing here knows what an instruction does.
+//! Reads PTX text into a syntax tree. Nothing here knows what an instruction does, only
+//! whether ptxas would take it.
 
 mod error;
 mod lexer;
 mod number;
 mod opcode;
 mod parser;
+mod rules;
 mod syntax;
 #[cfg(test)]
 mod tests;

@@ -49,6 +49,11 @@ impl Type {
         matches!(self, Self::S8 | Self::S16 | Self::S32 | Self::S64)
     }
 
+    /// Whether it is one integer, and not just bits.
+    pub fn is_integer(self) -> bool {
+        self.is_signed() || matches!(self, Self::U8 | Self::U16 | Self::U32 | Self::U64)
+    }
+
     /// Whether it is a floating-point number or a pair of them.
     pub fn is_float(self) -> bool {
         use Type::*;

@@ -17,6 +17,17 @@ pub struct Module<'a> {
     pub files: HashMap<u32, String>,
 }
 
+/// What a module says that it is written for.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Header {
+    /// 84 for PTX 8.4.
+    pub version: u32,
+    /// 75 for `sm_75`.
+    pub target: u32,
+    /// Whether the target is one such as `sm_90a`, with features that later ones lack.
+    pub is_specific: bool,
+}
+
 /// A state space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Space {

@@ -81,6 +81,9 @@ pub fn call(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) ->
     let callee = match *target {
         Operand::Name(name, 0) => match (linker.callee(name), Builtin::named(name)) {
             (Some((number, function)), _) => {
+                if results.len() != function.results.len() {
+                    return Err(Refusal::Operands);
+                }
                 fit_arguments(&mut arguments, function)?;
                 Callee::Function(number)
             }

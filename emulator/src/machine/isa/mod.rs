@@ -16,7 +16,6 @@ mod moves;
 mod ordering;
 mod printf;
 mod spaces;
-mod target;
 mod transfer;
 mod vector;
 
@@ -52,14 +51,6 @@ pub fn ends_block(instruction: &Instruction) -> bool {
 }
 
 pub fn decode(linker: &mut Linker, instruction: &Instruction) -> Decoded<Meaning> {
-    let meaning = meaning(linker, instruction)?;
-    match target::first_target(instruction.opcode) {
-        needed if needed > linker.architecture() => Err(Refusal::Target(needed)),
-        _ => Ok(meaning),
-    }
-}
-
-fn meaning(linker: &mut Linker, instruction: &Instruction) -> Decoded<Meaning> {
     let (name, mut words) = Modifiers::split(instruction.opcode);
     let decoder = match name {
         "mov" => moves::mov,

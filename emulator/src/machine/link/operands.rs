@@ -19,9 +19,9 @@ pub enum Refusal {
     Unsupported,
     /// Its operands are of the wrong number or kind.
     Operands,
+    /// It has a float register in place of an integer one, or the reverse.
+    Kind,
     Undefined(String),
-    /// The module's target is older than this one.
-    Target(u32),
     /// It puts an address that is neither shared nor local into 32 bits.
     ShortAddress,
 }
@@ -31,10 +31,8 @@ impl Refusal {
         match self {
             Self::Unsupported => format!("the emulator does not run `{opcode:.80}`"),
             Self::Operands => format!("these are not the operands of `{opcode:.80}`"),
+            Self::Kind => format!("`{opcode:.80}` mixes up integer and floating-point registers"),
             Self::Undefined(name) => format!("`{name:.80}` is not defined"),
-            Self::Target(target) => {
-                format!("`{opcode:.80}` needs a target of sm_{target} or newer")
-            }
             Self::ShortAddress => {
                 format!("this address has 64 bits in the emulator, too many for `{opcode:.80}`")
             }
@@ -205,6 +203,10 @@ impl Linker<'_, '_> {
         let is_plain = selector.is_empty() && (!negated || ty == Type::Pred);
         if !fits || !(is_plain || is_video(self.name)) {
             return Err(Refusal::Operands);
+        }
+        let wants_float = matches!(ty, Type::F32 | Type::F64);
+        if declared.is_float() && ty.is_integer() || declared.is_integer() && wants_float {
+            return Err(Refusal::Kind);
         }
         let (allocator, is_brief) =
             (&mut self.whole.allocator, self.dataflow.last_use[index].is_some());

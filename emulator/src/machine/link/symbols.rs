@@ -30,13 +30,7 @@ impl<'a> Symbols<'a> {
         syntax: &'a ptx::Module<'a>,
         variables: &'a Variables,
     ) -> ptx::Result<Self> {
-        let mut functions = HashMap::new();
-        for (index, function) in syntax.functions.iter().enumerate() {
-            if functions.insert(function.name, index).is_some() {
-                let why = format!("`{:.80}` is defined twice", function.name);
-                return Err(Error::new(function.line, why));
-            }
-        }
+        let functions = syntax.functions.iter().map(|function| function.name).zip(0..).collect();
         let files =
             syntax.files.iter().map(|(&number, path)| (number, path.as_str().into())).collect();
         let lines = text.lines().collect();

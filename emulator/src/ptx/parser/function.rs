@@ -18,7 +18,7 @@ impl<'a> Parser<'a> {
         let results = self.parameters(&mut draft)?;
         let (line, name) = (self.lexer.line, self.word()?);
         let parameters = self.parameters(&mut draft)?;
-        let bounds = self.bounds()?;
+        let bounds = self.bounds(is_kernel)?;
         if let (false, Some(&Operand::Variable(last, _))) = (is_kernel, parameters.last()) {
             draft.function.is_variadic = draft.function.variables[last].size == 0;
         }
@@ -38,42 +38,47 @@ impl<'a> Parser<'a> {
         self.list(')', |parser| {
             if parser.eat_token(Token::Directive("reg"))? {
                 let element = parser.element()?;
-                return Ok(draft.declare_register(parser.word()?, element));
+                return draft.declare_register(parser.lexer.line, parser.word()?, element);
             }
             parser.expect_directive("param")?;
             let element = parser.element()?;
-            Ok(draft.declare_variable(parser.variable(Space::Param, &element, false)?))
+            draft.declare_variable(parser.variable(Space::Param, &element, false)?)
         })
     }
 
-    fn bounds(&mut self) -> Result<Bounds> {
+    fn bounds(&mut self, is_kernel: bool) -> Result<Bounds> {
         let mut bounds = Bounds::default();
         while let Token::Directive(directive) = self.token {
             self.advance()?;
-            match directive {
-                "maxntid" => bounds.max_block = Some(self.shape()?),
-                "reqntid" => bounds.block = Some(self.shape()?),
-                "reqnctapercluster" => bounds.cluster = Some(self.shape()?),
-                "maxclusterrank" => bounds.max_cluster_blocks = Some(self.count()?),
-                "explicitcluster" => bounds.needs_cluster = true,
+            match (directive, is_kernel) {
+                ("maxntid", true) => bounds.max_block = Some(self.shape(Self::positive)?),
+                ("reqntid", true) => bounds.block = Some(self.shape(Self::positive)?),
+                ("reqnctapercluster", true) => bounds.cluster = Some(self.shape(Self::count)?),
+                ("maxclusterrank", true) => bounds.max_cluster_blocks = Some(self.count()?),
+                ("explicitcluster", true) => bounds.needs_cluster = true,
                 // These only guide the compiler.
-                "minnctapersm"
-                | "maxnctapersm"
-                | "maxnreg"
-                | "abi_preserve"
-                | "abi_preserve_control" => _ = self.count()?,
-                "noreturn" => {}
-                "pragma" => self.skip_past(';')?,
+                ("minnctapersm" | "maxnreg", true) => _ = self.positive()?,
+                ("abi_preserve" | "abi_preserve_control", false) => _ = self.count()?,
+                ("noreturn", false) => {}
+                ("pragma", _) => self.skip_past(';')?,
                 _ => {
-                    return self.fail(format!("`.{directive:.80}` is not supported on a function"));
+                    let what = if is_kernel { "kernel" } else { "device function" };
+                    return self.fail(format!("`.{directive:.80}` is not supported on a {what}"));
                 }
             }
         }
         Ok(bounds)
     }
 
-    fn shape(&mut self) -> Result<[u32; 3]> {
-        match self.separated(Self::count)?[..] {
+    fn positive(&mut self) -> Result<u32> {
+        match self.count()? {
+            0 => self.fail("a limit on threads, blocks or registers must be above 0"),
+            count => Ok(count),
+        }
+    }
+
+    fn shape(&mut self, extent: fn(&mut Self) -> Result<u32>) -> Result<[u32; 3]> {
+        match self.separated(extent)?[..] {
             [x] => Ok([x, 1, 1]),
             [x, y] => Ok([x, y, 1]),
             [x, y, z] => Ok([x, y, z]),
@@ -109,7 +114,7 @@ impl<'a> Parser<'a> {
             ("pragma", _) => self.skip_past(';'),
             (_, Some(space)) => {
                 for variable in self.variables(space, false)? {
-                    draft.declare_variable(variable);
+                    draft.declare_variable(variable)?;
                 }
                 Ok(())
             }
@@ -122,11 +127,10 @@ impl<'a> Parser<'a> {
         self.separated(|parser| {
             let name = parser.word()?;
             if parser.eat('<')? {
-                draft.declare_family(name, element, parser.count()?);
+                draft.declare_family(parser.lexer.line, name, element, parser.count()?)?;
                 return parser.expect('>');
             }
-            draft.declare_register(name, element);
-            Ok(())
+            draft.declare_register(parser.lexer.line, name, element).map(drop)
         })?;
         self.expect(';')
     }

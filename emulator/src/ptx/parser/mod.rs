@@ -9,11 +9,11 @@ mod operand;
 mod scope;
 mod variable;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::lexer::{Lexer, Token, unescape};
 use super::number::Number;
-use super::{Error, MAX_NESTING, MAX_TEXT_BYTES, Module, Result, Space};
+use super::{Error, MAX_NESTING, MAX_TEXT_BYTES, Module, Result, Space, rules};
 
 /// Parses a whole module.
 pub fn parse(text: &str) -> Result<Module<'_>> {
@@ -36,8 +36,13 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn module(&mut self) -> Result<Module<'a>> {
-        let mut module = Module { target: self.header()?, ..Module::default() };
-        let mut is_extern = false;
+        let header = self.header()?;
+        let mut module = Module { target: header.target, ..Module::default() };
+        let (mut is_extern, mut defined) = (false, HashSet::new());
+        let mut define = |name: &'a str, line: u32| match defined.insert(name) {
+            true => Ok(()),
+            false => Err(Error::new(line, format!("`{name:.80}` is defined twice"))),
+        };
         while self.token != Token::End {
             let Token::Directive(directive) = self.token else {
                 return self.expected("a directive");
@@ -47,17 +52,35 @@ impl<'a> Parser<'a> {
             match (directive, Space::named(directive)) {
                 ("visible" | "weak" | "common" | "extern", _) => {}
                 ("entry" | "func", _) => {
-                    module.functions.extend(self.function(directive == "entry")?)
+                    if let Some(function) = self.function(directive == "entry")? {
+                        if is_extern {
+                            return Err(Error::new(
+                                line,
+                                "an `.extern` function cannot have a body",
+                            ));
+                        }
+                        define(function.name, line)?;
+                        rules::check(header, &function)?;
+                        module.functions.push(function);
+                    }
                 }
                 (_, Some(space @ (Space::Global | Space::Const | Space::Shared))) => {
                     for variable in self.variables(space, is_extern)? {
+                        if !is_extern {
+                            define(variable.name, line)?;
+                        }
                         self.arrays.insert(variable.name, (space, variable.stride));
                         module.variables.push(variable);
                     }
                 }
                 ("file", _) => {
                     let (number, path) = self.file()?;
-                    module.files.insert(number, path);
+                    if module.files.insert(number, path).is_some() {
+                        return Err(Error::new(
+                            line,
+                            format!("two files have the number {number}"),
+                        ));
+                    }
                 }
                 ("alias", _) => {
                     let alias = self.word()?;

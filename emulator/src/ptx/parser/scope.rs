@@ -27,6 +27,20 @@ struct Scope<'a> {
     tables: Vec<Table<'a>>,
 }
 
+impl Scope<'_> {
+    /// The type of `%r3`, if it is among those that `%r<9>` declares.
+    fn family_of(&self, name: &str) -> Option<Element> {
+        let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        let &(element, count) = self.families.get(stem)?;
+        (name[stem.len()..].parse::<u32>().ok()? < count).then_some(element)
+    }
+}
+
+/// Inline assembly that declares a register does this when it is inlined twice.
+fn declared_twice(line: u32, name: &str) -> Error {
+    Error::new(line, format!("`{name:.80}` is declared twice; give each its own pair of braces"))
+}
+
 /// The instructions that each label or table leads to.
 type Labels<'a> = HashMap<&'a str, Rc<[usize]>>;
 
@@ -107,32 +121,52 @@ impl<'a> Draft<'a> {
         self.innermost().tables.push(Table { line, name, entries });
     }
 
-    pub fn declare_family(&mut self, stem: &'a str, element: Element, count: u32) {
-        self.innermost().families.insert(stem, (element, count));
+    pub fn declare_family(
+        &mut self,
+        line: u32,
+        stem: &'a str,
+        element: Element,
+        count: u32,
+    ) -> Result<()> {
+        match self.innermost().families.insert(stem, (element, count)) {
+            Some(_) => Err(declared_twice(line, stem)),
+            None => Ok(()),
+        }
     }
 
-    pub fn declare_register(&mut self, name: &'a str, element: Element) -> Operand<'a> {
-        self.make_register(self.scopes.len() - 1, name, element)
+    pub fn declare_register(
+        &mut self,
+        line: u32,
+        name: &'a str,
+        element: Element,
+    ) -> Result<Operand<'a>> {
+        self.require_new(line, name)?;
+        Ok(self.make_register(self.scopes.len() - 1, name, element))
     }
 
-    pub fn declare_variable(&mut self, variable: Variable<'a>) -> Operand<'a> {
+    pub fn declare_variable(&mut self, variable: Variable<'a>) -> Result<Operand<'a>> {
+        self.require_new(variable.line, variable.name)?;
         let operand = Operand::Variable(self.function.variables.len(), 0);
         self.innermost().names.insert(variable.name, operand.clone());
         self.function.variables.push(variable);
-        operand
+        Ok(operand)
+    }
+
+    fn require_new(&mut self, line: u32, name: &'a str) -> Result<()> {
+        let scope = self.innermost();
+        if scope.names.contains_key(name) || scope.family_of(name).is_some() {
+            return Err(declared_twice(line, name));
+        }
+        Ok(())
     }
 
     /// The register or variable that `name` means here.
     pub fn find(&mut self, name: &'a str) -> Option<Operand<'a>> {
-        let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
-        let number = name[stem.len()..].parse::<u32>().ok();
         for (depth, scope) in self.scopes.iter().enumerate().rev() {
             if let Some(operand) = scope.names.get(name) {
                 return Some(operand.clone());
             }
-            if let Some(&(element, count)) = scope.families.get(stem)
-                && number.is_some_and(|number| number < count)
-            {
+            if let Some(element) = scope.family_of(name) {
                 return Some(self.make_register(depth, name, element));
             }
         }

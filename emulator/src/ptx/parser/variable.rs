@@ -49,6 +49,9 @@ impl<'a> Parser<'a> {
             }
         }
         let Some(ty) = ty else { return self.expected("a type") };
+        if lanes > 1 && (ty == Type::Pred || ty.bytes() * lanes > 16) {
+            return self.fail("a vector holds at most 128 bits, and no predicates");
+        }
         Ok(Element { ty, lanes, align: align.max(ty.bytes() * lanes), is_managed })
     }
 
@@ -83,9 +86,18 @@ impl<'a> Parser<'a> {
         if self.token == Token::Sign('<') {
             return self.fail("only registers can be declared as `name<count>`");
         }
+        if element.ty == Type::Pred {
+            return self.fail("only a register can be a predicate");
+        }
+        if element.is_managed && space != Space::Global {
+            return self.fail("only a global variable can be managed");
+        }
         let mut extents = self.extents()?;
         extents.extend((element.lanes > 1).then_some(element.lanes));
         if self.eat('=')? {
+            if is_extern {
+                return self.fail("an `.extern` variable cannot have an initial value");
+            }
             if !matches!(space, Space::Global | Space::Const) {
                 return self.fail("only global and constant variables can have an initial value");
             }
@@ -98,6 +110,8 @@ impl<'a> Parser<'a> {
         let name = variable.name;
         if variable.size > MAX_SIZE {
             self.fail(format!("`{name:.80}` is too large"))
+        } else if variable.size == 0 && !is_extern && space != Space::Param {
+            self.fail(format!("`{name:.80}` has no size, which only an `.extern` array may lack"))
         } else if variable.initial.len() > variable.size {
             self.fail(format!("`{name:.80}` has more initial values than elements"))
         } else {
