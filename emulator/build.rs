@@ -12,6 +12,8 @@ use std::process::Command;
 
 /// The path of a library to embed in place of building one.
 const PREBUILT: &str = "WORKBOOK_EMULATOR_LIBRARY";
+/// The SONAME of the front library, until `install` gives each copy its own.
+const PLACEHOLDER: &str = "libname-to-be-given.so.0";
 
 fn main() {
     if let Err(why) = embed() {
@@ -23,6 +25,9 @@ fn embed() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
     let library = if cfg!(feature = "engine") {
         println!("cargo::rerun-if-changed=build.rs");
+        // A program that is linked with the emulator then asks for the driver by its usual name.
+        println!("cargo::rustc-link-arg=-Wl,-soname,libcuda.so.1");
+        fs::write(out.join("front.so"), [])?;
         Vec::new()
     } else {
         println!("cargo::rerun-if-env-changed={PREBUILT}");
@@ -33,13 +38,28 @@ fn embed() -> Result<(), Box<dyn Error>> {
             }
             None => build_engine(&out)?,
         };
-        fs::read(&path).map_err(|why| format!("cannot read {}: {why}", path.display()))?
+        let bytes =
+            fs::read(&path).map_err(|why| format!("cannot read {}: {why}", path.display()))?;
+        build_front(&path, &out.join("front.so"))?;
+        bytes
     };
 
     let mut hasher = DefaultHasher::new();
     hasher.write(&library);
     println!("cargo::rustc-env=LIBRARY_HASH={:016x}", hasher.finish());
+    println!("cargo::rustc-env=PLACEHOLDER={PLACEHOLDER}");
     Ok(fs::write(out.join("library.so"), library)?)
+}
+
+/// Links a library that has no code, and needs the engine.
+fn build_front(engine: &Path, front: &Path) -> Result<(), Box<dyn Error>> {
+    let mut linker = Command::new(env::var_os("RUSTC_LINKER").unwrap_or("cc".into()));
+    linker.args(["-shared", "-nostdlib", "-Wl,--no-as-needed,-rpath,$ORIGIN"]);
+    linker.arg(format!("-Wl,-soname,{PLACEHOLDER}")).arg(engine).arg("-o").arg(front);
+    if !linker.status()?.success() {
+        return Err(format!("cannot link against {}", engine.display()).into());
+    }
+    Ok(())
 }
 
 fn build_engine(out: &Path) -> Result<PathBuf, Box<dyn Error>> {

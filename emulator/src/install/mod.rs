@@ -13,6 +13,9 @@ use std::{env, fs, io, iter};
 use crate::files;
 
 const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/library.so"));
+/// An empty library that needs the emulator, with `PLACEHOLDER` for its SONAME.
+const FRONT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/front.so"));
+const PLACEHOLDER: &[u8] = env!("PLACEHOLDER").as_bytes();
 const FILE_NAME: &str = "libworkbook_emulator.so";
 const LOADER_PATH: &str = "LD_LIBRARY_PATH";
 
@@ -53,25 +56,38 @@ pub fn unpack() -> io::Result<PathBuf> {
         return Err(io::Error::other("a build with the feature `engine` carries no emulator"));
     }
     cache::fill(concat!("emulator-", env!("LIBRARY_HASH")), |folder| {
-        let library = folder.join(FILE_NAME);
-        let is_intact = || fs::read(&library).is_ok_and(|bytes| bytes == LIBRARY);
-        if !(cache::is_private_file(&library) && is_intact()) {
-            files::replace_with(&library, |draft| {
-                File::options()
-                    .write(true)
-                    .create_new(true)
-                    .mode(0o600)
-                    .open(draft)?
-                    .write_all(LIBRARY)
-            })?;
-        }
+        write(&folder.join(FILE_NAME), LIBRARY)?;
         for (name, versions) in STANDS_IN_FOR {
-            let versioned = versions.iter().map(|version| format!("lib{name}.so.{version}"));
-            for alias in versioned.chain([format!("lib{name}.so")]) {
-                link(&folder.join(alias), FILE_NAME.as_ref())?;
+            link(&folder.join(format!("lib{name}.so")), FILE_NAME.as_ref())?;
+            for file in versions.iter().map(|version| format!("lib{name}.so.{version}")) {
+                match name {
+                    "cuda" => link(&folder.join(file), FILE_NAME.as_ref())?,
+                    _ => write(&folder.join(&file), &front(&file))?,
+                }
             }
         }
         Ok(())
+    })
+}
+
+/// A library called `name` that brings the emulator with it. The loader takes all links to one file
+/// for one library, but lists this under its own name, and so the emulator sees which version the
+/// program asked for.
+fn front(name: &str) -> Vec<u8> {
+    let mut bytes = FRONT.to_vec();
+    let start = bytes.windows(PLACEHOLDER.len()).position(|text| text == PLACEHOLDER);
+    let soname = &mut bytes[start.expect("the build script sets it")..][..PLACEHOLDER.len()];
+    soname.fill(0);
+    soname[..name.len()].copy_from_slice(name.as_bytes());
+    bytes
+}
+
+fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if cache::is_private_file(path) && fs::read(path).is_ok_and(|found| found == bytes) {
+        return Ok(());
+    }
+    files::replace_with(path, |draft| {
+        File::options().write(true).create_new(true).mode(0o600).open(draft)?.write_all(bytes)
     })
 }
 

@@ -61,8 +61,8 @@ pub struct Product {
     pub b: Operand,
     pub beta: Scalar,
     pub c: Array,
-    /// Whether `a` and `b` are first rounded to TF32, as tensor cores round them.
-    pub tf32: bool,
+    /// What `a` and `b` are first rounded to, as tensor cores round them.
+    pub rounding: Option<Format>,
 }
 
 impl Product {
@@ -75,19 +75,15 @@ impl Product {
 
     pub fn run(&self, reach: &mut Reach) -> Result<(), Fault> {
         let (alpha, beta) = (self.alpha.get(reach)?, self.beta.get(reach)?);
-        // With an alpha of zero, neither factor is read.
-        let depth = if alpha == 0.0 { 0 } else { self.a.width() };
+        // With an alpha of zero neither factor is read, if the host can see that it is zero.
+        let depth = if matches!(self.alpha, Scalar::Host(0.0)) { 0 } else { self.a.width() };
         for tile in tiles(&self.c) {
             let (part, [rows, columns]) = (self.c.part(&tile), tile);
             let mut c = part.load_scaled(reach, beta)?;
             for terms in pieces(depth, TILE) {
                 let mut a = self.a.load(reach, [rows.clone(), terms.clone()])?;
                 let mut b = self.b.load(reach, [terms.clone(), columns.clone()])?;
-                if self.tf32 {
-                    for value in a.iter_mut().chain(&mut b) {
-                        *value = Format::TF32.value(Format::TF32.nearest(*value));
-                    }
-                }
+                round(self.rounding, a.iter_mut().chain(&mut b));
                 multiply_add([rows.len(), columns.len(), terms.len()], alpha, &a, &b, &mut c);
             }
             part.store(reach, &c)?;
@@ -144,6 +140,12 @@ impl Reduction {
                 Self::Dot(_, y) => so_far + dot(&x, &y.part(&tile).load(reach)?),
             })
         })
+    }
+}
+
+pub(super) fn round<'a>(format: Option<Format>, values: impl Iterator<Item = &'a mut f64>) {
+    if let Some(format) = format {
+        values.for_each(|value| *value = format.value(format.nearest(*value)));
     }
 }
 

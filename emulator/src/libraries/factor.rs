@@ -46,7 +46,8 @@ impl Triangle {
 
     /// Overwrites it with its Cholesky factor.
     ///
-    /// Returns the order of the first leading minor that is not positive definite, or 0.
+    /// Returns the order of the first leading minor that is not positive definite, or 0. As in
+    /// cuSOLVER, the work goes on past that row, and leaves NaNs.
     pub fn cholesky(&self, reach: &mut Reach) -> Result<usize, Fault> {
         let mut factor: Vec<Vec<f64>> = Vec::new();
         for line in self.lines() {
@@ -54,14 +55,11 @@ impl Triangle {
             let i = factor.len();
             substitute(&factor, &mut row[..i]);
             let square = row[i] - dot(&row[..i], &row[..i]);
-            if square <= 0.0 || square.is_nan() {
-                return Ok(i + 1);
-            }
-            row[i] = square.sqrt();
+            row[i] = if square > 0.0 { square.sqrt() } else { f64::NAN };
             line.store(reach, &row)?;
             factor.push(row);
         }
-        Ok(0)
+        Ok(factor.iter().position(|row| row[row.len() - 1].is_nan()).map_or(0, |i| i + 1))
     }
 
     /// Given that it holds the Cholesky factor of A, overwrites `b` with the solution of A x = b.

@@ -52,7 +52,7 @@ impl Problem {
         2 * self.sizes.iter().copied().map(tables).sum::<usize>() * size_of::<Complex64>()
     }
 
-    fn points(&self) -> usize {
+    pub fn points(&self) -> usize {
         self.sizes.iter().product()
     }
 
@@ -125,6 +125,11 @@ impl Plan {
         for group in pieces(problem.batch, (GROUP_POINTS / problem.points()).max(1)) {
             let group = [group];
             let values = self.transform(input.part(&group).load(reach)?, forward);
+            // cuFFT may use the input of such a transform as scratch space.
+            if problem.kind == Kind::ComplexToReal && !in_place {
+                let spoilt = input.part(&group);
+                spoilt.store(reach, &vec![f64::NAN; spoilt.len()])?;
+            }
             output.part(&group).store(reach, &values)?;
         }
         Ok(())

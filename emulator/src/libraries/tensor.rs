@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::blas::multiply_add;
+use super::blas::{multiply_add, round};
 use super::{Array, Axis};
 use crate::machine::Fault;
 use crate::runtime::Reach;
+use crate::semantics::Format;
 
 /// An array with a label, its mode, on each axis.
 #[derive(Clone, PartialEq, Eq)]
@@ -34,17 +35,22 @@ pub struct Contraction {
     pub arrays: [Array; 3],
     /// The rows, columns and terms of each product.
     shape: [usize; 3],
+    /// What the factors are rounded to first.
+    rounding: Option<Format>,
 }
 
 impl Contraction {
-    /// `None` if a mode's extents disagree, or if `c` has a mode twice or one that no factor has.
-    pub fn new(tensors: &[Tensor; 3]) -> Option<Self> {
+    /// Fails if a mode's extents disagree, or if `c` has a mode twice or one that no factor has.
+    pub fn new(tensors: &[Tensor; 3], rounding: Option<Format>) -> Result<Self, String> {
+        let unequal = |mode: i32, one: usize, other: usize| {
+            format!("mode {mode} has the extents {one} and {other}, but must have one extent")
+        };
         let [a, b, c] = tensors;
         let mut extents = BTreeMap::new();
         for (mode, axis) in a.labelled_axes().chain(b.labelled_axes()) {
             let extent = extents.entry(mode).or_insert(axis.len);
             if *extent != axis.len && axis.len.min(*extent) > 1 {
-                return None;
+                return Err(unequal(mode, *extent, axis.len));
             }
             *extent = axis.len.max(*extent);
         }
@@ -57,7 +63,11 @@ impl Contraction {
                 [false, _] => &mut columns,
                 [true, true] => &mut batch,
             };
-            group.push(extents.remove_entry(&mode).filter(|&(_, extent)| extent == axis.len)?);
+            match extents.remove(&mode) {
+                Some(extent) if extent == axis.len => group.push((mode, extent)),
+                Some(extent) => return Err(unequal(mode, extent, axis.len)),
+                None => return Err(format!("C has mode {mode} twice, but must have it once")),
+            }
         }
         let terms = Vec::from_iter(extents);
 
@@ -69,13 +79,14 @@ impl Contraction {
         let count = |modes: &Vec<(i32, usize)>| {
             modes.iter().fold(1, |count: usize, &(_, len)| count.saturating_mul(len))
         };
-        Some(Self {
+        Ok(Self {
             arrays: [
                 arrange(a, &rows, &terms),
                 arrange(b, &terms, &columns),
                 arrange(c, &rows, &columns),
             ],
             shape: [&rows, &columns, &terms].map(count),
+            rounding,
         })
     }
 
@@ -93,7 +104,8 @@ impl Contraction {
         let ([a, b, c], [m, n, k]) = (&self.arrays, self.shape);
         let mut d = c.at(c_address).load_scaled(reach, beta)?;
         if alpha != 0.0 {
-            let (a, b) = (a.at(a_address).load(reach)?, b.at(b_address).load(reach)?);
+            let (mut a, mut b) = (a.at(a_address).load(reach)?, b.at(b_address).load(reach)?);
+            round(self.rounding, a.iter_mut().chain(&mut b));
             for ((a, b), d) in a.chunks(m * k).zip(b.chunks(k * n)).zip(d.chunks_mut(m * n)) {
                 multiply_add(self.shape, alpha, a, b, d);
             }

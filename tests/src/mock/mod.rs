@@ -10,9 +10,19 @@ use tempfile::TempDir;
 
 use crate::{folder, run};
 
-/// The emulator's library, which makes a fine cuBLAS too.
-pub static EMULATOR: LazyLock<PathBuf> =
-    LazyLock::new(|| emulator::install::unpack().unwrap().join("libworkbook_emulator.so"));
+/// The emulator's library, which makes a fine cuBLAS too. Its SONAME is changed, or else the mock
+/// driver would need a `libcuda.so.1`, and find itself.
+pub static EMULATOR: LazyLock<PathBuf> = LazyLock::new(|| {
+    let unpacked = emulator::install::unpack().unwrap().join("libworkbook_emulator.so");
+    let (mut bytes, soname) = (fs::read(unpacked).unwrap(), b"libcuda.so.1\0");
+    if let Some(start) = bytes.windows(soname.len()).position(|name| name == soname) {
+        bytes[start..][..soname.len()].copy_from_slice(b"libmock.so.1\0");
+    }
+    let folder = std::env::current_exe().unwrap().with_extension("mock");
+    fs::create_dir_all(&folder).unwrap();
+    fs::write(folder.join("libmock.so.1"), bytes).unwrap();
+    folder.join("libmock.so.1")
+});
 
 /// The driver of `driver.rs`.
 pub static DRIVER: LazyLock<PathBuf> = LazyLock::new(|| {
@@ -20,6 +30,7 @@ pub static DRIVER: LazyLock<PathBuf> = LazyLock::new(|| {
     let mut rustc = Command::new("rustc");
     rustc.args(["--edition=2024", "--crate-type=cdylib", "src/mock/driver.rs"]);
     rustc.args(["-Clink-arg=-Wl,--no-as-needed", &format!("-Clink-arg={}", EMULATOR.display())]);
+    rustc.arg(format!("-Clink-arg=-Wl,-rpath,{}", EMULATOR.parent().unwrap().display()));
     let built = run(rustc.arg("-o").arg(&library));
     assert_eq!(built.status, Some(0), "{built}");
     library

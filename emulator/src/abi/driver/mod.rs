@@ -12,6 +12,7 @@ mod missing;
 mod module;
 mod pool;
 mod stream;
+mod tables;
 
 use std::ffi::c_char;
 use std::ptr;

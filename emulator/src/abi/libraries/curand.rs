@@ -2,12 +2,12 @@
 
 use std::ffi::c_int;
 
-use super::{Handles, lacks, require, start, statuses, version_part};
-use crate::abi::exports;
+use super::arguments::{give, lacks, require};
+use super::{Handles, Refusal, Result, calls, queue, start, statuses, version};
 use crate::abi::pointer::Out;
 use crate::libraries::random::{Distribution, Generator};
 use crate::libraries::{Array, Element};
-use crate::runtime::{Error, runtime};
+use crate::runtime::Error;
 
 statuses! {
     "CURAND_STATUS_", named by [];
@@ -15,58 +15,63 @@ statuses! {
     TYPE_ERROR = 103, LENGTH_NOT_MULTIPLE = 105, INTERNAL_ERROR = 999,
 }
 
-const VERSION: [c_int; 3] = [10, 3, 5];
+const VERSION: c_int = 10;
 const GREATEST_POISSON_MEAN: f64 = 400_000.0;
 
 /// Each generator, with its stream.
-static GENERATORS: Handles<(Generator, usize)> = Handles::new(Error::NotInitialized);
+static GENERATORS: Handles<(Generator, usize)> = Handles::new("generator", Error::NotInitialized);
 
 fn generate(handle: usize, output: Array, distribution: Distribution) -> Result {
     let (work, stream) = GENERATORS.with(handle, |(generator, stream)| {
         if !output.len().is_multiple_of(distribution.values_per_turn()) {
-            return Err(Status::LENGTH_NOT_MULTIPLE);
+            let rule = "even, since normal values are made in pairs";
+            return Err(
+                Refusal::argument("n", output.len(), rule).with(Status::LENGTH_NOT_MULTIPLE)
+            );
         }
         Ok((generator.fill(output, distribution), *stream))
     })??;
-    Ok(runtime()?.queue_call(stream, "cuRAND generation", work)?)
+    queue(stream, "cuRAND generation", 0, work)
 }
 
 /// Refuses a call that only quasi-random generators take.
 fn needs_quasi_random(handle: usize) -> Result {
-    GENERATORS.with(handle, |_| Err(Status::TYPE_ERROR))?
+    GENERATORS.with(handle, |_| ())?;
+    Err(Refusal::argument("generator", "pseudo-random", "quasi-random").with(Status::TYPE_ERROR))
 }
 
-exports! { failing with Status::INTERNAL_ERROR;
+calls! {
     fn curandCreateGenerator(handle: Out<usize>, kind: c_int) {
         // The default generator, by either of its names.
         if !matches!(kind, 100 | 101) {
-            return Err(lacks("a cuRAND generator other than XORWOW", Status::TYPE_ERROR));
+            let rule = "CURAND_RNG_PSEUDO_DEFAULT (100) or CURAND_RNG_PSEUDO_XORWOW (101)";
+            return Err(lacks(Status::TYPE_ERROR, "rng_type", kind, rule));
         }
         start("cuRAND")?;
-        Ok(handle.set(GENERATORS.add(Default::default()))?)
+        give("generator", handle, GENERATORS.add(Default::default()))
     }
 
     fn curandDestroyGenerator(handle: usize) {
-        Ok(GENERATORS.remove(handle)?)
+        GENERATORS.remove(handle)
     }
 
     fn curandSetStream(handle: usize, stream: usize) {
-        Ok(GENERATORS.with(handle, |(_, ours)| *ours = stream)?)
+        GENERATORS.with(handle, |(_, ours)| *ours = stream)
     }
 
     fn curandSetPseudoRandomGeneratorSeed(handle: usize, seed: u64) {
-        Ok(GENERATORS.with(handle, |(generator, _)| generator.set_seed(seed))?)
+        GENERATORS.with(handle, |(generator, _)| generator.set_seed(seed))
     }
 
     fn curandSetGeneratorOffset(handle: usize, offset: u64) {
-        Ok(GENERATORS.with(handle, |(generator, _)| generator.set_offset(offset))?)
+        GENERATORS.with(handle, |(generator, _)| generator.set_offset(offset))
     }
 
     fn curandSetGeneratorOrdering(handle: usize, ordering: c_int) {
         // For XORWOW, the best, default, legacy and dynamic orderings are the same.
         GENERATORS.with(handle, |_| match ordering {
             100 | 101 | 103 | 104 => Ok(()),
-            _ => Err(lacks(&format!("cuRAND's ordering {ordering}"), Status::OUT_OF_RANGE)),
+            _ => Err(lacks(Status::OUT_OF_RANGE, "order", ordering, "100, 101, 103 or 104")),
         })?
     }
 
@@ -75,7 +80,7 @@ exports! { failing with Status::INTERNAL_ERROR;
     }
 
     fn curandGenerateSeeds(handle: usize) {
-        Ok(GENERATORS.with(handle, |_| ())?)
+        GENERATORS.with(handle, |_| ())
     }
 
     fn curandGenerate(handle: usize, output: u64, len: usize) {
@@ -119,15 +124,16 @@ exports! { failing with Status::INTERNAL_ERROR;
     }
 
     fn curandGeneratePoisson(handle: usize, output: u64, len: usize, mean: f64) {
-        require(mean > 0.0 && mean <= GREATEST_POISSON_MEAN)?;
+        let rule = format_args!("above 0 and at most {GREATEST_POISSON_MEAN}");
+        require(mean > 0.0 && mean <= GREATEST_POISSON_MEAN, "lambda", mean, rule)?;
         generate(handle, Array::vector(output, Element::U32, len), Distribution::poisson(mean))
     }
 
     fn curandGetVersion(version: Out<c_int>) {
-        Ok(version.set(VERSION[0] * 1000 + VERSION[1] * 100 + VERSION[2])?)
+        give("version", version, 1000 * VERSION)
     }
 
     fn curandGetProperty(property: c_int, value: Out<c_int>) {
-        Ok(value.set(version_part(VERSION, property)?)?)
+        version::give_part(VERSION, property, value)
     }
 }

@@ -2,17 +2,22 @@
 
 use std::ffi::c_int;
 
-use super::{Handles, count, f32_or_f64, host_scalar, lacks, queue, require, start, statuses};
-use crate::abi::exports;
+use super::arguments::{
+    aligned, at_least, f32_or_f64, give, host_scalar, lacks, list, not_null, require,
+};
+use super::{Handles, Refusal, Result, calls, queue, start, statuses, version};
 use crate::abi::pointer::{In, Out};
 use crate::libraries::tensor::{Contraction, Tensor};
 use crate::libraries::{Array, Axis, Element};
 use crate::runtime::Error;
+use crate::semantics::Format;
 
 statuses! {
     "CUTENSOR_STATUS_", named by [cutensorGetErrorString];
     NOT_INITIALIZED = 1, INVALID_VALUE = 7, ALLOC_FAILED = 3, CUDA_ERROR = 18,
-    INTERNAL_ERROR = 14, NOT_SUPPORTED = 15,
+    ARCH_MISMATCH = 8, MAPPING_ERROR = 11, EXECUTION_FAILED = 13, INTERNAL_ERROR = 14,
+    NOT_SUPPORTED = 15, LICENSE_ERROR = 16, CUBLAS_ERROR = 17, INSUFFICIENT_WORKSPACE = 19,
+    INSUFFICIENT_DRIVER = 20, IO_ERROR = 21,
 }
 
 const IDENTITY: c_int = 1;
@@ -38,47 +43,60 @@ compute_descriptors! {
     CUTENSOR_COMPUTE_DESC_64F = 53,
 }
 
-static HANDLES: Handles<()> = Handles::new(Error::InvalidValue);
-static PREFERENCES: Handles<()> = Handles::new(Error::InvalidValue);
+static HANDLES: Handles<()> = Handles::new("handle", Error::InvalidValue);
+static PREFERENCES: Handles<()> = Handles::new("pref", Error::InvalidValue);
 /// Each layout, with the alignment that its data is promised to have.
-static TENSORS: Handles<(Array, u64)> = Handles::new(Error::InvalidValue);
-static OPERATIONS: Handles<Operation> = Handles::new(Error::InvalidValue);
+static TENSORS: Handles<(Array, u64)> = Handles::new("desc", Error::InvalidValue);
+static OPERATIONS: Handles<Operation> = Handles::new("desc", Error::InvalidValue);
 /// Each contraction, with its operation's alignments.
-static PLANS: Handles<(Contraction, [u64; 4])> = Handles::new(Error::InvalidValue);
+static PLANS: Handles<(Contraction, [u64; 4])> = Handles::new("plan", Error::InvalidValue);
 
 #[derive(Clone)]
 struct Operation {
     tensors: [Tensor; 3],
     /// Of A, B, C and D.
     alignments: [u64; 4],
+    /// What the factors are rounded to first.
+    rounding: Option<Format>,
 }
 
 impl Operation {
     /// From the descriptor and the modes of each of A, B, C and D.
-    fn new(operands: [(usize, In<i32>); 4], compute: usize) -> Result<Self> {
-        let [a, b, c, d] = operands.map(|(descriptor, modes)| -> Result<_> {
-            let (array, alignment) = TENSORS.get(descriptor)?;
-            let modes = modes.slice(array.axes.len())?;
+    fn new(operands: [(char, usize, In<i32>); 4], compute: usize) -> Result<Self> {
+        let [a, b, c, d] = operands.map(|(letter, descriptor, modes)| -> Result<_> {
+            let (array, alignment) = TENSORS.get_as(&format!("desc{letter}"), descriptor)?;
+            let modes = list(format_args!("mode{letter}"), modes, array.axes.len())?;
             Ok((Tensor { array, modes: modes.to_vec() }, alignment))
         });
         let operands = [a?, b?, c?, d?];
         let alignments = operands.each_ref().map(|(_, alignment)| *alignment);
         let [a, b, c, d] = operands.map(|(tensor, _)| tensor);
-        let refuse = |what| Err(lacks(&format!("a contraction {what}"), Status::NOT_SUPPORTED));
-        if c != d {
-            return refuse("whose C and D are laid out differently");
-        }
-        require(compute != 0)?;
-        let fits = |tensor: &Tensor| match tensor.array.element {
-            element if element != c.array.element => false,
-            Element::F64 => compute >= CUTENSOR_COMPUTE_DESC_32F,
-            _ => compute <= CUTENSOR_COMPUTE_DESC_32F,
+        let refuse = |name: &str, value: &str, rule: &str| {
+            Err(lacks(Status::NOT_SUPPORTED, name, value, rule))
         };
-        if !fits(&a) || !fits(&b) {
-            return refuse("in this mixture of precisions");
+        if c != d {
+            return refuse("descD", "another layout than C's", "the same, with the same modes");
         }
-        require(c.modes.iter().all(|mode| a.modes.contains(mode) || b.modes.contains(mode)))?;
-        Ok(Self { tensors: [a, b, c], alignments })
+        not_null("descCompute", compute as u64)?;
+        let element = c.array.element;
+        for (name, factor) in [("descA", a.array.element), ("descB", b.array.element)] {
+            if factor != element {
+                return refuse(name, &format!("of {factor:?}"), &format!("of {element:?} like C"));
+            }
+        }
+        let rounding = match (element, compute) {
+            (Element::F32, 8) => Some(Format::BF16),
+            (Element::F32, 11) => Some(Format::TF32),
+            (Element::F64, 24) => Some(Format::F32),
+            (Element::F32, ..=24) | (Element::F64, 25..) => None,
+            (Element::F32, _) => return refuse("descCompute", "64F", "32F or less for F32 data"),
+            _ => return refuse("descCompute", "less than 32F", "32F or 64F for F64 data"),
+        };
+        for (index, mode) in c.modes.iter().enumerate() {
+            let is_known = a.modes.contains(mode) || b.modes.contains(mode);
+            require(is_known, format_args!("modeC[{index}]"), mode, "a mode of A or of B")?;
+        }
+        Ok(Self { tensors: [a, b, c], alignments, rounding })
     }
 }
 
@@ -87,10 +105,15 @@ extern "C" fn cutensorGetVersion() -> usize {
     2_00_00
 }
 
-exports! { failing with Status::INTERNAL_ERROR;
+#[unsafe(no_mangle)]
+extern "C" fn cutensorGetCudartVersion() -> usize {
+    version::CUDART
+}
+
+calls! {
     fn cutensorCreate(handle: Out<usize>) {
         start("cuTENSOR")?;
-        Ok(handle.set(HANDLES.add(()))?)
+        give("handle", handle, HANDLES.add(()))
     }
 
     fn cutensorCreateTensorDescriptor(
@@ -98,19 +121,22 @@ exports! { failing with Status::INTERNAL_ERROR;
         element: c_int, alignment: u32
     ) {
         HANDLES.get(handle)?;
-        let element = f32_or_f64("cuTENSOR", element).ok_or(Status::NOT_SUPPORTED)?;
-        require(alignment > 0)?;
-        require((alignment as usize).is_multiple_of(element.size()))?;
+        let element = f32_or_f64(Status::NOT_SUPPORTED, "dataType", element)?;
+        let is_aligned = alignment > 0 && (alignment as usize).is_multiple_of(element.size());
+        let rule = format_args!("a positive multiple of {}", element.size());
+        require(is_aligned, "alignmentRequirement", alignment, rule)?;
         let mut array = Array { address: 0, element, axes: Vec::new() };
-        for mode in 0..modes as usize {
-            let len = count(extents.at(mode)?)?;
+        for (mode, &extent) in list("extent", extents, modes as usize)?.iter().enumerate() {
+            let len = at_least(1, format_args!("extent[{mode}]"), extent)?;
             // Without strides, the tensor is packed with its first mode fastest.
             let step = strides.at(mode).unwrap_or(array.len() as i64);
-            require(len > 0 && step > 0)?;
+            at_least(1, format_args!("stride[{mode}]"), step)?;
             array.axes.push(Axis { len, step });
         }
-        i64::try_from(array.len()).map_err(|_| Status::NOT_SUPPORTED)?;
-        Ok(descriptor.set(TENSORS.add((array, alignment.into())))?)
+        if i64::try_from(array.len()).is_err() {
+            return Err(lacks(Status::NOT_SUPPORTED, "extent", "2^63 elements or more", "fewer"));
+        }
+        give("desc", descriptor, TENSORS.add((array, alignment.into())))
     }
 
     fn cutensorCreateContraction(
@@ -119,23 +145,25 @@ exports! { failing with Status::INTERNAL_ERROR;
         c: usize, modes_c: In<i32>, op_c: c_int, d: usize, modes_d: In<i32>, compute: usize
     ) {
         HANDLES.get(handle)?;
-        if [op_a, op_b, op_c] != [IDENTITY; 3] {
-            return Err(lacks("a cuTENSOR operator other than the identity", Status::NOT_SUPPORTED));
+        for (name, op) in [("opA", op_a), ("opB", op_b), ("opC", op_c)] {
+            if op != IDENTITY {
+                return Err(lacks(Status::NOT_SUPPORTED, name, op, "CUTENSOR_OP_IDENTITY (1)"));
+            }
         }
-        let operands = [(a, modes_a), (b, modes_b), (c, modes_c), (d, modes_d)];
-        Ok(operation.set(OPERATIONS.add(Operation::new(operands, compute)?))?)
+        let operands = [('A', a, modes_a), ('B', b, modes_b), ('C', c, modes_c), ('D', d, modes_d)];
+        give("desc", operation, OPERATIONS.add(Operation::new(operands, compute)?))
     }
 
     fn cutensorCreatePlanPreference(
         handle: usize, preference: Out<usize>, algorithm: c_int, jit: c_int
     ) {
         HANDLES.get(handle)?;
-        require(matches!(jit, 0 | 1))?;
+        require(matches!(jit, 0 | 1), "jitMode", jit, "CUTENSOR_JIT_MODE_NONE (0) or _DEFAULT (1)")?;
         // The named algorithms are negative, and kernels are numbered from 0.
         if !matches!(algorithm, -6 | -4..) {
-            return Err(Status::NOT_SUPPORTED);
+            return Err(lacks(Status::NOT_SUPPORTED, "algo", algorithm, "-6, or -4 or more"));
         }
-        Ok(preference.set(PREFERENCES.add(()))?)
+        give("pref", preference, PREFERENCES.add(()))
     }
 
     fn cutensorEstimateWorkspaceSize(
@@ -144,8 +172,8 @@ exports! { failing with Status::INTERNAL_ERROR;
         HANDLES.get(handle)?;
         OPERATIONS.get(operation)?;
         PREFERENCES.get(preference)?;
-        require((1..=3).contains(&appetite))?;
-        Ok(size.set(0)?)
+        require((1..=3).contains(&appetite), "workspacePref", appetite, "1, 2 or 3")?;
+        give("workspaceSizeEstimate", size, 0)
     }
 
     fn cutensorCreatePlan(
@@ -154,10 +182,13 @@ exports! { failing with Status::INTERNAL_ERROR;
         HANDLES.get(handle)?;
         // The header allows a null preference, but the library refuses one.
         PREFERENCES.get(preference)?;
-        let Operation { tensors, alignments } = OPERATIONS.get(operation)?;
+        let Operation { tensors, alignments, rounding } = OPERATIONS.get(operation)?;
         // The library notices extents that disagree only now, and blames itself.
-        let contraction = Contraction::new(&tensors).ok_or(Status::INTERNAL_ERROR)?;
-        Ok(plan.set(PLANS.add((contraction, alignments)))?)
+        let contraction = Contraction::new(&tensors, rounding).map_err(|why| {
+            Refusal::new(Error::InvalidValue, format_args!("in `desc`, {why}"))
+                .with(Status::INTERNAL_ERROR)
+        })?;
+        give("plan", plan, PLANS.add((contraction, alignments)))
     }
 
     fn cutensorPlanGetAttribute(
@@ -165,9 +196,9 @@ exports! { failing with Status::INTERNAL_ERROR;
     ) {
         HANDLES.get(handle)?;
         PLANS.get(plan)?;
-        // The only attribute is the size of the workspace that the plan needs.
-        require(attribute == 0 && size == size_of::<u64>())?;
-        Ok(value.set(0)?)
+        require(attribute == 0, "attr", attribute, "CUTENSOR_PLAN_REQUIRED_WORKSPACE (0)")?;
+        require(size == size_of::<u64>(), "sizeInBytes", size, size_of::<u64>())?;
+        give("buf", value, 0)
     }
 
     fn cutensorContract(
@@ -176,33 +207,35 @@ exports! { failing with Status::INTERNAL_ERROR;
     ) {
         HANDLES.get(handle)?;
         let ((contraction, alignments), data) = (PLANS.get(plan)?, [a, b, c, d]);
-        require(!data.contains(&0))?;
-        require(data.iter().zip(alignments).all(|(at, alignment)| at.is_multiple_of(alignment)))?;
-        require(workspace.is_multiple_of(WORKSPACE_ALIGNMENT))?;
+        for ((name, address), alignment) in "ABCD".chars().zip(data).zip(alignments) {
+            not_null(name, address)?;
+            aligned(name, address, alignment)?;
+        }
+        aligned("workspace", workspace, WORKSPACE_ALIGNMENT)?;
         let element = contraction.arrays[0].element;
-        let factors = [host_scalar(alpha, element)?, host_scalar(beta, element)?];
-        Ok(queue(stream, "cuTENSOR contraction", contraction.host_bytes(), move |reach| {
+        let factors = [host_scalar("alpha", alpha, element)?, host_scalar("beta", beta, element)?];
+        queue(stream, "cuTENSOR contraction", contraction.host_bytes(), move |reach| {
             contraction.run(reach, factors, data)
-        })?)
+        })
     }
 
     fn cutensorDestroyPlan(plan: usize) {
-        Ok(PLANS.remove_unless_null(plan)?)
+        PLANS.remove_unless_null(plan)
     }
 
     fn cutensorDestroyPlanPreference(preference: usize) {
-        Ok(PREFERENCES.remove_unless_null(preference)?)
+        PREFERENCES.remove_unless_null(preference)
     }
 
     fn cutensorDestroyOperationDescriptor(operation: usize) {
-        Ok(OPERATIONS.remove_unless_null(operation)?)
+        OPERATIONS.remove_unless_null(operation)
     }
 
     fn cutensorDestroyTensorDescriptor(descriptor: usize) {
-        Ok(TENSORS.remove_unless_null(descriptor)?)
+        TENSORS.remove_unless_null(descriptor)
     }
 
     fn cutensorDestroy(handle: usize) {
-        Ok(HANDLES.remove_unless_null(handle)?)
+        HANDLES.remove_unless_null(handle)
     }
 }

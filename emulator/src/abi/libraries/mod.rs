@@ -1,97 +1,39 @@
 //! The C interfaces of NVIDIA's libraries: handles, argument checks and statuses.
 
+mod arguments;
 mod cublas;
 mod cufft;
 mod curand;
 mod cusolver;
 mod cusparse;
 mod cutensor;
+mod refusal;
 mod unsupported;
+mod version;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::c_int;
 use std::hint::black_box;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::pointer::In;
-use crate::libraries::Element;
+use refusal::{Refusal, Result, calls, statuses};
+
 use crate::machine::Fault;
 use crate::report::tell;
-use crate::runtime::{Error, Reach, Result, runtime};
-
-/// Declares a library's `Status`, and the functions that give a status's name.
-///
-/// The first four stand for a dead handle, a bad argument, a lack of memory and any other failure
-/// of the driver.
-macro_rules! statuses {
-    (
-        $prefix:literal, named by [$($namer:ident),*];
-        $dead:ident = $a:literal, $bad:ident = $b:literal,
-        $full:ident = $c:literal, $failed:ident = $d:literal,
-        $($name:ident = $code:literal,)*
-    ) => {
-        #[derive(Clone, Copy)]
-        struct Status(i32);
-
-        type Result<T = ()> = std::result::Result<T, Status>;
-
-        impl Status {
-            const $dead: Self = Self($a);
-            const $bad: Self = Self($b);
-            const $full: Self = Self($c);
-            const $failed: Self = Self($d);
-            $(const $name: Self = Self($code);)*
-        }
-
-        impl From<Status> for i32 {
-            fn from(status: Status) -> Self {
-                status.0
-            }
-        }
-
-        impl From<crate::runtime::Error> for Status {
-            fn from(error: crate::runtime::Error) -> Self {
-                match error {
-                    crate::runtime::Error::NotInitialized => Self::$dead,
-                    crate::runtime::Error::InvalidValue => Self::$bad,
-                    crate::runtime::Error::OutOfMemory => Self::$full,
-                    _ => Self::$failed,
-                }
-            }
-        }
-
-        statuses! {
-            @names $prefix [$($namer)*]
-            [SUCCESS 0 $dead $a $bad $b $full $c $failed $d $($name $code)*]
-        }
-    };
-    (@names $prefix:literal [$($namer:ident)*] $all:tt) => {
-        $(statuses! { @namer $prefix $namer $all })*
-    };
-    (@namer $prefix:literal $namer:ident [$($name:ident $code:literal)*]) => {
-        #[unsafe(no_mangle)]
-        extern "C" fn $namer(status: i32) -> *const std::ffi::c_char {
-            let name = match status {
-                $($code => concat!($prefix, stringify!($name), "\0"),)*
-                _ => "unknown status\0",
-            };
-            name.as_ptr().cast()
-        }
-    };
-}
-use statuses;
+use crate::runtime::{Error, Reach, runtime};
 
 /// The live objects of one kind. Handles are never reused, so a stale one is always refused.
 struct Handles<T> {
     live: Mutex<BTreeMap<usize, T>>,
+    /// What the header calls such an argument.
+    name: &'static str,
     /// What it is to use any other handle. Libraries disagree.
-    refusal: Error,
+    error: Error,
 }
 
 impl<T> Handles<T> {
-    const fn new(refusal: Error) -> Self {
-        Self { live: Mutex::new(BTreeMap::new()), refusal }
+    const fn new(name: &'static str, error: Error) -> Self {
+        Self { live: Mutex::new(BTreeMap::new()), name, error }
     }
 
     fn add(&self, object: T) -> usize {
@@ -102,23 +44,36 @@ impl<T> Handles<T> {
     }
 
     fn with<R>(&self, handle: usize, action: impl FnOnce(&mut T) -> R) -> Result<R> {
-        lock(&self.live).get_mut(&handle).map(action).ok_or(self.refusal)
+        lock(&self.live).get_mut(&handle).map(action).ok_or_else(|| self.refuse(self.name, handle))
     }
 
     fn get(&self, handle: usize) -> Result<T>
     where
         T: Clone,
     {
-        self.with(handle, |object| object.clone())
+        self.get_as(self.name, handle)
     }
 
-    fn remove(&self, handle: usize) -> Result<()> {
-        lock(&self.live).remove(&handle).map(drop).ok_or(self.refusal)
+    /// For a call that takes several of this kind.
+    fn get_as(&self, name: &str, handle: usize) -> Result<T>
+    where
+        T: Clone,
+    {
+        lock(&self.live).get(&handle).cloned().ok_or_else(|| self.refuse(name, handle))
+    }
+
+    fn remove(&self, handle: usize) -> Result {
+        lock(&self.live).remove(&handle).map(drop).ok_or_else(|| self.refuse(self.name, handle))
     }
 
     /// For libraries in which destroying a null handle does nothing.
-    fn remove_unless_null(&self, handle: usize) -> Result<()> {
+    fn remove_unless_null(&self, handle: usize) -> Result {
         if handle == 0 { Ok(()) } else { self.remove(handle) }
+    }
+
+    fn refuse(&self, name: &str, handle: usize) -> Refusal {
+        let rule = "one that has been created and not destroyed";
+        Refusal::new(self.error, format_args!("`{name}` is {handle:#x}, but must be {rule}"))
     }
 }
 
@@ -146,55 +101,36 @@ fn queue(
     name: &str,
     host_bytes: usize,
     work: impl Fn(&mut Reach) -> std::result::Result<(), Fault> + Send + Sync + 'static,
-) -> Result<()> {
-    afford(name, host_bytes)?;
+) -> Result {
+    afford(name, host_bytes).map_err(|why| Refusal::new(Error::OutOfMemory, why))?;
     let own_name = name.to_owned();
-    runtime()?.queue_call(stream, name, move |reach| {
-        afford(&own_name, host_bytes).map_err(|_| Fault::Trap)?;
+    let queued = runtime()?.queue_call(stream, name, move |reach| {
+        afford(&own_name, host_bytes).map_err(|why| {
+            tell(&format!("emulator: {why}"));
+            Fault::Trap
+        })?;
         work(reach)
+    });
+    queued.map_err(|error| match error {
+        Error::InvalidHandle => {
+            Refusal::new(error, format_args!("its stream is {stream:#x}, but must be a live one"))
+        }
+        _ => error.into(),
     })
 }
 
 /// Asks the host for memory and gives it back, where an ordinary allocation would abort.
-fn afford(name: &str, bytes: usize) -> Result<()> {
+fn afford(name: &str, bytes: usize) -> std::result::Result<(), String> {
     let mut room = Vec::<u8>::new();
     // The compiler may leave out an allocation that nothing looks at.
-    room.try_reserve_exact(bytes).map(|()| drop(black_box(room))).map_err(|_| {
-        let mib = bytes >> 20;
-        tell(&format!("emulator: the host cannot spare {mib} MiB for the {name}; make it smaller"));
-        Error::OutOfMemory
+    let granted = room.try_reserve_exact(bytes).map(|()| drop(black_box(room)));
+    granted.map_err(|_| {
+        format!("the host cannot spare {} MiB for the {name}; make it smaller", bytes >> 20)
     })
 }
 
-/// Says what the stand-in lacks, which a status alone cannot, and passes `status` on.
-fn lacks<S>(what: &str, status: S) -> S {
-    tell(&format!("emulator: {what} is not supported"));
-    status
-}
-
-/// The `cudaDataType` given to a stand-in that takes only these two.
-fn f32_or_f64(library: &str, code: c_int) -> Option<Element> {
-    let element = Element::real(code).filter(|element| element.size() >= 4);
-    element.or_else(|| lacks(&format!("the data type {code} in {library}"), None))
-}
-
-/// A size or a number of things, which must not be negative.
-fn count(value: impl TryInto<usize>) -> Result<usize> {
-    value.try_into().map_err(|_| Error::InvalidValue)
-}
-
-fn require(valid: bool) -> Result<()> {
-    Error::InvalidValue.unless(valid)
-}
-
-/// Reads a factor such as alpha from the caller's memory.
-fn host_scalar(pointer: In<u8>, element: Element) -> Result<f64> {
-    let mut value = Vec::new();
-    element.decode(pointer.slice(element.size())?, &mut value);
-    Ok(value[0])
-}
-
-/// The part of `[major, minor, patch]` that a `libraryPropertyType` names.
-fn version_part(version: [c_int; 3], property: c_int) -> Result<c_int> {
-    version.get(count(property)?).copied().ok_or(Error::InvalidValue)
+/// The work area that a call on `len` elements asks for. It needs none, but overwrites it all the
+/// same. So two calls that share one race, and one that was sized for half the problem is overrun.
+fn work_bytes(len: usize) -> usize {
+    16 * (1 + len.max(1).ilog2() as usize)
 }

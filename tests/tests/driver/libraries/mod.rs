@@ -3,8 +3,10 @@
 mod blas;
 mod fft;
 mod findings;
+mod identity;
 mod large;
 mod random;
+mod refusals;
 mod solver;
 mod sparse;
 mod tensor;

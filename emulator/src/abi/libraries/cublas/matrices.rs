@@ -3,7 +3,8 @@
 use std::ffi::c_int;
 
 use super::{HANDLES, Status, is_transpose, matrix, operand, routines, vector};
-use crate::abi::libraries::{count, queue, require};
+use crate::abi::libraries::arguments::{count, require};
+use crate::abi::libraries::queue;
 use crate::abi::pointer::In;
 use crate::libraries::blas::{self, Operand, Product};
 use crate::libraries::{Array, Element, factor, pieces};
@@ -13,20 +14,21 @@ routines! { cublasSgemv_v2: F32, cublasDgemv_v2: F64;
         handle: usize, operation: c_int, m: c_int, n: c_int, alpha: In<u8>, a: u64, lda: c_int,
         x: u64, incx: c_int, beta: In<u8>, y: u64, incy: c_int
     ) {
-        let (blas, transposed) = (HANDLES.get(handle)?, is_transpose(operation)?);
+        let (blas, transposed) = (HANDLES.get(handle)?, is_transpose("trans", operation)?);
         if m == 0 || n == 0 {
             return Ok(());
         }
-        let a = Operand { stored: matrix(a, element, [m, n], lda)?, transposed };
-        require(incy != 0)?;
+        let shape = [count("m", m)?, count("n", n)?];
+        let a = Operand { stored: matrix(a, element, shape, ("lda", lda))?, transposed };
+        require(incy != 0, "incy", incy, "above or below 0")?;
         let (x_len, y_len) = if transposed { (m, n) } else { (n, m) };
         let product = Product {
-            alpha: blas.scalar(alpha, element)?,
+            alpha: blas.scalar("alpha", alpha, element)?,
             a,
             b: Operand::as_is(vector(x, element, x_len, incx)),
-            beta: blas.scalar(beta, element)?,
+            beta: blas.scalar("beta", beta, element)?,
             c: vector(y, element, y_len, incy),
-            tf32: false,
+            rounding: None,
         };
         blas.queue("gemv", move |reach| product.run(reach))
     }
@@ -38,15 +40,22 @@ routines! { cublasSgeam: F32, cublasDgeam: F64;
         lda: c_int, beta: In<u8>, b: u64, ldb: c_int, c: u64, ldc: c_int
     ) {
         let blas = HANDLES.get(handle)?;
-        let sum = matrix(c, element, [m, n], ldc)?;
-        let terms = [
-            (blas.scalar(alpha, element)?, operand(op_a, a, element, [m, n], lda)?),
-            (blas.scalar(beta, element)?, operand(op_b, b, element, [m, n], ldb)?),
-        ];
-        for (_, term) in &terms {
-            // The sum may replace a term only element for element.
-            require(term.stored.address != c || (term.stored == sum && !term.transposed))?;
+        let shape = [count("m", m)?, count("n", n)?];
+        let sum = matrix(c, element, shape, ("ldc", ldc))?;
+        let a = operand(is_transpose("transa", op_a)?, a, element, shape, ("lda", lda))?;
+        let b = operand(is_transpose("transb", op_b)?, b, element, shape, ("ldb", ldb))?;
+        // The sum may replace a term only element for element.
+        for (letter, term, op, ld) in [('a', &a, op_a, lda), ('b', &b, op_b, ldb)] {
+            if term.stored.address == c {
+                let why = "since C is the same matrix";
+                require(op == 0, format!("trans{letter}"), op, format!("CUBLAS_OP_N (0), {why}"))?;
+                require(ld == ldc, format!("ld{letter}"), ld, format!("{ldc} like `ldc`, {why}"))?;
+            }
         }
+        let terms = [
+            (blas.scalar("alpha", alpha, element)?, a),
+            (blas.scalar("beta", beta, element)?, b),
+        ];
         blas.queue("geam", move |reach| blas::add(reach, &terms, &sum))
     }
 }
@@ -59,11 +68,12 @@ routines! { cublasSgetrfBatched: F32, cublasDgetrfBatched: F64;
         if n == 0 {
             return Ok(());
         }
-        let (layout, n) = (matrix(0, element, [n, n], lda)?, count(n)?);
-        let (list, pivoting) = (Array::vector(matrices, Element::I64, count(batch)?), pivots != 0);
+        let (n, batch) = (count("n", n)?, count("batchSize", batch)?);
+        let layout = matrix(0, element, [n, n], ("lda", lda))?;
+        let (list, pivoting) = (Array::vector(matrices, Element::I64, batch), pivots != 0);
         let pivots = Array::matrix(pivots, Element::I32, [n, list.len()], n as i64);
         let infos = Array::vector(infos, Element::I32, list.len());
-        Ok(queue(stream, "cuBLAS getrfBatched", layout.loaded_bytes(), move |reach| {
+        queue(stream, "cuBLAS getrfBatched", layout.loaded_bytes(), move |reach| {
             for index in pieces(list.len(), 1) {
                 let index = [index];
                 let matrix = layout.at(list.part(&index).load(reach)?[0] as u64);
@@ -76,6 +86,6 @@ routines! { cublasSgetrfBatched: F32, cublasDgetrfBatched: F64;
                 infos.part(&index).store(reach, &[info as f64])?;
             }
             Ok(())
-        })?)
+        })
     }
 }

@@ -6,8 +6,8 @@ mod vectors;
 
 use std::ffi::c_int;
 
-use super::{Handles, count, host_scalar, queue, require, start, statuses, version_part};
-use crate::abi::exports;
+use super::arguments::{aligned, give, host_scalar, leading_dimension, not_null, require};
+use super::{Handles, Result, calls, queue, start, statuses, version};
 use crate::abi::pointer::{In, Out};
 use crate::libraries::blas::{HOST_BYTES, Operand};
 use crate::libraries::{Array, Element, Scalar};
@@ -17,15 +17,16 @@ use crate::runtime::{Error, Reach, runtime};
 statuses! {
     "CUBLAS_STATUS_", named by [cublasGetStatusName, cublasGetStatusString];
     NOT_INITIALIZED = 1, INVALID_VALUE = 7, ALLOC_FAILED = 3, EXECUTION_FAILED = 13,
-    INTERNAL_ERROR = 14, NOT_SUPPORTED = 15,
+    ARCH_MISMATCH = 8, MAPPING_ERROR = 11, INTERNAL_ERROR = 14, NOT_SUPPORTED = 15,
+    LICENSE_ERROR = 16,
 }
 
-const VERSION: [c_int; 3] = [12, 4, 0];
+const NEWEST_VERSION: c_int = 13;
 /// The flag that may be added to any `cublasMath_t`.
 const FULL_PRECISION_REDUCTION: c_int = 16;
 const TF32_MATH: c_int = 3;
 
-static HANDLES: Handles<Blas> = Handles::new(Error::NotInitialized);
+static HANDLES: Handles<Blas> = Handles::new("handle", Error::NotInitialized);
 
 #[derive(Clone, Copy, Default)]
 struct Blas {
@@ -36,12 +37,12 @@ struct Blas {
 }
 
 impl Blas {
-    fn scalar(self, pointer: In<u8>, element: Element) -> Result<Scalar> {
-        require(!pointer.is_null())?;
+    fn scalar(self, name: &str, pointer: In<u8>, element: Element) -> Result<Scalar> {
+        not_null(name, pointer.address())?;
         Ok(if self.scalars_on_device {
             Scalar::Device(pointer.address(), element)
         } else {
-            Scalar::Host(host_scalar(pointer, element)?)
+            Scalar::Host(host_scalar(name, pointer, element)?)
         })
     }
 
@@ -50,32 +51,36 @@ impl Blas {
         routine: &str,
         work: impl Fn(&mut Reach) -> std::result::Result<(), Fault> + Send + Sync + 'static,
     ) -> Result {
-        Ok(queue(self.stream, &format!("cuBLAS {routine}"), HOST_BYTES, work)?)
+        queue(self.stream, &format!("cuBLAS {routine}"), HOST_BYTES, work)
     }
 }
 
-/// A column-major matrix with a leading dimension.
-fn matrix(address: u64, element: Element, [rows, columns]: [c_int; 2], ld: c_int) -> Result<Array> {
-    require(ld >= rows.max(1))?;
-    Ok(Array::matrix(address, element, [count(rows)?, count(columns)?], ld.into()))
-}
-
-/// A matrix that has this shape after the `cublasOperation_t` is applied to it.
-fn operand(
-    operation: c_int,
+/// A column-major matrix, with the name and the value of its leading dimension.
+fn matrix(
     address: u64,
     element: Element,
-    [rows, columns]: [c_int; 2],
-    ld: c_int,
+    shape: [usize; 2],
+    (name, ld): (&str, c_int),
+) -> Result<Array> {
+    Ok(Array::matrix(address, element, shape, leading_dimension(name, ld.into(), shape[0])?))
+}
+
+/// A matrix that has this shape once it is transposed, if it is.
+fn operand(
+    transposed: bool,
+    address: u64,
+    element: Element,
+    [rows, columns]: [usize; 2],
+    ld: (&str, c_int),
 ) -> Result<Operand> {
-    let transposed = is_transpose(operation)?;
     let shape = if transposed { [columns, rows] } else { [rows, columns] };
     Ok(Operand { stored: matrix(address, element, shape, ld)?, transposed })
 }
 
-/// For real numbers the conjugate transpose is the transpose.
-fn is_transpose(operation: c_int) -> Result<bool> {
-    require((0..=2).contains(&operation))?;
+/// Reads a `cublasOperation_t`. For real numbers the conjugate transpose is the transpose.
+fn is_transpose(name: &str, operation: c_int) -> Result<bool> {
+    let rule = "CUBLAS_OP_N (0), CUBLAS_OP_T (1) or CUBLAS_OP_C (2)";
+    require((0..=2).contains(&operation), name, operation, rule)?;
     Ok(operation != 0)
 }
 
@@ -89,7 +94,7 @@ fn vector(address: u64, element: Element, len: c_int, increment: c_int) -> Array
 /// Exports one body under several names, each with its own element type.
 macro_rules! routines {
     ($($name:ident: $type:ident),+; for $element:ident in fn $parameters:tt $body:block) => {
-        crate::abi::exports! { failing with Status::INTERNAL_ERROR;
+        crate::abi::libraries::calls! {
             $(fn $name $parameters {
                 let $element = Element::$type;
                 $body
@@ -99,10 +104,16 @@ macro_rules! routines {
 }
 use routines;
 
-exports! { failing with Status::INTERNAL_ERROR;
+#[unsafe(no_mangle)]
+extern "C" fn cublasGetCudartVersion() -> usize {
+    // cuBLAS is numbered like its toolkit.
+    1000 * version::major("cublas", NEWEST_VERSION) as usize
+}
+
+calls! {
     fn cublasCreate_v2(handle: Out<usize>) {
         start("cuBLAS")?;
-        Ok(handle.set(HANDLES.add(Blas::default()))?)
+        give("handle", handle, HANDLES.add(Blas::default()))
     }
 
     fn cublasDestroy_v2(handle: usize) {
@@ -113,41 +124,43 @@ exports! { failing with Status::INTERNAL_ERROR;
     }
 
     fn cublasSetStream_v2(handle: usize, stream: usize) {
-        Ok(HANDLES.with(handle, |blas| blas.stream = stream)?)
+        HANDLES.with(handle, |blas| blas.stream = stream)
     }
 
     fn cublasGetStream_v2(handle: usize, stream: Out<usize>) {
-        Ok(stream.set(HANDLES.get(handle)?.stream)?)
+        give("streamId", stream, HANDLES.get(handle)?.stream)
     }
 
     fn cublasSetPointerMode_v2(handle: usize, mode: c_int) {
-        require(matches!(mode, 0 | 1))?;
-        Ok(HANDLES.with(handle, |blas| blas.scalars_on_device = mode == 1)?)
+        require(matches!(mode, 0 | 1), "mode", mode, "CUBLAS_POINTER_MODE_HOST (0) or _DEVICE (1)")?;
+        HANDLES.with(handle, |blas| blas.scalars_on_device = mode == 1)
     }
 
     fn cublasGetPointerMode_v2(handle: usize, mode: Out<c_int>) {
-        Ok(mode.set(HANDLES.get(handle)?.scalars_on_device.into())?)
+        give("mode", mode, HANDLES.get(handle)?.scalars_on_device.into())
     }
 
     fn cublasSetMathMode(handle: usize, mode: c_int) {
-        require((0..=TF32_MATH).contains(&(mode & !FULL_PRECISION_REDUCTION)))?;
-        Ok(HANDLES.with(handle, |blas| blas.math_mode = mode)?)
+        let is_known = (0..=TF32_MATH).contains(&(mode & !FULL_PRECISION_REDUCTION));
+        require(is_known, "mode", mode, "0 to 3, with or without the flag 16")?;
+        HANDLES.with(handle, |blas| blas.math_mode = mode)
     }
 
     fn cublasGetMathMode(handle: usize, mode: Out<c_int>) {
-        Ok(mode.set(HANDLES.get(handle)?.math_mode)?)
+        give("mode", mode, HANDLES.get(handle)?.math_mode)
     }
 
     fn cublasSetWorkspace_v2(handle: usize, workspace: u64, _size: usize) {
         HANDLES.get(handle)?;
-        Ok(require(workspace.is_multiple_of(256))?)
+        aligned("workspace", workspace, 256)
     }
 
     fn cublasGetVersion_v2(_handle: usize, version: Out<c_int>) {
-        Ok(version.set(VERSION[0] * 10_000 + VERSION[1] * 100 + VERSION[2])?)
+        let major = version::major("cublas", NEWEST_VERSION);
+        give("version", version, 10_000 * major)
     }
 
     fn cublasGetProperty(property: c_int, value: Out<c_int>) {
-        Ok(value.set(version_part(VERSION, property)?)?)
+        version::give_part(version::major("cublas", NEWEST_VERSION), property, value)
     }
 }

@@ -2,13 +2,14 @@
 
 use std::ffi::c_int;
 
-use super::{FULL_PRECISION_REDUCTION, HANDLES, Result, Status, TF32_MATH};
-use super::{matrix, operand, routines};
-use crate::abi::exports;
-use crate::abi::libraries::{count, lacks, require};
+use super::{FULL_PRECISION_REDUCTION, HANDLES, Status, TF32_MATH};
+use super::{is_transpose, matrix, operand, routines};
+use crate::abi::libraries::arguments::{count, lacks, require};
+use crate::abi::libraries::{Result, calls};
 use crate::abi::pointer::In;
 use crate::libraries::blas::Product;
 use crate::libraries::{Array, Element};
+use crate::semantics::Format;
 
 /// The element types of a product.
 #[derive(Clone, Copy)]
@@ -16,39 +17,49 @@ struct Types {
     inputs: Element,
     output: Element,
     scalars: Element,
-    /// Whether the call allows tensor cores to round `f32` inputs, whatever the math mode.
-    fast: bool,
+    /// What the call allows tensor cores to round `f32` inputs to, whatever the math mode.
+    rounding: Option<Format>,
 }
 
 impl Types {
     fn all(element: Element) -> Self {
-        Self { inputs: element, output: element, scalars: element, fast: false }
+        Self { inputs: element, output: element, scalars: element, rounding: None }
     }
 
     /// From the `cudaDataType` of A, B and C, a `cublasComputeType_t` and a `cublasGemmAlgo_t`.
-    fn mixed(matrices: [c_int; 3], compute: c_int, algorithm: c_int) -> Result<Self> {
+    fn mixed([a, b, c]: [c_int; 3], compute: c_int, algorithm: c_int) -> Result<Self> {
         use Element::{Bf16, F16, F32, F64};
         // The default and the numbered algorithms, without and with tensor cores; and autotuning.
-        require(matches!(algorithm, -1..=23 | 99..=115 | 999))?;
-        let refuse = || {
-            let what = format!("a cuBLAS product of types {matrices:?} in compute type {compute}");
-            lacks(&what, Status::NOT_SUPPORTED)
-        };
+        let is_known = matches!(algorithm, -1..=23 | 99..=115 | 999);
+        require(
+            is_known,
+            "algo",
+            algorithm,
+            "a `cublasGemmAlgo_t` such as CUBLAS_GEMM_DEFAULT (-1)",
+        )?;
+        let refuse =
+            |name: &str, code: c_int, rule: &str| lacks(Status::NOT_SUPPORTED, name, code, rule);
         // Each type has a plain and a pedantic form, and older programs pass its `cudaDataType`.
-        let (scalars, fast) = match compute {
-            2 | 64 | 65 => (F16, false),
-            0 | 68 | 69 => (F32, false),
-            1 | 70 | 71 => (F64, false),
-            74 | 75 | 77 => (F32, true),
-            _ => return Err(refuse()),
+        let (scalars, rounding) = match compute {
+            2 | 64 | 65 => (F16, None),
+            0 | 68 | 69 => (F32, None),
+            1 | 70 | 71 => (F64, None),
+            74 => (F32, Some(Format::F16)),
+            75 => (F32, Some(Format::BF16)),
+            77 => (F32, Some(Format::TF32)),
+            _ => return Err(refuse("computeType", compute, "a CUBLAS_COMPUTE_16F, _32F or _64F")),
         };
-        let [Some(inputs), Some(b), Some(output)] = matrices.map(Element::real) else {
-            return Err(refuse());
-        };
-        let widens = scalars == F32 && matches!(inputs, F16 | Bf16);
-        let valid =
-            inputs == b && (inputs == scalars || widens) && [inputs, scalars].contains(&output);
-        valid.then_some(Self { inputs, output, scalars, fast }).ok_or_else(refuse)
+        let suits =
+            |&inputs: &Element| inputs == scalars || scalars == F32 && matches!(inputs, F16 | Bf16);
+        let rule = "that of `computeType`, or a 16-bit float under CUBLAS_COMPUTE_32F";
+        let inputs = Element::real(a).filter(suits).ok_or_else(|| refuse("Atype", a, rule))?;
+        if b != a {
+            return Err(refuse("Btype", b, &format!("{a} like `Atype`")));
+        }
+        let output = Element::real(c).filter(|output| [inputs, scalars].contains(output));
+        let output =
+            output.ok_or_else(|| refuse("Ctype", c, "that of `Atype` or of `computeType`"))?;
+        Ok(Self { inputs, output, scalars, rounding })
     }
 }
 
@@ -72,17 +83,20 @@ fn gemm(
     batch: Batch,
 ) -> Result {
     let blas = HANDLES.get(handle)?;
-    let fast = types.fast || blas.math_mode & !FULL_PRECISION_REDUCTION == TF32_MATH;
-    let a = operand(op_a, a, types.inputs, [m, k], lda)?;
-    let b = operand(op_b, b, types.inputs, [k, n], ldb)?;
-    let c = matrix(c, types.output, [m, n], ldc)?;
+    let by_mode = (blas.math_mode & !FULL_PRECISION_REDUCTION == TF32_MATH).then_some(Format::TF32);
+    let rounding = types.rounding.or(by_mode).filter(|_| types.inputs == Element::F32);
+    let (m, n, k) = (count("m", m)?, count("n", n)?, count("k", k)?);
+    let a = operand(is_transpose("transa", op_a)?, a, types.inputs, [m, k], ("lda", lda))?;
+    let b = operand(is_transpose("transb", op_b)?, b, types.inputs, [k, n], ("ldb", ldb))?;
+    let c = matrix(c, types.output, [m, n], ("ldc", ldc))?;
     let (Batch::Strided(len, _) | Batch::Listed(len)) = batch;
-    let len = count(len)?;
+    let len = count("batchCount", len)?;
     if m == 0 || n == 0 {
         return Ok(());
     }
-    let (alpha, beta) = (blas.scalar(alpha, types.scalars)?, blas.scalar(beta, types.scalars)?);
-    let first = Product { alpha, a, b, beta, c, tf32: fast && types.inputs == Element::F32 };
+    let alpha = blas.scalar("alpha", alpha, types.scalars)?;
+    let beta = blas.scalar("beta", beta, types.scalars)?;
+    let first = Product { alpha, a, b, beta, c, rounding };
     blas.queue(if len > 1 { "batched gemm" } else { "gemm" }, move |reach| {
         for index in 0..len as i64 {
             let mut addresses = [0; 3];
@@ -134,7 +148,7 @@ routines! {
     }
 }
 
-exports! { failing with Status::INTERNAL_ERROR;
+calls! {
     fn cublasGemmEx(
         handle: usize, op_a: c_int, op_b: c_int, m: c_int, n: c_int, k: c_int, alpha: In<u8>,
         a: u64, a_type: c_int, lda: c_int, b: u64, b_type: c_int, ldb: c_int, beta: In<u8>,

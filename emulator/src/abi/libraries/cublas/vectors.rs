@@ -3,17 +3,18 @@
 use std::ffi::c_int;
 use std::sync::{Arc, OnceLock};
 
-use super::{Blas, HANDLES, Result, Status, routines, vector};
-use crate::abi::libraries::require;
+use super::{Blas, HANDLES, Status, routines, vector};
+use crate::abi::libraries::Result;
+use crate::abi::libraries::arguments::not_null;
 use crate::abi::pointer::{In, Out};
 use crate::libraries::blas::{self, Operand, Reduction};
 use crate::libraries::{Array, Element, Scalar};
-use crate::runtime::runtime;
+use crate::runtime::{Error, runtime};
 
 impl Blas {
     /// To return the number to the host, the call waits for the stream.
     fn reduce(self, routine: &str, what: Reduction, element: Element, result: Out<u8>) -> Result {
-        require(!result.is_null())?;
+        not_null("result", result.address())?;
         let on_device = Array::vector(result.address(), element, 1);
         let on_host = Arc::new(OnceLock::new());
         let sender = on_host.clone();
@@ -28,7 +29,7 @@ impl Blas {
         if !self.scalars_on_device {
             runtime()?.synchronize_stream(self.stream)?;
             let mut bytes = Vec::new();
-            element.encode(&[*on_host.get().ok_or(Status::EXECUTION_FAILED)?], &mut bytes);
+            element.encode(&[*on_host.get().ok_or(Error::LaunchFailed)?], &mut bytes);
             result.set_slice(&bytes)?;
         }
         Ok(())
@@ -72,7 +73,7 @@ routines! { cublasSaxpy_v2: F32, cublasDaxpy_v2: F64;
             return Ok(());
         }
         let (x, y) = (vector(x, element, n, incx), vector(y, element, n, incy));
-        let terms = [(blas.scalar(alpha, element)?, x), (Scalar::Host(1.0), y.clone())];
+        let terms = [(blas.scalar("alpha", alpha, element)?, x), (Scalar::Host(1.0), y.clone())];
         let terms = terms.map(|(factor, vector)| (factor, Operand::as_is(vector)));
         blas.queue("axpy", move |reach| blas::add(reach, &terms, &y))
     }
@@ -84,7 +85,7 @@ routines! { cublasSscal_v2: F32, cublasDscal_v2: F64;
         if x.len() == 0 {
             return Ok(());
         }
-        let alpha = blas.scalar(alpha, element)?;
+        let alpha = blas.scalar("alpha", alpha, element)?;
         blas.queue("scal", move |reach| {
             // Here even a factor of zero reads the vector, so a NaN stays.
             let alpha = alpha.get(reach)?;

@@ -5,8 +5,8 @@ mod planning;
 use std::ffi::c_int;
 use std::sync::Arc;
 
-use super::{Handles, afford, lacks, queue, require, start, statuses, version_part};
-use crate::abi::exports;
+use super::arguments::{aligned, give, lacks, not_null, require};
+use super::{Handles, Refusal, Result, afford, calls, queue, start, statuses, version, work_bytes};
 use crate::abi::pointer::Out;
 use crate::libraries::Element;
 use crate::libraries::fft::{self, Kind, Problem};
@@ -19,15 +19,11 @@ statuses! {
     INVALID_TYPE = 3, INTERNAL_ERROR = 5, INVALID_SIZE = 8, NO_WORKSPACE = 13, NOT_SUPPORTED = 16,
 }
 
-const VERSION: [c_int; 3] = [11, 2, 1];
+const NEWEST_VERSION: c_int = 12;
 const FORWARD: c_int = -1;
 const INVERSE: c_int = 1;
 
-/// The size of every plan's work area. A transform needs none, but overwrites it all the same,
-/// so that two streams that share a plan or a work area are seen to race.
-const WORK_SIZE: usize = 256;
-
-static PLANS: Handles<Plan> = Handles::new(Error::NotInitialized);
+static PLANS: Handles<Plan> = Handles::new("plan", Error::NotInitialized);
 
 #[derive(Clone, Default)]
 struct Plan {
@@ -39,6 +35,17 @@ struct Plan {
     caller_allocates: bool,
     /// The one property that can be set. It is a hint for tuning, and changes nothing here.
     patient_jit: i64,
+}
+
+impl Plan {
+    fn made(&self) -> Result<Arc<fft::Plan>> {
+        let why = "`plan` has only been created, but must be given to a cufftMakePlan call first";
+        self.transform.clone().ok_or_else(|| Refusal::new(Error::NotInitialized, why))
+    }
+}
+
+fn work_size(problem: &Problem) -> usize {
+    work_bytes(problem.points() * problem.batch)
 }
 
 enum WorkArea {
@@ -65,15 +72,18 @@ fn with_plan<R>(handle: c_int, action: impl FnOnce(&mut Plan) -> Result<R>) -> R
 
 /// Gives a created plan its transform. A plan is made only once.
 fn make(handle: c_int, problem: Problem) -> Result {
-    afford("cuFFT plan", problem.table_bytes())?;
+    afford("cuFFT plan", problem.table_bytes())
+        .map_err(|why| Refusal::new(Error::OutOfMemory, why))?;
+    let bytes = work_size(&problem);
     let (transform, runtime) = (Arc::new(fft::Plan::new(problem)), runtime()?);
     with_plan(handle, |plan| {
         if plan.transform.is_some() {
-            return Err(Status::INVALID_PLAN);
+            let refusal = Refusal::argument("plan", "made already", "a new one from cufftCreate");
+            return Err(refusal.with(Status::INVALID_PLAN));
         }
         if !plan.caller_allocates {
-            let area = runtime.memory.allocate(memory::Kind::Device, plan.device, WORK_SIZE);
-            plan.work_area = Some(Arc::new(WorkArea::Ours(area.ok_or(Status::ALLOC_FAILED)?.base)));
+            let area = runtime.memory.allocate(memory::Kind::Device, plan.device, bytes);
+            plan.work_area = Some(Arc::new(WorkArea::Ours(area.ok_or(Error::OutOfMemory)?.base)));
         }
         plan.transform = Some(transform);
         Ok(())
@@ -88,27 +98,35 @@ fn execute(
     direction: c_int,
 ) -> Result {
     let plan = PLANS.get(handle as usize)?;
-    let transform = plan.transform.ok_or(Status::INVALID_PLAN)?;
-    // Even real data must be aligned as complex values are.
-    let aligned = |&address: &u64| address != 0 && address % (2 * element.size() as u64) == 0;
-    require(data.iter().all(aligned) && matches!(direction, FORWARD | INVERSE))?;
-    if (transform.problem.kind, transform.problem.element) != (kind, element) {
-        return Err(lacks("running a cuFFT plan as another type", Status::INVALID_VALUE));
+    let transform = plan.made()?;
+    for (name, address) in ["idata", "odata"].into_iter().zip(data) {
+        not_null(name, address)?;
+        // Even real data must be aligned as complex values are.
+        aligned(name, address, 2 * element.size() as u64)?;
     }
-    let work_area = plan.work_area.ok_or(Status::NO_WORKSPACE)?;
-    Ok(queue(plan.stream, "cuFFT transform", transform.host_bytes(), move |reach| {
+    let rule = "CUFFT_FORWARD (-1) or CUFFT_INVERSE (1)";
+    require(matches!(direction, FORWARD | INVERSE), "direction", direction, rule)?;
+    let [planned, asked] = [(transform.problem.kind, transform.problem.element), (kind, element)]
+        .map(|(kind, element)| planning::type_name(kind, element));
+    require(planned == asked, "plan", format_args!("for {planned}"), format_args!("for {asked}"))?;
+    let work_area = plan.work_area.ok_or_else(|| {
+        let rule = "given one by cufftSetWorkArea";
+        Refusal::argument("plan", "without a work area", rule).with(Status::NO_WORKSPACE)
+    })?;
+    queue(plan.stream, "cuFFT transform", transform.host_bytes(), move |reach| {
         let (WorkArea::Callers(address) | WorkArea::Ours(address)) = *work_area;
-        reach.write(address, &[0xff; WORK_SIZE])?;
+        reach.write(address, &vec![0xff; work_size(&transform.problem)])?;
         transform.run(reach, data, direction == FORWARD)
-    })?)
+    })
 }
 
 /// Refuses any `cufftProperty` but the one that a plan keeps.
 fn check_property(property: c_int) -> Result {
+    let rule = "NVFFT_PLAN_PROPERTY_INT64_PATIENT_JIT (1)";
     match property {
         1 => Ok(()),
-        2 => Err(Status::NOT_SUPPORTED),
-        _ => Err(Status::INVALID_VALUE),
+        2 => Err(lacks(Status::NOT_SUPPORTED, "property", property, rule)),
+        _ => Err(Refusal::argument("property", property, rule)),
     }
 }
 
@@ -117,38 +135,38 @@ fn set_property(handle: c_int, property: c_int, value: i64) -> Result {
     with_plan(handle, |plan| {
         check_property(property)?;
         if plan.transform.is_some() {
-            return Err(Status::NOT_SUPPORTED);
+            let refusal = Refusal::argument("plan", "made already", "one that is only created");
+            return Err(refusal.with(Status::NOT_SUPPORTED));
         }
         plan.patient_jit = value;
         Ok(())
     })
 }
 
-exports! { failing with Status::INTERNAL_ERROR;
+calls! {
     fn cufftCreate(handle: Out<c_int>) {
-        Ok(handle.given()?.set(create()?)?)
+        give("handle", handle, create()?)
     }
 
     fn cufftDestroy(handle: c_int) {
-        Ok(PLANS.remove(handle as usize)?)
+        PLANS.remove(handle as usize)
     }
 
     fn cufftSetStream(handle: c_int, stream: usize) {
-        Ok(PLANS.with(handle as usize, |plan| plan.stream = stream)?)
+        PLANS.with(handle as usize, |plan| plan.stream = stream)
     }
 
     fn cufftSetAutoAllocation(handle: c_int, automatic: c_int) {
-        Ok(PLANS.with(handle as usize, |plan| plan.caller_allocates = automatic == 0)?)
+        PLANS.with(handle as usize, |plan| plan.caller_allocates = automatic == 0)
     }
 
     fn cufftSetWorkArea(handle: c_int, address: u64) {
         let area = (address != 0).then(|| Arc::new(WorkArea::Callers(address)));
-        Ok(PLANS.with(handle as usize, |plan| plan.work_area = area)?)
+        PLANS.with(handle as usize, |plan| plan.work_area = area)
     }
 
     fn cufftGetSize(handle: c_int, size: Out<usize>) {
-        PLANS.get(handle as usize)?.transform.ok_or(Status::INVALID_PLAN)?;
-        Ok(size.set(WORK_SIZE)?)
+        give("workSize", size, work_size(&PLANS.get(handle as usize)?.made()?.problem))
     }
 
     fn cufftSetPlanPropertyInt64(handle: c_int, property: c_int, value: i64) {
@@ -158,7 +176,7 @@ exports! { failing with Status::INTERNAL_ERROR;
     fn cufftGetPlanPropertyInt64(handle: c_int, property: c_int, value: Out<i64>) {
         let plan = PLANS.get(handle as usize)?;
         check_property(property)?;
-        Ok(value.set(plan.patient_jit)?)
+        give("returnPtrValue", value, plan.patient_jit)
     }
 
     fn cufftResetPlanProperty(handle: c_int, property: c_int) {
@@ -190,10 +208,12 @@ exports! { failing with Status::INTERNAL_ERROR;
     }
 
     fn cufftGetVersion(version: Out<c_int>) {
-        Ok(version.set(VERSION[0] * 1000 + VERSION[1] * 100 + VERSION[2])?)
+        give("version", version, 1000 * version::major("cufft", NEWEST_VERSION))
     }
 
     fn cufftGetProperty(property: c_int, value: Out<c_int>) {
-        Ok(value.set(version_part(VERSION, property).map_err(|_| Status::INVALID_TYPE)?)?)
+        not_null("value", value.address())?;
+        let major = version::major("cufft", NEWEST_VERSION);
+        version::give_part(major, property, value).map_err(|why| why.with(Status::INVALID_TYPE))
     }
 }

@@ -43,7 +43,7 @@ crate::abi::not_supported! { 15;
     cublasDtrsmBatched_64 cublasDtrsm_v2 cublasDtrsm_v2_64 cublasDtrsv_v2 cublasDtrsv_v2_64
     cublasDtrttp cublasDzasum_v2 cublasDzasum_v2_64 cublasDznrm2_v2 cublasDznrm2_v2_64
     cublasGemmBatchedEx_64 cublasGemmEx_64 cublasGemmGroupedBatchedEx cublasGemmGroupedBatchedEx_64
-    cublasGemmStridedBatchedEx_64 cublasGetAtomicsMode cublasGetCudartVersion
+    cublasGemmStridedBatchedEx_64 cublasGetAtomicsMode
     cublasGetEmulationStrategy cublasGetLoggerCallback cublasGetMatrix cublasGetMatrixAsync
     cublasGetMatrixAsync_64 cublasGetMatrix_64 cublasGetSmCountTarget cublasGetVector
     cublasGetVectorAsync cublasGetVectorAsync_64 cublasGetVector_64 cublasIamaxEx cublasIamaxEx_64

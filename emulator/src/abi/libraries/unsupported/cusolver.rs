@@ -114,7 +114,7 @@ crate::abi::not_supported! { 9;
     cusolverDnZsytri cusolverDnZsytri_bufferSize cusolverDnZungbr cusolverDnZungbr_bufferSize
     cusolverDnZungqr cusolverDnZungqr_bufferSize cusolverDnZungtr cusolverDnZungtr_bufferSize
     cusolverDnZunmqr cusolverDnZunmqr_bufferSize cusolverDnZunmtr cusolverDnZunmtr_bufferSize
-    cusolverGetProperty cusolverGetVersion cusolverRfAccessBundledFactorsDevice cusolverRfAnalyze
+    cusolverRfAccessBundledFactorsDevice cusolverRfAnalyze
     cusolverRfBatchAnalyze cusolverRfBatchRefactor cusolverRfBatchResetValues
     cusolverRfBatchSetupHost cusolverRfBatchSolve cusolverRfBatchZeroPivot cusolverRfCreate
     cusolverRfDestroy cusolverRfExtractBundledFactorsHost cusolverRfExtractSplitFactorsHost

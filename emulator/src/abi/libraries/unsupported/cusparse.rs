@@ -73,8 +73,8 @@ crate::abi::not_supported! { 10;
     cusparseDpruneDense2csrByPercentage_bufferSizeExt cusparseDpruneDense2csrNnz
     cusparseDpruneDense2csrNnzByPercentage cusparseDpruneDense2csr_bufferSizeExt cusparseDroti
     cusparseDsctr cusparseGather cusparseGetColorAlgs cusparseGetMatDiagType cusparseGetMatFillMode
-    cusparseGetMatIndexBase cusparseGetMatType cusparseGetPointerMode cusparseGetProperty
-    cusparseGetStream cusparseGetVersion cusparseLoggerForceDisable cusparseLoggerOpenFile
+    cusparseGetMatIndexBase cusparseGetMatType cusparseGetPointerMode
+    cusparseGetStream cusparseLoggerForceDisable cusparseLoggerOpenFile
     cusparseLoggerSetCallback cusparseLoggerSetFile cusparseLoggerSetLevel cusparseLoggerSetMask
     cusparseRot cusparseSDDMM cusparseSDDMM_bufferSize cusparseSDDMM_preprocess cusparseSaxpyi
     cusparseSbsr2csr cusparseSbsric02 cusparseSbsric02_analysis cusparseSbsric02_bufferSize

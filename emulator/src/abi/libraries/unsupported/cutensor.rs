@@ -5,7 +5,7 @@ crate::abi::not_supported! { 15;
     cutensorCreateBlockSparseTensorDescriptor cutensorCreateContractionTrinary
     cutensorCreateElementwiseBinary cutensorCreateElementwiseTrinary cutensorCreatePermutation
     cutensorCreateReduction cutensorDestroyBlockSparseTensorDescriptor
-    cutensorElementwiseBinaryExecute cutensorElementwiseTrinaryExecute cutensorGetCudartVersion
+    cutensorElementwiseBinaryExecute cutensorElementwiseTrinaryExecute
     cutensorHandleReadPlanCacheFromFile cutensorHandleResizePlanCache
     cutensorHandleWritePlanCacheToFile cutensorLoggerForceDisable cutensorLoggerOpenFile
     cutensorLoggerSetCallback cutensorLoggerSetFile cutensorLoggerSetLevel cutensorLoggerSetMask
