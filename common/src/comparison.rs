@@ -1,8 +1,8 @@
 //! A tuned kernel beside the book's version and a peer. `cargo xtask bench` reads the metrics.
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
-use crate::{Counters, Lab, Shim, Table, cell};
+use crate::{Counters, Lab, Shim, Table, cell, is_skip, skip};
 
 /// What a version stands for in a [`Comparison`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,18 +60,21 @@ impl Comparison {
         needed.map_err(|why| self.missing = Some((name.into(), format!("{why:#}")))).ok()
     }
 
-    /// The same, for a peer that is a [`Shim`].
+    /// The same, for a peer that is a [`Shim`]. One that does not compile fails the program.
     pub fn peer_shim(
         &mut self,
-        lab: &Lab,
+        lab: &mut Lab,
         name: &str,
         source: &'static str,
         options: &[&str],
     ) -> Option<Shim> {
         let shim = match lab.is_emulated() {
-            true => Err(anyhow!("it needs a GPU")),
+            true => skip("it needs a GPU"),
             false => Shim::load(&lab.context(), source, options),
         };
+        if let Some(why) = shim.as_ref().err().filter(|why| !is_skip(why)) {
+            lab.results.failures.push(format!("{name}: {why:#}"));
+        }
         self.peer_needs(name, shim)
     }
 

@@ -40,13 +40,13 @@ mod table;
 pub use comparison::{Comparison, Role};
 pub use emulator::settings::Check;
 pub use kernel::{Argument, Dims, Kernel, Launch, Module, cover, shape};
-pub use lab::{Bytes, Lab, Sizes, Timing, Tolerance};
+pub use lab::{Bytes, Lab, Mark, Sizes, Timing, Tolerance};
 pub use program::Program;
 pub use real::{Precision, Real};
 pub use report::{Counters, Finding};
 pub use runner::{Ranks, run, run_on_ranks};
 pub use shim::Shim;
-pub use stop::{refuse, skip};
+pub use stop::{is_skip, refuse, skip};
 pub use table::{Table, cell};
 
 /// What the xtask shares with the runner. It is no part of the lessons' interface.

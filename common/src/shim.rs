@@ -14,6 +14,7 @@ use emulator::files;
 use libloading::Library;
 
 use crate::machine::platform::end_with_parent;
+use crate::skip;
 
 /// A shared library that nvcc has made from one file. It dereferences to libloading's library.
 ///
@@ -22,7 +23,7 @@ pub struct Shim(ManuallyDrop<Library>);
 
 impl Shim {
     /// Loads `source`, compiled for this GPU with these further `options` for nvcc. It is compiled
-    /// once, and kept beside the running program.
+    /// once, and kept beside the running program. If there is no nvcc, the error is a skip.
     pub fn load(context: &CudaContext, source: &'static str, options: &[&str]) -> Result<Self> {
         let (major, minor) = context.compute_capability()?;
         let target = format!("-arch=sm_{major}{minor}");
@@ -80,8 +81,13 @@ fn compile(source: &str, options: &[&str], folder: &Path) -> Result<()> {
     fs::write(folder.join("shim.cu"), source)?;
     let mut nvcc = Command::new("nvcc");
     nvcc.args(options).args(["-shared", "-Xcompiler", "-fPIC", "shim.cu", "-o", "shim.so"]);
-    let output = end_with_parent(&mut nvcc).current_dir(folder).output();
-    let output = output.context("cannot run nvcc, which comes with the CUDA toolkit")?;
-    ensure!(output.status.success(), "nvcc failed: {}", String::from_utf8_lossy(&output.stderr));
+    let output = end_with_parent(&mut nvcc).current_dir(folder).output().or_else(|why| {
+        skip(format_args!("cannot run nvcc, which comes with the CUDA toolkit: {why}"))
+    })?;
+    ensure!(
+        output.status.success(),
+        "nvcc failed; mend what it says, or take it off PATH to run without it: {}",
+        String::from_utf8_lossy(&output.stderr).trim_end()
+    );
     Ok(())
 }

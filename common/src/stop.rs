@@ -26,6 +26,11 @@ pub fn skip<T>(why: impl Display) -> anyhow::Result<T> {
     Err(Stop::Skip(why.to_string()).into())
 }
 
+/// Whether `error` only says that something optional is missing.
+pub fn is_skip(error: &anyhow::Error) -> bool {
+    matches!(error.downcast_ref(), Some(Stop::Skip(_)))
+}
+
 /// Return this to turn down the user's options, with exit status 2. Say what would be accepted.
 pub fn refuse<T>(why: impl Display) -> anyhow::Result<T> {
     Err(Stop::Usage(why.to_string()).into())

@@ -1,7 +1,7 @@
 // A kernel that would like many registers, with and without a limit on them.
 // Launch enough threads to cover n elements.
 
-constexpr int WINDOW = 32;
+constexpr int WINDOW = 96;
 
 struct Summary {
     int sum, above_mean;
@@ -26,8 +26,9 @@ extern "C" __global__ void unbounded(const int* in, Summary* out, unsigned n) {
     summarise(in, out, n);
 }
 
-// Blocks will have at most 1024 threads, and two of them should fit on a multiprocessor.
-extern "C" __global__ void __launch_bounds__(1024, 2)
+// Blocks will have at most 256 threads, and four of them should fit on a multiprocessor. That is
+// 1024 threads, which every GPU has room for. A bound that asks for too many is ignored.
+extern "C" __global__ void __launch_bounds__(256, 4)
     bounded(const int* in, Summary* out, unsigned n) {
     summarise(in, out, n);
 }

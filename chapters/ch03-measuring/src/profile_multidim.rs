@@ -5,8 +5,8 @@
 use std::iter::zip;
 
 use anyhow::Result;
-use common::Tolerance::Absolute;
-use common::{Bytes, Lab, Sizes, Table, cell, cover};
+use common::{Bytes, Lab, Mark, Sizes, Table, cell, cover};
+use cudarc::driver::CudaEvent;
 use kernels::ch01::INCREMENT;
 
 use crate::events::{ms_heading, timestamp};
@@ -38,27 +38,35 @@ fn profile(lab: &mut Lab, a: &[i32], nx: usize) -> Result<(Table, [f64; 2])> {
     let mut a_dev = stream.alloc_zeros::<i32>(a.len())?;
     let mut results = vec![UNTOUCHED; a.len()];
 
-    let start = timestamp(&stream)?;
+    // The mark lets the emulator say what was queued between two events.
+    let stamp = || -> Result<(CudaEvent, Mark)> { Ok((timestamp(&stream)?, lab.mark()?)) };
+    let start = stamp()?;
     stream.memcpy_htod(a, &mut a_dev)?;
-    let uploaded = timestamp(&stream)?;
+    let uploaded = stamp()?;
     let launch = kernel.on(&stream).arg(&mut a_dev).arg(&nx).arg(&ny).arg(&B);
     // SAFETY: `a_dev` has `nx * ny` elements, and the spare threads do nothing.
     unsafe { launch.launch(cover((nx, ny), BLOCK)) }?;
-    let computed = timestamp(&stream)?;
+    let computed = stamp()?;
     stream.memcpy_dtoh(&a_dev, &mut results)?;
-    let end = timestamp(&stream)?;
+    let end = stamp()?;
     lab.check_all(format!("{nx} x {ny}"), &results, a.iter().map(|a| a + B));
 
     let [up, down] = mib_moved(&results);
-    let phases = [("upload", Some(up)), ("kernel", None), ("download", Some(down))];
-    let (total, mut sum) = (f64::from(start.elapsed_ms(&end)?), 0.0);
+    let phases = [
+        ("upload", Some(up), "copy from host to device"),
+        ("kernel", None, kernel.name()),
+        ("download", Some(down), "copy from device to host"),
+    ];
+    let total = f64::from(start.0.elapsed_ms(&end.0)?);
     let mut table = Table::new(["phase", "MiB copied", ms_heading(lab), "share"]);
-    for ((phase, mib), events) in zip(phases, [start, uploaded, computed, end].windows(2)) {
-        let ms = f64::from(events[0].elapsed_ms(&events[1])?);
+    let stamps = [start, uploaded, computed, end];
+    for ((phase, mib, work), [(start, from), (end, to)]) in zip(phases, stamps.array_windows()) {
+        let ms = f64::from(start.elapsed_ms(end)?);
         table.row([phase, &cell(mib, 2), &cell(ms, 3), &format!("{:.0}%", 100.0 * ms / total)]);
-        sum += ms;
+        if let Some(timed) = lab.queued_between(*from, *to)? {
+            lab.check_all(format!("the work timed as the {phase}"), &timed, [work.to_owned()]);
+        }
     }
-    lab.check_close("the sum of the phases, in ms", sum, total, Absolute(0.01));
     Ok((table, [up, down]))
 }
 

@@ -73,6 +73,20 @@ impl Experiment {
     }
 }
 
+/// The emulator never reorders, but within one kernel it sees whether anything forbids that.
+/// Without the writer's fence it finds a race here, and without the reader's it warns.
+fn hand_over(lab: &mut Lab) -> Result<()> {
+    let (stream, kernel) = (lab.stream(), lab.kernel(THREADFENCE, "hand_over")?);
+    let (mut a_dev, mut b_dev) = (stream.alloc_zeros::<f32>(1)?, stream.alloc_zeros::<f32>(1)?);
+    let mut flag_dev = stream.alloc_zeros::<u32>(1)?;
+    let launch = kernel.on(&stream).arg(&mut a_dev).arg(&mut b_dev).arg(&mut flag_dev);
+    // SAFETY: the kernel touches one element of each.
+    unsafe { launch.launch(shape(2, 1)) }?;
+    lab.check_all("the flag after a hand-over", &stream.clone_dtoh(&flag_dev)?, [0]);
+    lab.check_eq("warnings about the hand-over", lab.warnings()?.len(), 0);
+    Ok(())
+}
+
 pub fn run(lab: &mut Lab) -> Result<()> {
     lab.needs(|n| Bytes { host: 4 * n, device: 8 * n });
     let n = lab.size(Sizes { gpu: 10_240_000, emulator: 12_345, max: 1 << 24 })?;
@@ -106,5 +120,5 @@ pub fn run(lab: &mut Lab) -> Result<()> {
     stream.synchronize()?;
     experiment.start_reader(true)?;
     lab.check("the reader notices a planted b without a", experiment.flag_is_raised()?);
-    Ok(())
+    hand_over(lab)
 }

@@ -21,7 +21,7 @@ pub fn run(lab: &mut Lab) -> Result<()> {
             columns.push((Stream::new(lab, placement)?, filled(lab, n, f32::NAN)?));
         }
 
-        let mut timeline = Timeline::default();
+        let mut timeline = Timeline::new(lab)?;
         for (i, (stream, column_dev)) in zip(1.., &mut columns) {
             timeline.note(format!("kernel {i}"), stream, |s| loops.count(s, column_dev))?;
         }
@@ -35,6 +35,7 @@ pub fn run(lab: &mut Lab) -> Result<()> {
             lab.check_all(format!("column {i}, {kind}"), &column, counting(n));
         }
 
+        timeline.check_steps(lab, if kind == Blocking { &[1, 1, 2, 3, 3, 3] } else { &[1; 6] })?;
         let ran = timeline.draw(lab)?;
         if kind == Blocking {
             let (earlier, third, later) = (&ran[..2], ran[2], &ran[3..]);

@@ -19,7 +19,7 @@ pub fn run(lab: &mut Lab) -> Result<()> {
         let stream = Stream::new(lab, kind)?;
         let (mut a_dev, mut b_dev) = (filled(lab, n, f32::NAN)?, filled(lab, n, f32::NAN)?);
 
-        let mut timeline = Timeline::default();
+        let mut timeline = Timeline::new(lab)?;
         timeline.note("b = k", &stream, |s| loops.count(s, &mut b_dev))?;
         timeline.note("upload a", &null, |s| Ok(s.memcpy_htod(&a, &mut a_dev)?))?;
 
@@ -30,6 +30,7 @@ pub fn run(lab: &mut Lab) -> Result<()> {
         lab.check_all(format!("b, {kind}"), &null.clone_dtoh(&b_dev)?, counting(n));
         lab.check_all(format!("a, {kind}"), &null.clone_dtoh(&a_dev)?, &a);
 
+        timeline.check_steps(lab, if kind == NonBlocking { &[1, 1] } else { &[1, 2] })?;
         let ran = timeline.draw(lab)?;
         if kind != NonBlocking {
             lab.check(format!("the upload follows the {kind} stream"), ran[0].precedes(ran[1]));

@@ -23,7 +23,7 @@ pub fn run(lab: &mut Lab) -> Result<()> {
         let array = || filled(lab, n, f32::NAN);
         let (mut a_dev, mut b_dev, mut c_dev) = (array()?, array()?, array()?);
 
-        let mut timeline = Timeline::default();
+        let mut timeline = Timeline::new(lab)?;
         timeline.note("a = k", &first, |s| loops.count(s, &mut a_dev))?;
         let a_is_ready = first.record_event(None)?;
         timeline.note("b = a + 1", &first, |s| loops.offset(s, &mut b_dev, &a_dev, 1.0))?;
@@ -41,6 +41,7 @@ pub fn run(lab: &mut Lab) -> Result<()> {
         lab.check_all(format!("{waiter:?} waits: c"), &c, counting(n).map(|k| k + 2.0));
 
         println!("{waiter:?} waits");
+        timeline.check_steps(lab, &[1, 2, 2])?;
         let ran = timeline.draw(lab)?;
         lab.check("c follows a", ran[0].precedes(ran[2]));
     }

@@ -37,7 +37,7 @@ fn increment(lab: &mut Lab, loops: &Loops, what: &str, a: &[f32]) -> Result<Time
     let pieces = a.chunks(a.len() / CHUNKS);
     let mut chunks: Vec<_> = pieces.map(|piece| Chunk::new(lab, piece)).collect::<Result<_>>()?;
 
-    let mut timeline = Timeline::default();
+    let mut timeline = Timeline::new(lab)?;
     for (i, Chunk { host, device, stream }) in zip(1.., &mut chunks) {
         timeline.note(format!("upload {i}"), stream, |s| Ok(s.memcpy_htod(host, device)?))?;
         timeline.note(format!("add {i}"), stream, |s| loops.add_value(s, device, 1.0))?;
@@ -59,6 +59,8 @@ pub fn run(lab: &mut Lab) -> Result<()> {
     let (loops, n) = loops::set_up(lab)?;
     increment(lab, &loops, "a ramp + 1", &Vec::from_iter(counting(CHUNKS * n)))?;
     let timeline = increment(lab, &loops, "ones + 1", &vec![1.0; CHUNKS * n])?;
+    // No chunk waits for another.
+    timeline.check_steps(lab, &[1, 2, 3].repeat(CHUNKS))?;
     timeline.draw(lab)?;
     Ok(())
 }

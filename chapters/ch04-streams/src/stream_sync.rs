@@ -16,7 +16,7 @@ pub fn run(lab: &mut Lab) -> Result<()> {
     let (first, second, third) = (stream()?, stream()?, stream()?);
     let (mut a_dev, mut b_dev, mut c_dev) = (array()?, array()?, array()?);
 
-    let mut timeline = Timeline::default();
+    let mut timeline = Timeline::new(lab)?;
     timeline.note("a = k", &first, |s| loops.count(s, &mut a_dev))?;
     timeline.note("b = k", &second, |s| loops.count(s, &mut b_dev))?;
     timeline.note("c = 1 / k", &third, |s| loops.reciprocals(s, &mut c_dev))?;
@@ -31,6 +31,7 @@ pub fn run(lab: &mut Lab) -> Result<()> {
     lab.check_all("a", &a, counting(n).map(|k| 2.0 * k));
     lab.check_all_close("c", &c, counting(n).map(f32::recip), Ulps(1));
 
+    timeline.check_steps(lab, &[1, 1, 1, 2])?;
     let ran = timeline.draw(lab)?;
     lab.check("the sum follows a and b", ran[0].precedes(ran[3]) && ran[1].precedes(ran[3]));
     Ok(())

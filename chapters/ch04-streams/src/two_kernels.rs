@@ -18,7 +18,7 @@ pub fn run(lab: &mut Lab) -> Result<()> {
         let (first, second) = (Stream::new(lab, one)?, Stream::new(lab, other)?);
         let (mut a_dev, mut b_dev) = (filled(lab, n, 1.0)?, filled(lab, n, 1.0)?);
 
-        let mut timeline = Timeline::default();
+        let mut timeline = Timeline::new(lab)?;
         timeline.note("a += k", &first, |s| loops.add_count(s, &mut a_dev, 1.0))?;
         timeline.note("b -= k", &second, |s| loops.add_count(s, &mut b_dev, -1.0))?;
 
@@ -27,6 +27,7 @@ pub fn run(lab: &mut Lab) -> Result<()> {
         lab.check_all(format!("a, {one} and {other}"), &a, counting(n).map(|k| 1.0 + k));
         lab.check_all(format!("b, {one} and {other}"), &b, counting(n).map(|k| 1.0 - k));
 
+        timeline.check_steps(lab, if other == Null { &[1, 2] } else { &[1, 1] })?;
         let ran = timeline.draw(lab)?;
         if other == Null {
             lab.check(format!("a {one} stream holds up the null stream"), ran[0].precedes(ran[1]));

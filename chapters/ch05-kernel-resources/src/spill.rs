@@ -4,14 +4,13 @@
 
 use anyhow::Result;
 use common::{Bytes, Lab, Sizes, Table, cell, cover};
-use cudarc::driver::sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR;
 use kernels::ch05::SPILL;
 
-const WINDOW: usize = 32;
-const BLOCK: usize = 1024;
+const WINDOW: usize = 96;
+const BLOCK: usize = 256;
 
-/// `__launch_bounds__(1024, 2)` in PTX.
-const BOUNDS: [&str; 2] = [".maxntid 1024, 1, 1", ".minnctapersm 2"];
+/// `__launch_bounds__(256, 4)` in PTX.
+const BOUNDS: [&str; 2] = [".maxntid 256, 1, 1", ".minnctapersm 4"];
 
 /// The sum of the window after element `i`, and how many of its values are above its mean.
 fn reference(a: &[i32], i: usize) -> [i32; 2] {
@@ -55,10 +54,14 @@ pub fn run(lab: &mut Lab) -> Result<()> {
     }
     println!("{table}");
 
-    let threads = lab.context().attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR)?;
-    if !lab.is_emulated() && threads >= 2048 {
-        let registers = lab.kernel(SPILL, "bounded")?.num_regs()?;
-        lab.check("2048 threads share 65536 registers, so each has at most 32", registers <= 32);
+    if !lab.is_emulated() {
+        let (unbounded, bounded) = (lab.kernel(SPILL, "unbounded")?, lab.kernel(SPILL, "bounded")?);
+        lab.check(
+            "1024 threads share 65536 registers, so each has at most 64",
+            bounded.num_regs()? <= 64,
+        );
+        lab.check("the bounded kernel spills", bounded.local_size_bytes()? > 0);
+        lab.check_eq("the unbounded kernel's local bytes", unbounded.local_size_bytes()?, 0);
     }
     Ok(())
 }

@@ -70,9 +70,14 @@ pub fn run(lab: &mut Lab) -> Result<()> {
         // Neither side may keep the right answer from the round before.
         output.fill(f64::NAN);
         main.memset_zeros(&mut a_dev)?;
+        let start = lab.mark()?;
         let ms = lab.time(|| pipeline(&kernel, &workers, input, &mut a_dev, output))?.ms();
         main.synchronize()?;
 
+        if let Some(steps) = lab.steps_since(start)? {
+            // However many chunks there are, none waits for another.
+            lab.check_eq(format!("the steps of {count} streams"), steps.iter().max(), Some(&3));
+        }
         let (serial_output, serial_ms) = serial.get_or_insert_with(|| (output.to_vec(), ms));
         if count == 1 {
             let sums = x.iter().copied().map(reference);

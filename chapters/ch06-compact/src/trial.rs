@@ -4,7 +4,7 @@ use std::any::type_name;
 use std::fmt::Debug;
 
 use algorithms::{Compaction, Scan};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use common::{Bytes, Lab, Sizes};
 use cudarc::driver::{DeviceRepr, ValidAsZeroBits};
 use rand::rngs::SmallRng;
@@ -92,7 +92,11 @@ pub fn run(lab: &mut Lab, scan: Scan) -> Result<()> {
 
 /// Prints what the latest launch of `kernel` did in shared memory, and gives its bank conflicts.
 pub fn bank_conflicts(lab: &mut Lab, kernel: &str) -> Result<Option<u64>> {
-    let Some(counters) = lab.counters_of(kernel)?.pop() else { return Ok(None) };
+    if !lab.is_emulated() {
+        return Ok(None);
+    }
+    let counters =
+        lab.counters_of(kernel)?.pop().with_context(|| format!("`{kernel}` never ran"))?;
     let requests = counters.shared_load_requests + counters.shared_store_requests;
     let conflicts = counters.bank_conflicts();
     println!(

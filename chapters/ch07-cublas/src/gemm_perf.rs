@@ -3,12 +3,25 @@
 //! `cargo run --release -p ch07-cublas -- gemm-perf`
 
 use anyhow::Result;
-use common::dense::{DeviceMatrix, LargeProduct, gemm};
+use common::dense::{DeviceMatrix, HostMatrix, LargeProduct, gemm};
 use common::{Lab, Real, Table, cell};
 use cudarc::cublas::sys::cublasMath_t::{self, CUBLAS_DEFAULT_MATH, CUBLAS_TF32_TENSOR_OP_MATH};
 use cudarc::cublas::{CudaBlas, Gemm, sys};
 use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
+
+/// Whether products round their inputs to TF32, which cannot tell 1 + 2⁻¹² from 1.
+fn rounds_to_tf32<T: Real>(lab: &Lab, blas: &CudaBlas) -> Result<bool>
+where
+    CudaBlas: Gemm<T>,
+{
+    // cuBLAS may not bother with tensor cores for a small product.
+    let (stream, n) = (lab.stream(), lab.by_device(1024, 16));
+    let a = HostMatrix::from_fn([n, n], |_, _| T::of(1.0 + 1.0 / 4096.0)).to_device(&stream)?;
+    let mut c = DeviceMatrix::zeros(&stream, [n, n])?;
+    gemm(blas, T::one(), &a, &a, T::zero(), &mut c)?;
+    Ok(c.to_host()?[[0, 0]] == T::of(n as f64))
+}
 
 /// Checks and times products of `T` in one math mode, and adds their rows to `table`.
 fn measure<T: Real>(
@@ -26,6 +39,11 @@ where
     let blas = CudaBlas::new(lab.stream())?;
     // SAFETY: the handle is alive.
     unsafe { sys::cublasSetMathMode(*blas.handle(), mode) }.result()?;
+
+    // A tolerance that allows TF32 would let plain f32 pass as well.
+    let expected = name == "tf32" && lab.context().compute_capability()? >= (8, 0);
+    let rounds = rounds_to_tf32::<T>(lab, &blas)?;
+    lab.check_eq(format!("whether the {name} product rounds to TF32"), rounds, expected);
 
     for product in products {
         let [m, n, _] = product.sizes;

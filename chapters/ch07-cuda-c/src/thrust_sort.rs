@@ -6,7 +6,7 @@
 use std::fmt::Debug;
 
 use anyhow::Result;
-use common::{Bytes, Lab, Sizes, cover};
+use common::{Bytes, Lab, Sizes, cover, is_skip};
 use cudarc::driver::{CudaSlice, DeviceRepr};
 use kernels::ch07::SORT;
 use rand::rngs::SmallRng;
@@ -90,7 +90,8 @@ pub fn run(lab: &mut Lab) -> Result<()> {
     } else {
         match Thrust::load(&lab.context()) {
             Ok(thrust) => sorters.push(("Thrust", Sorter::Thrust(thrust))),
-            Err(why) => println!("Thrust is left out: {why:#}."),
+            Err(why) if is_skip(&why) => println!("Thrust is left out: {why:#}."),
+            Err(why) => return Err(why),
         }
     }
 

@@ -70,7 +70,11 @@ pub fn run(lab: &mut Lab) -> Result<()> {
     for &(mode, blocking) in if lab.flag("blocking") { &modes[..1] } else { &modes } {
         let owners = gpus.iter().map(|gpu| Owner::new(gpu, slabs, gpus.len()));
         let mut owners = owners.collect::<Result<Vec<_>>>()?;
+        let start = lab.mark()?;
         transpose(&inputs, &mut owners, blocking)?;
+        if let Some(steps) = lab.steps_since(start)?.filter(|_| !blocking) {
+            lab.check("a tile waits only for its own copy", steps.iter().all(|&step| step <= 2));
+        }
         for (p, Owner { output, .. }) in owners.iter().enumerate() {
             let got = output.stream().clone_dtoh(output)?;
             lab.check_all(format!("{mode}, slab {p}"), &got, slabs.counting_transposed(p));

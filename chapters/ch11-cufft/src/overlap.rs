@@ -16,6 +16,9 @@ const SIZES: Sizes = Sizes { gpu: 512, emulator: 40, max: 4096 };
 /// The host holds three times this many complex values: 6 GiB.
 const MAX_VALUES: usize = 1 << 28;
 
+/// The steps of one convolution: two uploads, three transforms, the product and the download.
+const STEPS: usize = 7;
+
 type Work = fn(&mut Pipeline, &mut Job) -> Result<()>;
 
 /// Deals the jobs out to the pipelines in turn. Gives the time in ms, if it is a GPU's.
@@ -105,7 +108,17 @@ pub fn run(lab: &mut Lab) -> Result<()> {
     }
 
     for (name, streams) in [("serial", 1), ("overlapped", streams)] {
+        let start = lab.mark()?;
         let ms = pass(lab, name, &mut pipelines[..streams], &mut jobs, Pipeline::convolve)?;
+        if let Some(steps) = lab.steps_since(start)? {
+            // A job waits only for the one before it in its own stream.
+            let expected = STEPS * planes.div_ceil(streams);
+            lab.check_eq(
+                format!("the steps of the {name} pass"),
+                steps.iter().max(),
+                Some(&expected),
+            );
+        }
         record(lab, name, streams, ms);
         for (index, (job, expected)) in jobs.iter().zip(&shifted).enumerate() {
             let (got, expected) = (job.result.as_slice()?.as_flattened(), expected.as_flattened());

@@ -5,6 +5,7 @@ mod checks;
 mod compare;
 mod memory;
 mod options;
+mod order;
 mod timing;
 
 use std::cell::{Cell, OnceCell, RefCell};
@@ -18,6 +19,7 @@ use emulator::settings::Settings;
 use kernels::Source;
 pub use memory::Bytes;
 pub use options::Sizes;
+pub use order::Mark;
 use serde_json::{Map, Value};
 pub use timing::Timing;
 

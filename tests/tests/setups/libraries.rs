@@ -54,6 +54,21 @@ fn a_library_that_does_not_load_names_what_it_lacks() {
 }
 
 #[test]
+fn cuda_cpp_that_does_not_compile_fails_its_program() {
+    let (failing, bare) =
+        (Machine::with_gpu().with("bin/nvcc", "/bin/false".as_ref()), Machine::with_gpu());
+    for (lesson, program) in [("ch07-cuda-c", "thrust-sort"), ("ch09-reductions", "sum-tuned")] {
+        let on = |machine: &Machine| {
+            run(machine.command(lesson, program).arg("--size=100").env("PATH", machine.path("bin")))
+        };
+        let ended = on(&failing);
+        ended.assert(1, "Program Failed");
+        assert!(ended.stdout.contains("nvcc failed"), "{ended}");
+        on(&bare).assert(0, "cannot run nvcc");
+    }
+}
+
+#[test]
 fn a_missing_peer_is_named_and_not_timed() {
     let machine = Machine::with_gpu();
     for (lesson, program, cause) in [
