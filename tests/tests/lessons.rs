@@ -28,6 +28,9 @@ const TESTS: [(&str, Test); 9] = [
 /// Narrowed to 32 bits, or squared, this size would be small.
 const HUGE: usize = (1 << 63) + 1;
 
+/// A program may want a least size or a multiple of something, but takes one within this distance.
+const LONGEST_GAP: usize = 128;
+
 fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     let arguments = Arguments::from_args();
     let wanted = std::env::var("WORKBOOK_LESSONS").unwrap_or_default();
@@ -80,7 +83,13 @@ impl Subject {
 /// Runs on a GPU if there is one, as a learner's `cargo run` would.
 fn passes(subject: &Subject) -> Outcome {
     let ended = run(subject.lesson.command().arg(&subject.program.name));
-    expect("a pass", &ended, has_passed(&ended))
+    let Some(reason) = skip_reason(&ended) else {
+        return expect("a pass with no warning", &ended, has_passed_cleanly(&ended));
+    };
+    // A GPU may lack a library or a feature, but the emulator lacks none.
+    let emulated = run(&mut subject.emulated());
+    expect("a pass with no warning", &emulated, has_passed_cleanly(&emulated))?;
+    Ok(Completion::ignored_with(reason))
 }
 
 /// The emulator's own checks are off here, so that the program's have to notice.
@@ -105,7 +114,8 @@ fn fails_each_allocation(subject: &Subject, most: usize) -> Outcome {
     Ok(Completion::Completed)
 }
 
-/// A huge size is refused before the device allocates anything. Each of `sizes` passes or is refused.
+/// A huge size is refused before the device allocates anything. Each of `sizes` passes, or else
+/// is refused, and then the nearest size that the program takes passes.
 fn takes_or_refuses_sizes(subject: &Subject, sizes: &[usize]) -> Outcome {
     let sized = |size: usize, injection| {
         run(subject.emulated().arg(format!("--size={size}")).env("WORKBOOK_INJECT", injection))
@@ -117,15 +127,18 @@ fn takes_or_refuses_sizes(subject: &Subject, sizes: &[usize]) -> Outcome {
     }
     let starved = sized(HUGE, "alloc:1");
     expect("the refusal to come first", &starved, has_failed(&starved, 2))?;
-    for &size in sizes {
-        let ended = sized(size, "");
-        expect(
-            &format!("--size {size} to pass"),
-            &ended,
-            has_passed(&ended) || has_failed(&ended, 2),
-        )?;
-    }
-    Ok(Completion::Completed)
+    subject.if_sized(|limit| {
+        let limit: usize = limit.parse()?;
+        for &size in sizes.iter().filter(|&&size| size <= limit) {
+            let mut nearby: Vec<usize> = (1..size + LONGEST_GAP).collect();
+            nearby.sort_by_key(|near| near.abs_diff(size));
+            let mut tries = nearby.into_iter().map(|near| (near, sized(near, "")));
+            let taken = tries.find(|(_, ended)| !has_failed(ended, 2));
+            let (size, ended) = taken.ok_or(format!("every size near {size} is refused"))?;
+            expect(&format!("--size {size} to pass"), &ended, has_passed_cleanly(&ended))?;
+        }
+        Ok(Completion::Completed)
+    })
 }
 
 /// What `Lab::needs` says is what the program allocates, or else the audit fails it.
@@ -188,15 +201,25 @@ fn has_passed(ended: &Ended) -> bool {
     ended.status == Some(0) && last_line(ended) == "Program Passed"
 }
 
+/// Only a program that shows a mistake on purpose, and so has a finding, may draw a warning.
+fn has_passed_cleanly(ended: &Ended) -> bool {
+    has_passed(ended) && (!ended.stderr.contains("warning[") || ended.stderr.contains("error["))
+}
+
+fn skip_reason(ended: &Ended) -> Option<&str> {
+    last_line(ended).strip_prefix("Program Skipped: ").filter(|_| ended.status == Some(0))
+}
+
 fn has_failed(ended: &Ended, status: i32) -> bool {
     ended.status == Some(status) && last_line(ended) == "**** Program Failed ****"
 }
 
-/// A program that is skipped shows as ignored, with its reason, and never as passed.
+/// A skip fails the test. Only a lesson that was built without MPI shows as ignored; its own tests
+/// run it with MPI.
 fn expect(what: &str, ended: &Ended, happened: bool) -> Outcome {
-    match last_line(ended).strip_prefix("Program Skipped: ") {
-        Some(reason) if ended.status == Some(0) => Ok(Completion::ignored_with(reason)),
-        _ if happened => Ok(Completion::Completed),
+    match skip_reason(ended) {
+        Some(reason) if reason.contains("--features mpi") => Ok(Completion::ignored_with(reason)),
+        None if happened => Ok(Completion::Completed),
         _ => Err(format!("expected {what}, but got {ended}").into()),
     }
 }
