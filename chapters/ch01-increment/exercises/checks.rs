@@ -18,7 +18,7 @@ pub fn triple(t: &mut Trial) -> Result<()> {
 }
 
 pub fn add_arrays(t: &mut Trial) -> Result<()> {
-    for (n, block) in RAGGED.into_iter().flat_map(|n| [(n, 256), (n, 96)]) {
+    for (n, block) in RAGGED.into_iter().flat_map(|n| [(n, 256), (n, 96), (n, 1024)]) {
         let (a, b, c) = (t.random::<f32>(n)?, t.random::<f32>(n)?, t.output(n)?);
         t.launch(cover(n, block), &[&c, &a, &b, &n])?;
         t.expect("c", &c, (0..n).map(|i| a[i] + b[i]))?;

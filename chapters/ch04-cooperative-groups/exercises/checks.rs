@@ -11,7 +11,8 @@ pub fn tile_sums(t: &mut Trial) -> Result<()> {
         t.at_most(Cost::Sectors, 3 * n + 8, fault)?;
         t.at_most(Cost::Atomics, n, fault)?;
     }
-    Ok(())
+    let meets_as_tile = ["shfl", "redux", "bar.warp.sync"].iter().any(|op| t.code.contains(op));
+    t.require(meets_as_tile, "the threads of a row should work together as a tile")
 }
 
 pub fn reverse_all(t: &mut Trial) -> Result<()> {

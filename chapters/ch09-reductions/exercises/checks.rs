@@ -15,7 +15,9 @@ fn block_sums(t: &mut Trial, steps: usize) -> Result<()> {
 }
 
 pub fn warp_finish(t: &mut Trial) -> Result<()> {
-    block_sums(t, 2 * FEW_STEPS)
+    block_sums(t, 2 * FEW_STEPS)?;
+    let asks_who_is_here = t.code.contains("activemask");
+    t.require(!asks_who_is_here, "__activemask() names all lanes only while they run in lockstep")
 }
 
 pub fn tree_sum(t: &mut Trial) -> Result<()> {
