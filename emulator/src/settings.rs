@@ -10,6 +10,8 @@ use std::time::Duration;
 pub const CHECK: &str = "WORKBOOK_CHECK";
 /// How many devices the emulator shows.
 pub const DEVICES: &str = "WORKBOOK_DEVICES";
+/// Which of those a program sees, as with NVIDIA's driver.
+pub const VISIBLE_DEVICES: &str = "CUDA_VISIBLE_DEVICES";
 /// A fault to inject: `drop-stores` or `alloc:N`.
 pub const INJECT: &str = "WORKBOOK_INJECT";
 /// The files that records are appended to, separated as in `PATH`.

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::process::Command;
 
-use cudarc::driver::CudaContext;
+use cudarc::driver::{CudaContext, LaunchConfig};
 use serde_json::Value;
 use tests::{binary, run};
 
@@ -74,11 +74,19 @@ fn emulate_fails_when_its_report_takes_no_more() {
 }
 
 #[test]
-fn emulate_fails_when_queued_work_never_runs() {
+fn emulate_fails_when_queued_work_never_runs_or_faults_unseen() {
     const ENDING: &str = "TEST_ENDING";
     if let Ok(ending) = std::env::var(ENDING) {
         let stream = CudaContext::new(0).unwrap().default_stream();
         let _zeros = stream.alloc_zeros::<u8>(4).unwrap();
+        if ending == "trap" {
+            let ptx = ".version 8.4 .target sm_90 .address_size 64 .visible .entry k() { trap; }";
+            let kernel =
+                stream.context().load_module(ptx.into()).unwrap().load_function("k").unwrap();
+            // SAFETY: the kernel takes no arguments.
+            unsafe { stream.launch_builder(&kernel).launch(LaunchConfig::for_num_elems(1)) }
+                .unwrap();
+        }
         if ending == "abrupt" {
             // SAFETY: `_exit` touches no memory.
             unsafe { libc::_exit(0) };
@@ -91,6 +99,7 @@ fn emulate_fails_when_queued_work_never_runs() {
         run(command.env(ENDING, how))
     };
     ending("abrupt").assert(3, "left 1 queued operation unrun");
+    ending("trap").assert(1, "kernel `k` faulted: it ran a `trap`");
     ending("orderly").assert(0, "running 1 test");
 }
 
@@ -98,6 +107,7 @@ fn emulate_fails_when_queued_work_never_runs() {
 fn emulate_shows_several_devices() {
     let mut command = xtask("emulate --devices 3 --");
     run(command.arg(path_of("ch01-device-query")).arg("pci-bus-id")).assert(0, "device 2:");
+    run(command.env("CUDA_VISIBLE_DEVICES", "2")).assert(0, "9.0, at 0000:03:00.0");
 }
 
 #[test]

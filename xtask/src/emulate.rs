@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use clap::{ArgMatches, Command, arg, value_parser};
 use common::internal::{Journal, Report, emulate, end_with_parent, unable};
 use common::refuse;
-use emulator::settings::{self, Checks, MAX_DEVICES, Settings};
+use emulator::settings::{self, Checks, MAX_DEVICES, Settings, VISIBLE_DEVICES};
 use emulator::tally::{Count, Tally};
 
 /// The exit status of a run that ended well, but was not checked or not recorded in full.
@@ -108,6 +108,8 @@ fn prepare(options: &ArgMatches, journal: Option<&Journal>) -> Result<process::C
     }
     let reports = Vec::from_iter(report.as_deref().into_iter().chain(journal.map(Journal::path)));
     emulate(&mut command, &reports).map_err(unable)?;
+    // Whoever asks for the emulator by name means its devices.
+    command.envs(std::env::var_os(VISIBLE_DEVICES).map(|list| (VISIBLE_DEVICES, list)));
 
     // Counting is slow, and a lesson's journal is a report, which would otherwise turn it on.
     let counters_unset = std::env::var_os(settings::COUNTERS).is_none();

@@ -52,6 +52,10 @@ pub fn emulate(command: &mut Command, reports: &[&Path]) -> io::Result<()> {
     if let Ok(roots) = join(source_roots()) {
         command.env(settings::SOURCES, roots);
     }
+    // Unless this process is on the emulator already, the variable is about the machine's GPUs.
+    if !install::is_attached() {
+        command.env_remove(settings::VISIBLE_DEVICES);
+    }
     install::attach(command)
 }
 

@@ -8,6 +8,9 @@ use std::slice;
 
 use crate::runtime::{Error, Result};
 
+const NO_INPUT: &str = "a pointer that it reads from is null or misaligned; pass a valid one";
+const NO_OUTPUT: &str = "there is no room for its result; pass a pointer to some";
+
 /// A pointer to something that the call reads.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -28,7 +31,7 @@ impl<T: Copy> In<T> {
 
     /// An element of the array that it points to.
     pub fn at(self, index: usize) -> Result<T> {
-        Error::InvalidValue.unless(!self.is_null())?;
+        Error::InvalidValue.require(!self.is_null(), NO_INPUT)?;
         // SAFETY: the caller's promise.
         Ok(unsafe { self.0.add(index).read_unaligned() })
     }
@@ -37,7 +40,7 @@ impl<T: Copy> In<T> {
         if len == 0 {
             return Ok(&[]);
         }
-        Error::InvalidValue.unless(!self.is_null() && self.0.is_aligned())?;
+        Error::InvalidValue.require(!self.is_null() && self.0.is_aligned(), NO_INPUT)?;
         // SAFETY: the caller's promise, which lasts as long as the call.
         Ok(unsafe { slice::from_raw_parts(self.0, len) })
     }
@@ -51,7 +54,7 @@ impl<T: Copy> In<T> {
 impl In<c_char> {
     /// The bytes before the first zero.
     pub fn bytes<'call>(self) -> Result<&'call [u8]> {
-        Error::InvalidValue.unless(!self.is_null())?;
+        Error::InvalidValue.require(!self.is_null(), NO_INPUT)?;
         // SAFETY: the caller's promise, which lasts as long as the call.
         Ok(unsafe { CStr::from_ptr(self.0) }.to_bytes())
     }
@@ -77,7 +80,7 @@ impl<T: Copy> Out<T> {
 
     /// Refuses null early, before the call makes something that it could not hand over.
     pub fn given(self) -> Result<Self> {
-        Error::InvalidValue.unless(!self.is_null()).map(|()| self)
+        Error::InvalidValue.require(!self.is_null(), NO_OUTPUT).map(|()| self)
     }
 
     pub fn set(self, value: T) -> Result<()> {
@@ -116,7 +119,8 @@ impl<T: Copy> Out<T> {
 impl Out<c_char> {
     /// Writes as much of `text` as fits in `capacity` bytes with a final zero. Returns how much.
     pub fn set_text(self, text: &str, capacity: usize) -> Result<usize> {
-        let len = text.len().min(capacity.checked_sub(1).ok_or(Error::InvalidValue)?);
+        Error::InvalidValue.require(capacity > 0, NO_OUTPUT)?;
+        let len = text.len().min(capacity - 1);
         let mut bytes = text.bytes().take(len).chain([0]).enumerate();
         bytes.try_for_each(|(index, byte)| self.set_at(index, byte as c_char)).map(|()| len)
     }

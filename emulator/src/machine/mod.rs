@@ -21,8 +21,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use geometry::volume;
+pub use isa::Builtin;
 pub use module::Module;
-use program::Program;
+use program::{Callee, End, Program};
 use variables::Variables;
 
 use crate::report::Finding;
@@ -55,6 +56,16 @@ pub struct Kernel {
     program: Program,
     /// The program holds their addresses.
     _variables: Arc<Variables>,
+}
+
+impl Kernel {
+    /// Whether it has a call of one of these.
+    pub fn calls(&self, builtins: &[Builtin]) -> bool {
+        self.program.blocks.iter().any(|block| {
+            let End::Call(call) = &block.end else { return false };
+            matches!(&call.callee, Callee::Builtin(builtin) if builtins.contains(builtin))
+        })
+    }
 }
 
 /// One call of a kernel, whose shape the caller has validated.

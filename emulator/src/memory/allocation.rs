@@ -2,9 +2,9 @@
 
 use std::fmt::{self, Display};
 use std::ops::Range;
-use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::{Arc, OnceLock};
 use std::{ptr, slice};
 
 use super::{Bitmap, HOST, Pages};
@@ -67,12 +67,24 @@ pub struct Allocation {
     pub(super) last_user: AtomicU64,
     /// Which bytes have been written, if that is tracked.
     pub written: Option<Bitmap>,
+    /// If it is from a pool: one bit for each other device that the pool admits.
+    pub pool_guests: OnceLock<Arc<AtomicU32>>,
 }
 
 impl Allocation {
     /// The address after the last byte.
     pub fn end(&self) -> u64 {
         self.base + self.size as u64
+    }
+
+    /// Whether kernels on `device` can use it. `peers` has a bit for each device that their context
+    /// has peer access to, which does not extend to pools.
+    pub fn is_open_to(&self, device: usize, peers: u32) -> bool {
+        let is_admitted = match self.pool_guests.get() {
+            Some(guests) => guests.load(Relaxed) >> device & 1 == 1,
+            None => peers >> self.device & 1 == 1,
+        };
+        device == self.device || self.kind.is_host_visible() || is_admitted
     }
 
     /// Where the first byte really is.
@@ -93,8 +105,8 @@ impl Allocation {
     /// Gives its memory back, and returns a description that holds none and can outlast it.
     pub(super) fn retire(&self) -> Self {
         self.pages.release();
-        let (kind, last_user) = (self.kind.clone(), 0.into());
-        Self { kind, pages: Pages::none(), last_user, written: None, ..*self }
+        let (kind, last_user, pool_guests) = (self.kind.clone(), 0.into(), OnceLock::new());
+        Self { kind, pages: Pages::none(), last_user, written: None, pool_guests, ..*self }
     }
 }
 

@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ptr::NonNull;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::{Arc, OnceLock, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 pub use allocation::{Allocation, Kind, Span};
 pub use bitmap::{Bitmap, Marks};
@@ -78,9 +78,18 @@ impl Map {
     ) -> Arc<Allocation> {
         let is_variable = matches!(kind, Kind::Variable(_) | Kind::Constant(_));
         self.buffers_made += u64::from(!is_variable);
-        let (number, last_user) = (self.buffers_made, HOST.into());
-        let allocation =
-            Arc::new(Allocation { base, size, kind, device, number, pages, last_user, written });
+        let (number, last_user, pool_guests) = (self.buffers_made, HOST.into(), OnceLock::new());
+        let allocation = Arc::new(Allocation {
+            base,
+            size,
+            kind,
+            device,
+            number,
+            pages,
+            last_user,
+            written,
+            pool_guests,
+        });
         self.live.insert(base, allocation.clone());
         allocation
     }

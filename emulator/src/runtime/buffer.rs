@@ -97,7 +97,8 @@ impl Runtime {
     pub fn allocate(&self, kind: Kind, size: usize, flags: u32) -> Result<u64> {
         let (context, device) = self.place_to_allocate()?;
         if size == 0 {
-            return Error::InvalidValue.unless(!kind.is_on_device()).map(|()| 0);
+            let why = "a device buffer cannot be empty; ask for at least one byte";
+            return Error::InvalidValue.require(!kind.is_on_device(), why).map(|()| 0);
         }
         let owned = self.obtain(kind, device, size)?;
         Ok(self.keep(Buffer::new(owned, context, flags)))
@@ -110,7 +111,9 @@ impl Runtime {
         register: &dyn Fn(usize) -> Option<Arc<Allocation>>,
     ) -> Result<()> {
         let (context, device) = self.place_to_allocate()?;
-        let owned = self.own(register(device).ok_or(Error::AlreadyRegistered)?);
+        let why = "some of the memory is registered already; register each byte once";
+        let owned =
+            self.own(register(device).ok_or_else(|| Error::AlreadyRegistered.because(why))?);
         self.keep(Buffer::new(owned, context, flags));
         Ok(())
     }
@@ -138,7 +141,19 @@ impl Runtime {
             self.flush();
             attempt()
         });
-        Ok(self.own(allocation.ok_or(Error::OutOfMemory)?))
+        Ok(self.own(allocation.ok_or_else(|| self.no_room(&kind, device, size))?))
+    }
+
+    fn no_room(&self, kind: &Kind, device: usize, size: usize) -> Error {
+        let free = CAPACITY - self.memory.used(device);
+        let why = if kind.is_on_device() && size > free {
+            format!("the device has only {free} bytes free")
+        } else {
+            "the host has no room for them".into()
+        };
+        Error::OutOfMemory.because(format_args!(
+            "it asks for {size} bytes, and {why}; check the size, and free what is no longer used"
+        ))
     }
 
     fn own(&self, allocation: Arc<Allocation>) -> Arc<Owned> {

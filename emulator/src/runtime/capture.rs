@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::thread::{self, ThreadId};
 
 use super::graph::{Graph, Node};
+use super::handle::Object;
 use super::task::Task;
 use super::{Error, Handle, Result, Runtime, State};
 
@@ -27,10 +28,15 @@ pub(super) struct Capture {
     pub origin: Handle,
     /// The streams that take part, the origin among them.
     members: Vec<Handle>,
+    context: Handle,
     thread: ThreadId,
     mode: CaptureMode,
     is_spoiled: bool,
     pub graph: Graph,
+}
+
+impl Object for Capture {
+    const NOUN: &str = "capture";
 }
 
 /// Where a capturing stream stands in its graph.
@@ -40,6 +46,14 @@ pub(super) struct Tail {
     branch: usize,
     /// The nodes that its next one waits for.
     after: Vec<usize>,
+}
+
+/// The refusal of an event that was last recorded in a capture which has ended.
+pub(super) fn outlived_capture() -> Error {
+    Error::InvalidValue.because(
+        "the event was recorded in a capture that has ended; record it again (cudarc records one \
+         for each buffer, unless `disable_event_tracking` is called before the buffers are made)",
+    )
 }
 
 impl State {
@@ -62,7 +76,7 @@ impl State {
 
     /// Makes a stream wait for captured work, which draws it into the capture.
     pub(super) fn join_capture(&mut self, handle: Handle, other: Tail) -> Result<()> {
-        let capture = self.captures.get(other.capture).map_err(|_| Error::InvalidValue)?;
+        let capture = self.captures.get(other.capture).map_err(|_| outlived_capture())?;
         Error::CaptureInvalidated.unless(!capture.is_spoiled)?;
         let stream = self.streams.get(handle)?;
         if stream.is_default() {
@@ -96,8 +110,10 @@ impl State {
 
     /// For calls that a capturing stream cannot take.
     pub(super) fn refuse_in_capture(&mut self, stream: Handle) -> Result<()> {
-        let tail = self.tail(stream)?;
-        tail.map_or(Ok(()), |tail| self.spoil_capture(tail.capture, Error::CaptureUnsupported))
+        let Some(tail) = self.tail(stream)? else { return Ok(()) };
+        let why = "the stream is capturing, and a graph cannot repeat this call; make it before \
+                   the capture begins or after it ends";
+        self.spoil_capture(tail.capture, Error::CaptureUnsupported.because(why))
     }
 
     /// The capture that a stream would have to wait for, if it is a default stream.
@@ -128,9 +144,9 @@ impl State {
         })
     }
 
-    /// A thread cannot wait for a whole context while it captures, in any mode.
-    pub(super) fn refuse_to_wait_in_capture(&mut self) -> Result<()> {
-        self.refuse_captures(&|capture| capture.thread == thread::current().id())?;
+    /// No thread can wait for a whole context while one of its streams captures, in any mode.
+    pub(super) fn refuse_to_wait_in_capture(&mut self, context: Handle) -> Result<()> {
+        self.refuse_captures(&|capture| capture.context == context)?;
         self.refuse_beside_capture()
     }
 
@@ -138,7 +154,10 @@ impl State {
         let mut result = Ok(());
         for capture in self.captures.0.values_mut().filter(|capture| forbids(capture)) {
             capture.is_spoiled = true;
-            result = Err(Error::CaptureUnsupported);
+            result = Err(Error::CaptureUnsupported.because(
+                "a stream is capturing, and this call waits or takes effect at once; make it \
+                 before the capture begins or after it ends",
+            ));
         }
         result
     }
@@ -161,11 +180,21 @@ impl Runtime {
         let mut state = self.state();
         let origin = state.resolve(stream)?;
         let stream = state.streams.get(origin)?;
-        Error::CaptureUnsupported.unless(!stream.is_default())?;
-        Error::IllegalState.unless(stream.capture.is_none())?;
+        let why = "the default stream cannot capture; create a stream (in cudarc, `new_stream`)";
+        Error::CaptureUnsupported.require(!stream.is_default(), why)?;
+        let why = "the stream is capturing already; end that capture first";
+        Error::IllegalState.require(stream.capture.is_none(), why)?;
+        let context = stream.context;
         let (members, thread, graph) = (vec![origin], thread::current().id(), Graph::default());
-        let capture =
-            state.captures.add(Capture { origin, members, thread, mode, is_spoiled: false, graph });
+        let capture = state.captures.add(Capture {
+            origin,
+            members,
+            context,
+            thread,
+            mode,
+            is_spoiled: false,
+            graph,
+        });
         state.streams.get(origin)?.capture = Some(Tail { capture, branch: 0, after: Vec::new() });
         Ok(())
     }
@@ -174,7 +203,9 @@ impl Runtime {
     pub fn end_capture(&self, stream: Handle) -> Result<Handle> {
         let mut state = self.state();
         let stream = state.resolve(stream)?;
-        let tail = state.streams.get(stream)?.capture.clone().ok_or(Error::IllegalState)?;
+        let why = "the stream is not capturing; begin a capture in it first";
+        let tail = state.streams.get(stream)?.capture.clone();
+        let tail = tail.ok_or_else(|| Error::IllegalState.because(why))?;
         if state.captures.get(tail.capture)?.origin != stream {
             return state.spoil_capture(tail.capture, Error::CaptureUnmatched);
         }
@@ -203,6 +234,11 @@ impl Runtime {
         let mut state = self.state();
         let stream = state.resolve(stream)?;
         state.refuse_in_capture(stream)
+    }
+
+    /// Fails, and spoils the capture, if one forbids this thread's calls that take effect at once.
+    pub fn refuse_beside_capture(&self) -> Result<()> {
+        self.state().refuse_beside_capture()
     }
 
     pub fn exchange_capture_mode(&self, mode: CaptureMode) -> CaptureMode {

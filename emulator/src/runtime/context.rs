@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use std::thread::ThreadId;
 
 use super::device::Device;
+use super::handle::Object;
 use super::order::Frontier;
 use super::{Error, Handle, Preferences, Result, Runtime, State, handle};
 
@@ -30,6 +31,11 @@ pub(super) struct Context {
     pub buffers: BTreeSet<u64>,
 }
 
+impl Object for Context {
+    const NOUN: &str = "context";
+    const REFUSAL: Error = Error::InvalidContext;
+}
+
 /// A context's first fault, which nearly every later call returns.
 #[derive(Clone, Default)]
 pub(super) struct Health(Arc<OnceLock<Error>>);
@@ -44,14 +50,21 @@ impl Health {
     }
 }
 
+fn none_is_current() -> Error {
+    Error::InvalidContext.because(
+        "this thread has no current context; call `cuCtxSetCurrent` in it first (in cudarc, \
+         `bind_to_thread`)",
+    )
+}
+
 impl State {
     pub(super) fn context(&mut self, handle: Handle) -> Result<&mut Context> {
-        self.contexts.get(handle).map_err(|_| Error::InvalidContext)
+        self.contexts.get(handle)
     }
 
     /// This thread's context, which must be alive and free of faults.
     pub(super) fn current(&mut self) -> Result<(Handle, &mut Context)> {
-        let handle = *self.thread().contexts.last().ok_or(Error::InvalidContext)?;
+        let handle = *self.thread().contexts.last().ok_or_else(none_is_current)?;
         let context = self.contexts.get(handle).map_err(|_| Error::ContextIsDestroyed)?;
         context.health.check()?;
         Ok((handle, context))
@@ -72,13 +85,15 @@ impl State {
         if handle != 0 {
             return self.known(handle);
         }
-        self.thread().contexts.last().copied().ok_or(Error::InvalidContext)
+        self.thread().contexts.last().copied().ok_or_else(none_is_current)
     }
 
     /// Accepts a live context, or a primary one, which can be named while it does not exist.
     fn known(&mut self, handle: Handle) -> Result<Handle> {
-        let is_known = self.primary_of(handle).is_some() || self.context(handle).is_ok();
-        Error::InvalidContext.unless(is_known).map(|()| handle)
+        if self.primary_of(handle).is_none() {
+            self.context(handle)?;
+        }
+        Ok(handle)
     }
 
     /// A context, or with 0 this thread's, whether or not it has faulted.
@@ -155,7 +170,9 @@ impl Runtime {
         }
         let mut state = self.state();
         let retained = &mut state.devices[device].retained;
-        *retained = retained.checked_sub(1).ok_or(Error::InvalidContext)?;
+        let why = "the primary context is not retained; release it once for each retain";
+        Error::InvalidContext.require(*retained > 0, why)?;
+        *retained -= 1;
         if *retained == 0 {
             state.close_context(handle);
         }
@@ -195,8 +212,10 @@ impl Runtime {
     }
 
     pub fn destroy_context(&self, handle: Handle) -> Result<()> {
-        Error::InvalidValue.unless(handle != 0)?;
-        Error::InvalidContext.unless(self.state().primary_of(handle).is_none())?;
+        Error::InvalidValue
+            .require(handle != 0, "the context is null; give one that you created")?;
+        let why = "a primary context cannot be destroyed; use `cuDevicePrimaryCtxRelease`";
+        Error::InvalidContext.require(self.state().primary_of(handle).is_none(), why)?;
         self.drain(handle);
         let mut state = self.state();
         state.context(handle)?;
@@ -226,7 +245,8 @@ impl Runtime {
     }
 
     pub fn pop_context(&self) -> Result<Handle> {
-        self.state().thread().contexts.pop().ok_or(Error::InvalidContext)
+        let why = "this thread has no current context; pop once for each push";
+        self.state().thread().contexts.pop().ok_or_else(|| Error::InvalidContext.because(why))
     }
 
     /// Replaces the current context, or with 0 removes it.
@@ -259,9 +279,10 @@ impl Runtime {
     /// Waits for a context, or with 0 for the current one.
     pub fn synchronize_context(&self, handle: Handle) -> Result<()> {
         let mut state = self.state();
+        let handle = state.or_current(handle)?;
         let context = state.living(handle)?;
         let (work, health) = (context.work.clone(), context.health.clone());
-        state.refuse_to_wait_in_capture()?;
+        state.refuse_to_wait_in_capture(handle)?;
         drop(state);
         self.wait(&work);
         health.check()
@@ -277,7 +298,8 @@ impl Runtime {
         let mut state = self.state();
         let peer_device = state.context(peer)?.device;
         let (handle, context) = state.current()?;
-        Error::PeerAccessUnsupported.unless(context.device != peer_device)?;
+        let why = "the peer is on the current device; make the other device's context current";
+        Error::PeerAccessUnsupported.require(context.device != peer_device, why)?;
         Error::PeerAccessAlreadyEnabled.unless(!context.peers.contains(&peer))?;
         context.peers.insert(peer);
         state.context(peer)?.guests.insert(handle);
@@ -288,6 +310,7 @@ impl Runtime {
         let mut state = self.state();
         state.context(peer)?;
         let peers = &mut state.current()?.1.peers;
-        Error::PeerAccessNotEnabled.unless(peers.remove(&peer))
+        let why = "the current context has no access to this peer; disable it where it was enabled";
+        Error::PeerAccessNotEnabled.require(peers.remove(&peer), why)
     }
 }

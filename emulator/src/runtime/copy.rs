@@ -1,8 +1,10 @@
 //! Copies and memsets of one, two or three dimensions.
 
+use std::sync::Arc;
+
 use super::queue::Purpose;
 use super::task::{Action, Reach, Task};
-use super::{BufferFacts, Error, Extent, Handle, Result, Runtime, Side};
+use super::{BufferFacts, Extent, Handle, Result, Runtime, Side};
 use crate::machine::Fault;
 use crate::memory::{Access, Span};
 use crate::report::Finding;
@@ -90,6 +92,7 @@ impl Runtime {
         let must_hurry = source.is_none() && staged.is_none();
         let partners = self.partners(stream, [&source, &target])?;
 
+        let is_pageable = source.is_none() || target.is_none();
         let transfer = Transfer { to, from, extent, staged };
         let download = source.filter(|_| enters_host);
         let call = move |reach: &mut Reach| {
@@ -97,7 +100,7 @@ impl Runtime {
             download.iter().filter_map(never_written).for_each(|finding| reach.report(&finding));
             Ok(())
         };
-        let task = Task::new(&name, Action::Call(Box::new(call)));
+        let task = Arc::new(Task { name, action: Action::Call(Box::new(call)), is_pageable });
         let health = self.state().health(stream)?;
         match self.submit_across(stream, &partners, task)? {
             Some(done) if must_finish => self.wait(&done),
@@ -160,8 +163,8 @@ impl Runtime {
         if !(to.address as usize | to.offset((1, 0))).is_multiple_of(size) {
             let title = "the destination of a memset is misaligned";
             let why = format!("its address and its pitch must be multiples of {size}");
-            self.reporter.finding(&Finding::new(Check::Memory, title).note(why));
-            return Err(Error::InvalidValue);
+            let help = "offsets count bytes, so multiply an index by the size of an element";
+            return self.refuse(&Finding::new(Check::Memory, title).note(why).help(help));
         }
         let word: [u8; 4] = std::array::from_fn(|index| value[index % size]);
         let call = move |reach: &mut Reach| {

@@ -49,8 +49,18 @@ impl Device {
 impl Runtime {
     /// Checks a device's ordinal.
     pub fn device(&self, ordinal: i32) -> Result<usize> {
-        let device = usize::try_from(ordinal).ok().filter(|&device| device < self.settings.devices);
-        device.ok_or(Error::InvalidDevice)
+        let (count, installed) = (self.visible.len(), self.settings.devices);
+        let more = if count < installed {
+            "CUDA_VISIBLE_DEVICES hides others"
+        } else {
+            "`emulate --devices N` or WORKBOOK_DEVICES shows more"
+        };
+        let why = format_args!(
+            "there is no device {ordinal}; they count from 0 to {} ({more})",
+            count - 1
+        );
+        Error::InvalidDevice.require((0..count as i32).contains(&ordinal), why)?;
+        Ok(ordinal as usize)
     }
 }
 
@@ -103,6 +113,6 @@ pub fn attribute(device: usize, number: u32) -> Result<i32> {
         // Cooperative and cluster launches.
         95 | 120 => 1,
         17..=147 => 0,
-        _ => return Err(Error::InvalidValue),
+        _ => return Err(Error::no_such("CUdevice_attribute", number)),
     })
 }

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use super::capture::Tail;
+use super::capture::{Tail, outlived_capture};
 use super::context::Health;
+use super::handle::Object;
 use super::order::Frontier;
 use super::queue::now;
 use super::{Error, Handle, Result, Runtime, State};
@@ -12,6 +13,10 @@ pub(super) struct Event {
     pub context: Handle,
     is_timed: bool,
     mark: Mark,
+}
+
+impl Object for Event {
+    const NOUN: &str = "event";
 }
 
 /// What an event's last recording holds.
@@ -33,7 +38,7 @@ impl State {
             Mark::Captured(tail) if self.captures.get(tail.capture).is_ok() => {
                 self.spoil_capture(tail.capture, Error::CapturedEvent)
             }
-            Mark::Captured(_) => Err(Error::InvalidValue),
+            Mark::Captured(_) => Err(outlived_capture()),
         }
     }
 
@@ -65,7 +70,9 @@ impl Runtime {
         let mut state = self.state();
         let stream = state.resolve(stream)?;
         let context = state.events.get(event)?.context;
-        Error::InvalidHandle.unless(state.streams.get(stream)?.context == context)?;
+        let why =
+            "the event and the stream are of different contexts; create the event in the stream's";
+        Error::InvalidHandle.require(state.streams.get(stream)?.context == context, why)?;
         state.events.get(event)?.mark = if let Some(tail) = state.tail(stream)? {
             Mark::Captured(tail)
         } else {
@@ -111,7 +118,13 @@ impl Runtime {
         let context = state.events.get(start)?.context;
         for handle in [start, end] {
             let event = state.events.get(handle)?;
-            Error::InvalidHandle.unless(event.is_timed && event.context == context)?;
+            Error::InvalidHandle.require(
+                event.is_timed,
+                "an event was made with `CU_EVENT_DISABLE_TIMING`, as cudarc's are by default; \
+                 make both with `CU_EVENT_DEFAULT`",
+            )?;
+            let why = "the events are of different contexts; time each device with its own";
+            Error::InvalidHandle.require(event.context == context, why)?;
         }
         drop(state);
         Ok(((self.time(end)?.as_secs_f64() - self.time(start)?.as_secs_f64()) * 1e3) as f32)
@@ -120,6 +133,8 @@ impl Runtime {
     fn time(&self, event: Handle) -> Result<Duration> {
         let (work, recorded, health) = self.state().recording(event)?;
         self.poll(&work, &health)?;
-        Ok(recorded.ok_or(Error::InvalidHandle)?.max(work.finished().ok_or(Error::NotReady)?))
+        let why = "an event has not been recorded; record both first";
+        let recorded = recorded.ok_or_else(|| Error::InvalidHandle.because(why))?;
+        Ok(recorded.max(work.finished().ok_or(Error::NotReady)?))
     }
 }

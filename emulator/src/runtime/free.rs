@@ -49,12 +49,15 @@ impl Runtime {
             return Ok(());
         }
         let buffer = if self.state().tail(stream)?.is_some() {
-            self.state().graph_buffer(address).ok_or(Error::InvalidValue)?
+            let why = "a graph can free only what a graph allocates; keep this buffer until the \
+                       capture has ended";
+            self.state().graph_buffer(address).ok_or_else(|| Error::InvalidValue.because(why))?
         } else {
             self.state().refuse_beside_capture()?;
             self.freeable(address, &[Kind::Device, Kind::Managed])?
         };
-        Error::NotSupported.unless(buffer.kind == Kind::Device)?;
+        let why = "managed memory is not stream-ordered; use `cuMemFree`";
+        Error::NotSupported.require(buffer.kind == Kind::Device, why)?;
         if self.submit(stream, Task::new("free", Action::Free(buffer)))?.is_some() {
             self.state().remove_buffer(address);
         }
@@ -73,14 +76,24 @@ impl Runtime {
                 format!("the address is byte {} of {buffer}, not its start", address - buffer.base)
             }
             Ok(buffer) if kinds.contains(&buffer.kind) => {
-                format!("{buffer} belongs to a module, a library or a graph that has not run")
+                format!("{buffer} belongs to a library or a graph that has not run")
             }
-            Ok(buffer) => format!("{buffer} is not of the kind that this call frees"),
+            Ok(buffer) => format!("{buffer} is {}", owner(&buffer.kind)),
             Err(Stray::Freed { buffer, offset: 0 }) => format!("{buffer} has been freed already"),
             Err(stray) => stray.to_string(),
         };
         let help = "free each buffer once, by its first address, with the call that matches it";
-        self.reporter.finding(&Finding::new(Check::Memory, "invalid free").note(why).help(help));
-        Err(Error::InvalidValue)
+        self.refuse(&Finding::new(Check::Memory, "invalid free").note(why).help(help))
+    }
+}
+
+/// What ends the life of a buffer of this kind.
+fn owner(kind: &Kind) -> &'static str {
+    match kind {
+        Kind::Device | Kind::Managed => "for `cuMemFree` to free",
+        Kind::Pinned => "for `cuMemFreeHost` to free",
+        Kind::Registered | Kind::ReadOnly => "the program's own, for `cuMemHostUnregister`",
+        Kind::Variable(_) | Kind::Constant(_) => "a variable, which ends with its module",
+        Kind::Heap => "for `free` in a kernel to free",
     }
 }

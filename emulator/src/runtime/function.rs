@@ -9,9 +9,10 @@ use super::device::{
     COMPUTE_CAPABILITY, DEFAULT_SHARED, MAX_SHARED, MAX_THREADS, RESERVED_SHARED,
     SHARED_PER_MULTIPROCESSOR, WARP,
 };
+use super::handle::Object;
 use super::{Error, Handle, Result, Runtime};
 use crate::machine::{
-    BLOCKS_PER_MULTIPROCESSOR, Kernel, MULTIPROCESSORS, THREADS_PER_MULTIPROCESSOR,
+    BLOCKS_PER_MULTIPROCESSOR, Builtin, Kernel, MULTIPROCESSORS, THREADS_PER_MULTIPROCESSOR,
 };
 
 /// Shared memory is handed out in units of this many bytes.
@@ -25,10 +26,16 @@ pub struct Function {
     pub context: Handle,
     pub module: Handle,
     pub(super) max_dynamic_shared: usize,
+    pub(super) uses_heap: bool,
+    pub(super) prints: bool,
     carveout: i32,
     cluster: [u32; 3],
     allows_large_clusters: bool,
     cluster_policy: i32,
+}
+
+impl Object for Function {
+    const NOUN: &str = "function";
 }
 
 impl Function {
@@ -38,6 +45,8 @@ impl Function {
             context,
             module,
             max_dynamic_shared: DEFAULT_SHARED.saturating_sub(kernel.static_shared_bytes),
+            uses_heap: kernel.calls(&[Builtin::Malloc, Builtin::AlignedMalloc, Builtin::Free]),
+            prints: kernel.calls(&[Builtin::Printf]),
             carveout: -1,
             cluster: kernel.required_cluster.unwrap_or_default(),
             allows_large_clusters: false,
@@ -63,7 +72,7 @@ impl Function {
             11..=13 => self.cluster[number as usize - 11] as i32,
             14 => self.allows_large_clusters.into(),
             15 => self.cluster_policy,
-            _ => return Err(Error::InvalidValue),
+            _ => return Err(Error::no_such("CUfunction_attribute", number)),
         })
     }
 
@@ -78,7 +87,21 @@ impl Function {
             (11..=13, _) if self.attribute(number) == Ok(value) => {}
             (14, _) => self.allows_large_clusters = value != 0,
             (15, 0..=2) => self.cluster_policy = value,
-            _ => return Err(Error::InvalidValue),
+            _ => {
+                self.attribute(number)?;
+                let why = match number {
+                    8 => format!(
+                        "a block of it has room for 0 to {room} bytes of dynamic shared memory"
+                    ),
+                    9 => "its carveout is a percentage, or -1".into(),
+                    11..=13 if value >= 0 => "`__cluster_dims__` has fixed its clusters".into(),
+                    11..=13 | 15 => "that is out of range".into(),
+                    _ => "that attribute can only be read".into(),
+                };
+                let name = &self.kernel.name;
+                let why = format_args!("attribute {number} of `{name}` cannot be {value}: {why}");
+                return Err(Error::InvalidValue.because(why));
+            }
         }
         Ok(())
     }
@@ -124,7 +147,10 @@ impl Function {
     /// The dynamic shared memory that each block can have if `blocks` are to fit together.
     /// Like an H100's driver, this forgets what the system reserves for each block.
     pub fn spare_shared(&self, blocks: u32, threads: u32) -> Result<usize> {
-        Error::InvalidValue.unless((1..=self.resident_blocks(threads, 0)).contains(&blocks))?;
+        let most = self.resident_blocks(threads, 0);
+        let why =
+            format_args!("only {most} blocks of {threads} threads fit at once; ask for fewer");
+        Error::InvalidValue.require(blocks <= most, why)?;
         let share = SHARED_PER_MULTIPROCESSOR / blocks as usize / SHARED_UNIT * SHARED_UNIT;
         Ok((share - self.kernel.static_shared_bytes).min(self.max_dynamic_shared))
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::buffer::{Buffer, Owned};
 use super::clock::Lane;
+use super::handle::Object;
 use super::order::Frontier;
 use super::task::{Action, StreamName, Task};
 use super::{Error, Handle, Result, Runtime, State};
@@ -24,6 +25,11 @@ pub(super) struct Node {
     pub task: Arc<Task>,
     pub branch: usize,
     pub after: Vec<usize>,
+}
+
+impl Object for Graph {
+    const NOUN: &str = "graph";
+    const REFUSAL: Error = Error::InvalidValue;
 }
 
 impl Graph {
@@ -58,9 +64,14 @@ pub(super) struct Executable {
     work: Frontier,
 }
 
+impl Object for Executable {
+    const NOUN: &str = "instantiated graph";
+    const REFUSAL: Error = Error::InvalidValue;
+}
+
 impl State {
     fn executable(&mut self, handle: Handle) -> Result<&mut Executable> {
-        self.executables.get(handle).map_err(|_| Error::InvalidValue)
+        self.executables.get(handle)
     }
 
     /// The buffer that some graph allocates at `address`, whether or not it has been launched.
@@ -81,11 +92,19 @@ impl State {
         let (graph, frees_on_launch) = (executable.graph.clone(), executable.frees_on_launch);
         let mut allocated = HashSet::new();
         let exists = |buffer: &Owned| self.buffers.contains_key(&buffer.base);
-        Error::InvalidValue.unless(graph.nodes.iter().all(|node| match &node.task.action {
-            Action::Allocate(it) => allocated.insert(it.base) && (frees_on_launch || !exists(it)),
-            Action::Free(it) => allocated.contains(&it.base) || exists(it),
-            _ => true,
-        }))?;
+        graph.nodes.iter().try_for_each(|node| match &node.task.action {
+            Action::Allocate(it) => Error::InvalidValue.require(
+                allocated.insert(it.base) && (frees_on_launch || !exists(it)),
+                "a buffer from the graph's last launch is still allocated; free it first, or \
+                 instantiate the graph with AUTO_FREE_ON_LAUNCH",
+            ),
+            Action::Free(it) => Error::InvalidValue.require(
+                allocated.contains(&it.base) || exists(it),
+                "the graph frees a buffer that is not allocated; launch the graph that allocates \
+                 it first",
+            ),
+            _ => Ok(()),
+        })?;
         for node in &graph.nodes {
             match &node.task.action {
                 Action::Allocate(owned) => {
@@ -102,18 +121,34 @@ impl State {
 
 impl Runtime {
     pub fn destroy_graph(&self, handle: Handle) -> Result<()> {
-        self.state().graphs.remove(handle).map(drop).map_err(|_| Error::InvalidValue)
+        self.state().graphs.remove(handle).map(drop)
     }
 
     pub fn graph_size(&self, handle: Handle) -> Result<usize> {
-        Ok(self.state().graphs.get(handle).map_err(|_| Error::InvalidValue)?.nodes.len())
+        Ok(self.state().graphs.get(handle)?.nodes.len())
+    }
+
+    /// Fails unless a kernel could launch the graph.
+    pub fn check_for_device_launch(&self, handle: Handle) -> Result<()> {
+        let mut state = self.state();
+        let nodes = &state.graphs.get(handle)?.nodes;
+        let suits = |Node { task, .. }: &Node| {
+            matches!(task.action, Action::Kernel(_) | Action::Call(_)) && !task.is_pageable
+        };
+        Error::InvalidValue.require(
+            !nodes.is_empty() && nodes.iter().all(suits),
+            "a graph for DEVICE_LAUNCH needs at least one node, and can have only kernels, memsets \
+             and copies of device or pinned memory; leave that flag out",
+        )
     }
 
     pub fn instantiate_graph(&self, handle: Handle, frees_on_launch: bool) -> Result<Handle> {
         let mut state = self.state();
-        let graph = Arc::new(state.graphs.get(handle).map_err(|_| Error::InvalidValue)?.clone());
+        let graph = Arc::new(state.graphs.get(handle)?.clone());
         let is_taken = graph.instance.is_some_and(|it| state.executables.0.contains_key(&it));
-        Error::NotSupported.unless(!(is_taken && graph.manages_memory()))?;
+        let why =
+            "a graph that allocates or frees has one instance at a time; destroy the last one";
+        Error::NotSupported.require(!(is_taken && graph.manages_memory()), why)?;
         let (branches, work) = Default::default();
         let instance = state.executables.add(Executable { graph, frees_on_launch, branches, work });
         state.graphs.get(handle)?.instance = Some(instance);
@@ -122,7 +157,7 @@ impl Runtime {
 
     pub fn destroy_executable(&self, handle: Handle) -> Result<()> {
         let mut state = self.state();
-        let executable = state.executables.remove(handle).map_err(|_| Error::InvalidValue)?;
+        let executable = state.executables.remove(handle)?;
         for (lane, _) in executable.branches {
             state.lanes.close(lane, &executable.work);
         }
@@ -162,9 +197,9 @@ impl Runtime {
         }
         let executable = state.executable(handle)?;
         (executable.branches, executable.work) = (branches.split_off(1), end.clone());
-        state.move_to(stream, end)?;
+        state.move_to(stream, end.clone())?;
         drop(guard);
         self.shorten_queue();
-        Ok(())
+        self.block_if_told(stream, &end)
     }
 }

@@ -13,6 +13,14 @@ pub fn fresh() -> Handle {
     NEXT.fetch_add(0x10, Ordering::Relaxed)
 }
 
+/// Something that a handle names.
+pub trait Object {
+    /// What messages call it.
+    const NOUN: &str;
+    /// The status for a handle that names none.
+    const REFUSAL: Error = Error::InvalidHandle;
+}
+
 /// The live objects of one kind.
 pub struct Table<T>(pub BTreeMap<Handle, T>);
 
@@ -22,7 +30,7 @@ impl<T> Default for Table<T> {
     }
 }
 
-impl<T> Table<T> {
+impl<T: Object> Table<T> {
     pub fn add(&mut self, object: T) -> Handle {
         let handle = fresh();
         self.0.insert(handle, object);
@@ -30,10 +38,21 @@ impl<T> Table<T> {
     }
 
     pub fn get(&mut self, handle: Handle) -> Result<&mut T> {
-        self.0.get_mut(&handle).ok_or(Error::InvalidHandle)
+        self.0.get_mut(&handle).ok_or_else(|| Self::lacks(handle))
     }
 
     pub fn remove(&mut self, handle: Handle) -> Result<T> {
-        self.0.remove(&handle).ok_or(Error::InvalidHandle)
+        self.0.remove(&handle).ok_or_else(|| Self::lacks(handle))
+    }
+
+    fn lacks(handle: Handle) -> Error {
+        let noun = T::NOUN;
+        T::REFUSAL.because(match handle {
+            0 => format!("the {noun} is null; check the status of the call that should make it"),
+            _ => format!(
+                "the handle names no live {noun}; keep the {noun} and what owns it until its last \
+                 use, and check the order of the arguments"
+            ),
+        })
     }
 }

@@ -1,10 +1,10 @@
 //! Checks the shape of a launch, and queues it.
 
-use super::device::{MAX_BLOCK, MAX_GRID};
+use super::device::{MAX_BLOCK, MAX_GRID, MAX_SHARED, MAX_THREADS};
+use super::refusal::tell_once;
 use super::task::{Action, Task};
 use super::{Error, Function, Handle, Result, Runtime, State};
 use crate::machine::{Launch, MULTIPROCESSORS, volume};
-use crate::report::tell;
 
 /// How a program asks for a kernel to be launched.
 #[derive(Clone, Copy, Default)]
@@ -19,19 +19,46 @@ pub struct Shape {
 /// A status, with the reason that the status alone does not give.
 type Refusal = (Error, String);
 
+fn refuse((error, why): Refusal) -> Error {
+    error.because(why)
+}
+
+/// Refuses a grid or a block that is empty.
+fn check_counts(&Shape { grid, block, .. }: &Shape) -> std::result::Result<(), Refusal> {
+    let why = if grid.contains(&0) {
+        format!(
+            "a grid of {grid:?} has no blocks; round their number up, give 1 for an unused side, \
+             and skip a launch that has no data"
+        )
+    } else if block.contains(&0) {
+        format!("a block of {block:?} has no threads; give 1 for an unused side")
+    } else {
+        return Ok(());
+    };
+    Err((Error::InvalidValue, why))
+}
+
+const OTHER_CONTEXT: &str =
+    "its module and the stream are of different contexts; load the module once for each device";
+
 impl Function {
     /// How many clusters of a launch the device holds at once.
     pub fn resident_clusters(&self, shape: &Shape) -> Result<u32> {
-        let cluster = self.cluster_for(shape).map_err(|(error, _)| error)?;
+        let cluster = check_counts(shape).and_then(|()| self.cluster_for(shape)).map_err(refuse)?;
         Ok(cluster.map_or(0, |cluster| self.resident_grid(shape) / volume(cluster) as u32))
     }
 
     /// The most blocks that a cluster may have, if the launch's own clusters are valid.
     pub fn largest_cluster(&self, shape: &Shape) -> Result<u32> {
+        check_counts(shape).map_err(refuse)?;
         if shape.cluster.is_some() {
-            self.cluster_for(shape).map_err(|(error, _)| error)?;
+            self.cluster_for(shape).map_err(refuse)?;
         }
-        Ok(self.max_cluster_size())
+        Ok(match self.fixed_cluster() {
+            _ if self.resident_grid(shape) == 0 => 0,
+            Some(fixed) => volume(fixed) as u32,
+            None => self.max_cluster_size(),
+        })
     }
 
     fn resident_grid(&self, shape: &Shape) -> u32 {
@@ -43,28 +70,45 @@ impl Function {
     fn admit(&self, shape: &Shape) -> std::result::Result<Option<[u32; 3]>, Refusal> {
         let &Shape { grid, block, dynamic_shared, .. } = shape;
         let invalid = |why| Err((Error::InvalidValue, why));
-        for (what, size, limit) in [("grid", grid, MAX_GRID), ("block", block, MAX_BLOCK)] {
-            if (0..3).any(|axis| !(1..=limit[axis]).contains(&size[axis])) {
-                return invalid(format!("a {what} is from [1, 1, 1] to {limit:?}, not {size:?}"));
+        check_counts(shape)?;
+        for (what, size, limit, cure) in [
+            ("grid", grid, MAX_GRID, "put the long side in x, or let each thread loop"),
+            ("block", block, MAX_BLOCK, "use more and smaller blocks"),
+        ] {
+            if (0..3).any(|axis| size[axis] > limit[axis]) {
+                return invalid(format!("a {what} is at most {limit:?}, not {size:?}; {cure}"));
             }
         }
         let (threads, most) = (volume(block), self.max_threads());
         if threads > most.into() {
-            return invalid(format!("its blocks can have {most} threads, not {threads}"));
+            let bound = if most < MAX_THREADS { ", or raise its `__launch_bounds__`" } else { "" };
+            return invalid(format!(
+                "its blocks can have {most} threads, not {threads}; use more and smaller blocks{bound}"
+            ));
         }
         if let Some(required) = self.kernel.required_block.filter(|&required| required != block) {
-            return invalid(format!("it was compiled for blocks of {required:?}, not {block:?}"));
+            return invalid(format!(
+                "it was compiled for blocks of {required:?}, not {block:?}; launch it with those"
+            ));
         }
         if dynamic_shared > self.max_dynamic_shared {
-            let most = self.max_dynamic_shared;
+            let room = MAX_SHARED.saturating_sub(self.kernel.static_shared_bytes);
+            let (most, cure) = match dynamic_shared <= room {
+                true => {
+                    (self.max_dynamic_shared, "raise its attribute MAX_DYNAMIC_SHARED_SIZE_BYTES")
+                }
+                false => (room, "that is all that a block has room for, so use smaller tiles"),
+            };
             return invalid(format!(
-                "it can have {most} bytes of dynamic shared memory, not {dynamic_shared}; \
-                 its attribute MAX_DYNAMIC_SHARED_SIZE_BYTES sets that limit"
+                "it can have {most} bytes of dynamic shared memory, not {dynamic_shared}; {cure}"
             ));
         }
         let (blocks, resident) = (volume(grid), self.resident_grid(shape));
         if shape.is_cooperative && blocks > resident.into() {
-            let why = format!("a cooperative grid of it can have {resident} blocks, not {blocks}");
+            let why = format!(
+                "a cooperative grid of it can have {resident} blocks, not {blocks}; launch fewer, \
+                 and let each thread loop over the data"
+            );
             return Err((Error::CooperativeTooLarge, why));
         }
         self.cluster_for(shape)
@@ -74,15 +118,21 @@ impl Function {
         let invalid = |why| Err((Error::InvalidClusterSize, why));
         let (grid, most) = (shape.grid, self.max_cluster_size());
         match (shape.cluster.or(self.fixed_cluster()), self.fixed_cluster()) {
-            (None, _) if self.kernel.needs_cluster => invalid("it needs a cluster size".into()),
-            (Some(cluster), Some(fixed)) if cluster != fixed => {
-                invalid(format!("its clusters are fixed at {fixed:?}, not {cluster:?}"))
+            (None, _) if self.kernel.needs_cluster => {
+                invalid("it needs a cluster size; give one to `cuLaunchKernelEx`".into())
             }
+            (Some(cluster), Some(fixed)) if cluster != fixed => invalid(format!(
+                "its clusters are fixed at {fixed:?}, not {cluster:?}; give no cluster size"
+            )),
             (Some(cluster), _) if !(1..=most.into()).contains(&volume(cluster)) => {
-                invalid(format!("its clusters can have 1 to {most} blocks, not {cluster:?}"))
+                invalid(format!(
+                    "its clusters can have 1 to {most} blocks, not {cluster:?}; choose a size in that range"
+                ))
             }
             (Some(cluster), _) if (0..3).any(|axis| grid[axis] % cluster[axis] != 0) => {
-                invalid(format!("clusters of {cluster:?} do not tile a grid of {grid:?}"))
+                invalid(format!(
+                    "clusters of {cluster:?} do not tile a grid of {grid:?}; round the grid up"
+                ))
             }
             (cluster, _) => Ok(cluster),
         }
@@ -91,13 +141,10 @@ impl Function {
 
 impl State {
     /// One bit for each other device that a context's kernels may reach.
-    fn peer_devices(&self, context: Handle, device: usize) -> u32 {
+    fn peer_devices(&self, context: Handle) -> u32 {
         let peers = self.contexts.0.get(&context).into_iter().flat_map(|context| &context.peers);
-        let enabled = peers.filter_map(|peer| self.contexts.0.get(peer)).map(|peer| peer.device);
-        let pools = self.shared_pools.iter().filter_map(|pool| self.pools.0.get(pool));
-        let pools = pools.filter(|pool| pool.admits(device));
-        let all = enabled.chain(pools.map(|pool| pool.device));
-        all.filter(|&peer| peer != device).fold(0, |bits, peer| bits | 1 << peer)
+        let peers = peers.filter_map(|peer| self.contexts.0.get(peer));
+        peers.fold(0, |bits, peer| bits | 1 << peer.device)
     }
 }
 
@@ -116,13 +163,13 @@ impl Runtime {
         let admitted = if facts.context == function.context {
             function.admit(shape)
         } else {
-            Err((Error::InvalidHandle, "its module and the stream differ in context".into()))
+            Err((Error::InvalidHandle, OTHER_CONTEXT.into()))
         };
         let cluster = admitted.map_err(|(error, why)| {
-            tell(&format!("emulator: cannot launch `{name}`: {why}"));
+            tell_once(format!("emulator: cannot launch `{name}`: {why}"));
             // A graph without this launch would be wrong, so the refusal spoils a capture too.
             _ = self.refuse_in_capture(stream);
-            error
+            error.quietly()
         })?;
         let heap_bytes = self.state().context(facts.context)?.preferences.heap_bytes();
         let launch = Launch {
@@ -135,8 +182,9 @@ impl Runtime {
             cooperative: shape.is_cooperative,
             heap_bytes,
             device: facts.device,
-            peers: self.state().peer_devices(facts.context, facts.device),
+            peers: self.state().peer_devices(facts.context),
         };
+        self.state().context(facts.context)?.preferences.note_launch(function);
         self.submit(stream, Task::new(name, Action::Kernel(launch))).map(drop)
     }
 }

@@ -10,6 +10,7 @@ mod clock;
 mod context;
 mod copy;
 pub mod device;
+mod environment;
 mod error;
 mod event;
 mod free;
@@ -20,23 +21,25 @@ mod history;
 mod intervals;
 mod launch;
 mod module;
+mod names;
 mod order;
 mod pageable;
 mod pool;
 mod preferences;
 mod queue;
 mod race;
+mod refusal;
 mod region;
 mod stream;
 mod submit;
 mod task;
 pub mod usage;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, ThreadId};
 
-pub use advice::Hint;
+pub use advice::{Hint, HintValue};
 pub use buffer::BufferFacts;
 pub use capture::{CaptureMode, CaptureStatus};
 use context::Health;
@@ -50,7 +53,9 @@ use order::{Frontier, Lanes};
 pub use pool::PoolAttribute;
 use preferences::Preferences;
 use queue::{Purpose, Queue};
+pub use refusal::explained;
 pub use region::{Array, Extent, Side};
+pub use stream::with_per_thread_default_stream;
 pub use task::Reach;
 
 use crate::memory::Memory;
@@ -63,6 +68,9 @@ static RUNTIME: OnceLock<Result<Runtime>> = OnceLock::new();
 /// The process's one driver.
 pub struct Runtime {
     pub settings: Settings,
+    /// For each ordinal, which of the installed devices it stands for.
+    pub visible: Vec<usize>,
+    launches_block: bool,
     pub memory: Arc<Memory>,
     pub reporter: Reporter,
     state: Mutex<State>,
@@ -83,8 +91,6 @@ struct State {
     graphs: Table<graph::Graph>,
     executables: Table<graph::Executable>,
     pools: Table<pool::Pool>,
-    /// The pools that other devices have been given access to.
-    shared_pools: BTreeSet<Handle>,
     buffers: BTreeMap<u64, buffer::Buffer>,
     device_allocations: u64,
     lanes: Lanes,
@@ -99,21 +105,22 @@ struct Thread {
 
 /// The driver, which this starts if nothing has yet.
 pub fn runtime() -> Result<&'static Runtime> {
-    RUNTIME.get_or_init(|| {
-        Runtime::new().map_err(|why| {
-            tell(&format!("emulator: {why}"));
-            Error::InvalidValue
-        })
-    });
+    RUNTIME.get_or_init(Runtime::new).as_ref().map_err(|&error| error)?;
     started()
 }
 
 /// The driver, if it has been started.
 pub fn started() -> Result<&'static Runtime> {
     if queue::in_host_function() {
-        return Err(Error::NotPermitted);
+        let why = "a host function may not use the driver; let it tell another thread to do so";
+        return Err(Error::NotPermitted.because(why));
     }
-    RUNTIME.get().ok_or(Error::NotInitialized)?.as_ref().map_err(|&error| error)
+    // If it failed to start, that has been explained.
+    RUNTIME
+        .get()
+        .ok_or(Error::NotInitialized)?
+        .as_ref()
+        .map_err(|_| Error::NotInitialized.quietly())
 }
 
 /// Runs the work that nothing waited for, so that its output and findings are not lost.
@@ -124,12 +131,17 @@ extern "C" fn finish_at_exit() {
 }
 
 impl Runtime {
-    fn new() -> std::result::Result<Self, String> {
-        let settings = Settings::from_env()?;
-        let reporter = Reporter::new(&settings)?;
+    fn new() -> Result<Self> {
+        let refuse = |why: String| {
+            tell(&format!("emulator: {why}"));
+            Error::InvalidValue
+        };
+        let settings = Settings::from_env().map_err(refuse)?;
+        let reporter = Reporter::new(&settings).map_err(refuse)?;
+        let visible = environment::visible_devices(settings.devices)?;
         reporter.count(Count::Starts, 1);
         let mut state = State::default();
-        for ordinal in 0..settings.devices {
+        for ordinal in 0..visible.len() {
             let pool = state.pools.add(pool::Pool::new(ordinal, 0));
             state.devices.push(device::Device::new(pool));
         }
@@ -138,6 +150,8 @@ impl Runtime {
         Ok(Self {
             memory: Arc::new(Memory::new(settings.checks.has(Check::Init))),
             settings,
+            visible,
+            launches_block: environment::launches_block(),
             reporter,
             state: Mutex::new(state),
             queue: Queue::default(),

@@ -1,5 +1,7 @@
 //! Loading modules, and finding their kernels and variables.
 
+use super::handle::Object;
+use super::names::no_such_kernel;
 use super::{Error, Function, Handle, Result, Runtime, State};
 use crate::machine::Module;
 use crate::report::tell;
@@ -11,6 +13,10 @@ pub(super) struct Loaded {
     pub context: Handle,
     module: Module,
     functions: Vec<Handle>,
+}
+
+impl Object for Loaded {
+    const NOUN: &str = "module";
 }
 
 impl State {
@@ -52,13 +58,16 @@ impl Runtime {
         device: usize,
     ) -> std::result::Result<Module, (Error, String)> {
         if BINARY_MAGIC.iter().any(|magic| image.starts_with(magic)) {
-            let why = "it is machine code (a cubin or fatbin), and the emulator runs only PTX";
+            let why = "it is machine code (a cubin or fatbin), and the emulator runs only PTX; \
+                       compile it with `nvcc -ptx`";
             return Err((Error::NoBinaryForGpu, why.into()));
         }
         let text = String::from_utf8_lossy(image);
         let text = text.trim_start_matches('\u{feff}').trim_end_matches('\0');
         if !text.contains(".version") {
-            return Err((Error::InvalidImage, "it is not PTX, for it has no `.version`".into()));
+            let why = "it is not PTX, for it has no `.version`; compile CUDA C++ with NVRTC or \
+                       `nvcc -ptx`, and give a file's name only to `cuModuleLoad`";
+            return Err((Error::InvalidImage, why.into()));
         }
         Module::load(text, &self.memory, device).map_err(|why| match why.is_newer_version {
             true => (Error::UnsupportedPtxVersion, why.to_string()),
@@ -69,6 +78,7 @@ impl Runtime {
     /// Waits for the module's context, as NVIDIA's driver does, and unloads it.
     pub fn unload_module(&self, handle: Handle) -> Result<()> {
         let context = self.state().modules.get(handle)?.context;
+        self.refuse_beside_capture()?;
         self.drain(context);
         // Other contexts' copies may be bound for its variables.
         self.flush();
@@ -84,17 +94,30 @@ impl Runtime {
     pub fn find_function(&self, module: Handle, name: &str) -> Result<Handle> {
         let mut state = self.state();
         let loaded = state.module(module)?;
-        Error::InvalidValue.unless(!name.is_empty())?;
-        let index = loaded.module.kernels().iter().position(|kernel| kernel.name == name);
-        Ok(loaded.functions[index.ok_or(Error::NotFound)?])
+        Error::InvalidValue.require(!name.is_empty(), "the name is empty; give the kernel's")?;
+        let names = Vec::from_iter(loaded.module.kernels().iter().map(|kernel| &*kernel.name));
+        match names.iter().position(|&kernel| kernel == name) {
+            Some(index) => Ok(loaded.functions[index]),
+            None if loaded.module.variable(name).is_some() => {
+                let why = format_args!("`{name}` is a variable; use `cuModuleGetGlobal`");
+                Err(Error::NotFound.because(why))
+            }
+            None => Err(Error::NotFound.because(no_such_kernel(name, &names))),
+        }
     }
 
     /// The address and size of a `__device__` or `__constant__` variable.
     pub fn find_variable(&self, module: Handle, name: &str) -> Result<(u64, usize)> {
         let mut state = self.state();
         let module = &state.module(module)?.module;
-        Error::InvalidValue.unless(module.kernels().iter().all(|kernel| kernel.name != name))?;
-        let variable = module.variable(name).ok_or(Error::NotFound)?;
+        let why = format_args!("`{name}` is a kernel; use `cuModuleGetFunction`");
+        Error::InvalidValue
+            .require(module.kernels().iter().all(|kernel| kernel.name != name), why)?;
+        let why = format_args!(
+            "the module has no variable `{name}`; check the spelling, and declare it `__device__` \
+             or `__constant__`, not `static` and in no namespace"
+        );
+        let variable = module.variable(name).ok_or_else(|| Error::NotFound.because(why))?;
         Ok((variable.base, variable.size))
     }
 }

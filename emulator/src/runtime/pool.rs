@@ -1,7 +1,11 @@
 //! Memory pools and stream-ordered allocation. A pool here holds nothing back for reuse, so that
 //! every use after a free is noticed.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use super::buffer::Buffer;
+use super::handle::Object;
 use super::task::{Action, Task};
 use super::{Error, Handle, Result, Runtime, State};
 use crate::memory::Kind;
@@ -12,7 +16,7 @@ pub(super) struct Pool {
     /// The most bytes that it may hand out, or 0 for no limit.
     limit: usize,
     /// One bit for each other device that may reach its memory.
-    guests: u32,
+    guests: Arc<AtomicU32>,
     reuse_policies: [u64; 3],
     release_threshold: u64,
     pub used: usize,
@@ -27,13 +31,18 @@ pub enum PoolAttribute {
     MostUsed,
 }
 
+impl Object for Pool {
+    const NOUN: &str = "pool";
+    const REFUSAL: Error = Error::InvalidValue;
+}
+
 impl Pool {
     pub fn new(device: usize, limit: usize) -> Self {
         let reuse_policies = [1; 3];
         Self {
             device,
             limit,
-            guests: 0,
+            guests: Arc::default(),
             reuse_policies,
             release_threshold: 0,
             used: 0,
@@ -42,13 +51,13 @@ impl Pool {
     }
 
     pub fn admits(&self, device: usize) -> bool {
-        device == self.device || self.guests >> device & 1 == 1
+        device == self.device || self.guests.load(Relaxed) >> device & 1 == 1
     }
 }
 
 impl State {
     fn pool(&mut self, handle: Handle) -> Result<&mut Pool> {
-        self.pools.get(handle).map_err(|_| Error::InvalidValue)
+        self.pools.get(handle)
     }
 }
 
@@ -67,13 +76,19 @@ impl Runtime {
         if !is_captured {
             state.refuse_beside_capture()?;
         }
-        let &mut Pool { device, limit, used, .. } = state.pool(handle)?;
+        let &mut Pool { device, limit, used, ref guests, .. } = state.pool(handle)?;
+        let guests = guests.clone();
         drop(state);
         if size == 0 {
             return Ok(0);
         }
-        Error::OutOfMemory.unless(limit == 0 || size <= limit.saturating_sub(used))?;
+        let why = format_args!(
+            "it asks for {size} bytes, and the pool has given out {used} of its {limit}; free some, \
+             or raise the pool's `maxSize`"
+        );
+        Error::OutOfMemory.require(limit == 0 || size <= limit.saturating_sub(used), why)?;
         let owned = self.obtain(Kind::Device, device, size)?;
+        owned.pool_guests.get_or_init(|| guests);
         if is_captured {
             self.submit(stream.id, Task::new("allocate", Action::Allocate(owned.clone())))?;
         } else {
@@ -100,11 +115,11 @@ impl Runtime {
         let mut state = self.state();
         let device = state.pool(handle)?.device;
         let device = &mut state.devices[device];
-        Error::InvalidValue.unless(handle != device.default_pool)?;
+        let why = "a device's default pool stays; destroy only the pools that you created";
+        Error::InvalidValue.require(handle != device.default_pool, why)?;
         if device.pool == handle {
             device.pool = device.default_pool;
         }
-        state.shared_pools.remove(&handle);
         state.pools.remove(handle).map(drop)
     }
 
@@ -118,7 +133,8 @@ impl Runtime {
 
     pub fn set_current_pool(&self, device: usize, handle: Handle) -> Result<()> {
         let mut state = self.state();
-        Error::InvalidValue.unless(state.pool(handle)?.device == device)?;
+        let why = "the pool is on another device; create one for this device";
+        Error::InvalidValue.require(state.pool(handle)?.device == device, why)?;
         state.devices[device].pool = handle;
         Ok(())
     }
@@ -146,7 +162,11 @@ impl Runtime {
             PoolAttribute::ReusePolicy(index) => pool.reuse_policies[index] = value,
             PoolAttribute::ReleaseThreshold => pool.release_threshold = value,
             PoolAttribute::MostUsed if value == 0 => pool.most_used = pool.used,
-            _ => return Err(Error::InvalidValue),
+            _ => {
+                return Err(Error::InvalidValue.because(
+                    "a pool's usage cannot be set; only its high marks can, and only to 0",
+                ));
+            }
         }
         Ok(())
     }
@@ -156,11 +176,14 @@ impl Runtime {
     }
 
     pub fn set_pool_access(&self, handle: Handle, device: usize, admitted: bool) -> Result<()> {
+        // What has been submitted runs with the access that it had then.
+        self.flush();
         let mut state = self.state();
         let pool = state.pool(handle)?;
-        Error::InvalidDevice.unless(admitted || device != pool.device)?;
-        pool.guests = pool.guests & !(1 << device) | u32::from(admitted) << device;
-        state.shared_pools.insert(handle);
+        let why = "a pool's own device always has access to it; leave that device out";
+        Error::InvalidDevice.require(admitted || device != pool.device, why)?;
+        let others = pool.guests.load(Relaxed) & !(1 << device);
+        pool.guests.store(others | u32::from(admitted) << device, Relaxed);
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::device::MAX_PITCH;
 use super::pageable::Pageable;
-use super::{Error, Result, Runtime};
+use super::{Result, Runtime};
 use crate::memory::{Kind, REGISTER_FOR_WRITING, Ranges, Span, Stray, is_mapped};
 use crate::report::Finding;
 use crate::settings::Check;
@@ -109,8 +109,7 @@ impl Runtime {
                 let finding = Finding::new(Check::Memory, format!("{role} is read-only"))
                     .note(format!("it lies in {allocation}"))
                     .help(REGISTER_FOR_WRITING);
-                self.reporter.finding(&finding);
-                Err(Error::InvalidValue)
+                self.refuse(&finding)
             }
             span => Ok(span),
         }
@@ -125,8 +124,7 @@ impl Runtime {
     ) -> Result<Option<Span>> {
         let refuse = |fault: &str, why: String, help: &str| {
             let finding = Finding::new(Check::Memory, format!("{role} {fault}"));
-            self.reporter.finding(&finding.note(why).help(help));
-            Err(Error::InvalidValue)
+            self.refuse(&finding.note(why).help(help))
         };
         let Array { corner: [x, y, _], pitch, height } = side.array;
         let (right, bottom) = (x.saturating_add(extent.width), y.saturating_add(extent.height));
@@ -153,11 +151,26 @@ impl Runtime {
                 stray.to_string(),
                 "check the offset and the length, which the driver counts in bytes",
             ),
-            Err(stray) => refuse(
-                "is not a live buffer",
-                stray.to_string(),
-                "check the order of the arguments, and free a buffer only after its last use",
-            ),
+            Err(stray) if is_ordinary(side.address, 1, &stray) => match side.pageable {
+                Some(_) => refuse(
+                    "is out of bounds",
+                    format!("its {len} bytes run past the end of the host's memory"),
+                    "check the length, which the driver counts in bytes",
+                ),
+                None => refuse(
+                    "is not on the device",
+                    "the address is in the host's ordinary memory".into(),
+                    "check the direction of the call; the destination is its first argument",
+                ),
+            },
+            Err(stray) => {
+                let help = match stray {
+                    Stray::Freed { .. } => "free a buffer only after its last use",
+                    Stray::Null { .. } => "allocate the buffer first, and check that this succeeds",
+                    _ => "pass the whole 64-bit address that the allocation gave, before its free",
+                };
+                refuse("is not a live buffer", stray.to_string(), help)
+            }
         }
     }
 }

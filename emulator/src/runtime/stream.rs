@@ -1,11 +1,13 @@
 //! Streams, and the rules by which one waits for another.
 
+use std::cell::Cell;
 use std::thread;
 
 use super::capture::Tail;
 use super::clock::Lane;
 use super::context::Health;
 use super::device::PRIORITIES;
+use super::handle::Object;
 use super::order::Frontier;
 use super::task::StreamName;
 use super::{Handle, Result, Runtime, State};
@@ -14,6 +16,16 @@ use super::{Handle, Result, Runtime, State};
 const NULL: Handle = 0;
 const LEGACY: Handle = 1;
 const PER_THREAD: Handle = 2;
+
+thread_local!(static MEANING_OF_NULL: Cell<Handle> = const { Cell::new(LEGACY) });
+
+/// Makes a call in which the null stream is this thread's own default stream.
+pub fn with_per_thread_default_stream(call: &dyn Fn() -> i32) -> i32 {
+    let before = MEANING_OF_NULL.replace(PER_THREAD);
+    let status = call();
+    MEANING_OF_NULL.set(before);
+    status
+}
 
 pub(super) struct Stream {
     pub context: Handle,
@@ -25,6 +37,10 @@ pub(super) struct Stream {
     /// What has been submitted to it, and what it has been told to wait for.
     pub work: Frontier,
     pub capture: Option<Tail>,
+}
+
+impl Object for Stream {
+    const NOUN: &str = "stream";
 }
 
 impl Stream {
@@ -79,7 +95,8 @@ impl State {
     /// The stream that a program means by `handle`. Its context must be free of faults.
     pub(super) fn resolve(&mut self, handle: Handle) -> Result<Handle> {
         match handle {
-            NULL | LEGACY => Ok(self.current()?.1.default_stream),
+            NULL => self.resolve(MEANING_OF_NULL.get()),
+            LEGACY => Ok(self.current()?.1.default_stream),
             PER_THREAD => {
                 let (owner, context) = self.current()?;
                 let (thread, device) = (thread::current().id(), context.device);

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::clock::Lane;
 use super::context::Health;
 use super::order::Frontier;
-use super::queue::now;
+use super::queue::{Purpose, now};
 use super::stream::Stream;
 use super::task::{Action, Operation, Reach, StreamName, Task};
 use super::{Handle, Result, Runtime, State};
@@ -35,10 +35,13 @@ impl Runtime {
 
     /// Queues a task, or captures it. Returns what to wait for to see it done, if it was queued.
     pub(super) fn submit(&self, handle: Handle, task: Arc<Task>) -> Result<Option<Frontier>> {
-        self.submit_across(handle, &[], task)
+        let done = self.submit_across(handle, &[], task)?;
+        done.iter().try_for_each(|done| self.block_if_told(handle, done))?;
+        Ok(done)
     }
 
-    /// Like [`Self::submit`], for a task that also takes its turn in the streams of `partners`.
+    /// Like [`Self::submit`], for a copy. It also takes its turn in the streams of `partners`, and
+    /// `CUDA_LAUNCH_BLOCKING` does not apply to it.
     pub(super) fn submit_across(
         &self,
         handle: Handle,
@@ -98,6 +101,16 @@ impl Runtime {
             Operation { task, ticket, seen, after, done: done.clone(), stream, health, submitted };
         self.queue.push(operation);
         done
+    }
+
+    /// Under `CUDA_LAUNCH_BLOCKING`, runs what has just been submitted to a stream, and gives its
+    /// fault. This orders nothing, so a race that the variable would hide is still found.
+    pub(super) fn block_if_told(&self, stream: Handle, submitted: &Frontier) -> Result<()> {
+        if self.launches_block {
+            self.queue.advance(self, Purpose::Hurry(submitted));
+            self.stream_facts(stream)?;
+        }
+        Ok(())
     }
 
     pub(super) fn shorten_queue(&self) {

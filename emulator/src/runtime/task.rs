@@ -13,11 +13,12 @@ use super::context::Health;
 use super::order::Frontier;
 use super::queue::now;
 use super::race::verb;
+use super::refusal::in_one_line;
 use super::{Error, Result, Runtime};
 use crate::clock::processor_time;
 use crate::machine::{Fault, Launch};
 use crate::memory::{Access, Footprint, Kind, REGISTER_FOR_WRITING, Span};
-use crate::report::Finding;
+use crate::report::{Finding, tell};
 use crate::settings::{Check, Injection};
 use crate::tally::Count;
 
@@ -28,6 +29,8 @@ pub type Call = dyn Fn(&mut Reach) -> std::result::Result<(), Fault> + Send + Sy
 pub struct Task {
     pub name: String,
     pub action: Action,
+    /// Whether it is a copy to or from the program's ordinary memory.
+    pub is_pageable: bool,
 }
 
 pub enum Action {
@@ -43,7 +46,7 @@ pub enum Action {
 
 impl Task {
     pub fn new(name: &str, action: Action) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), action })
+        Arc::new(Self { name: name.into(), action, is_pageable: false })
     }
 }
 
@@ -111,7 +114,10 @@ impl Operation {
                     record.insert("stream".into(), self.stream.number.into());
                     runtime.reporter.record(&Value::Object(record));
                 }
-                outcome.fault.map_or(Ok(()), Err)?;
+                if let Some(fault) = outcome.fault {
+                    explain_fault(runtime, &self.task.name, fault, outcome.findings.last());
+                    return Err(fault.into());
+                }
             }
             (Action::Call(call), _) => {
                 call(&mut Reach { runtime, name: &self.task.name, footprint })?;
@@ -126,6 +132,24 @@ impl Operation {
             }
         }
         Ok(())
+    }
+}
+
+/// Says why a kernel has faulted, unless a finding has. Every later call fails without a word.
+fn explain_fault(runtime: &Runtime, kernel: &str, fault: Fault, finding: Option<&Finding>) {
+    let checks = runtime.settings.checks;
+    let why = match (fault, finding) {
+        (Fault::Assert, _) => "an `assert` failed".into(),
+        (Fault::Trap, _) => "it ran a `trap` instruction, as `__trap()` does".into(),
+        (Fault::Timeout, _) => return,
+        (_, Some(finding)) if checks.has(finding.check) => return,
+        (_, Some(finding)) => in_one_line(finding),
+        (_, None) => "a thread's stack overflowed; keep large arrays in global memory".into(),
+    };
+    tell(&format!("emulator: kernel `{kernel}` faulted: {why}"));
+    // A program may never look at the status, and cudarc's destructors swallow it.
+    if checks.has(Check::Memory) {
+        runtime.reporter.count(Count::Errors, 1);
     }
 }
 
@@ -170,8 +194,7 @@ impl Reach<'_> {
         if access != Access::Read && span.allocation.kind == Kind::ReadOnly {
             let title = format!("{} writes read-only memory", self.name);
             let finding = Finding::new(Check::Memory, title).help(REGISTER_FOR_WRITING);
-            self.report(&finding.note(format!("the address is in {}", span.allocation)));
-            return Err(Fault::IllegalAddress);
+            return Err(self.fault(&finding.note(format!("the address is in {}", span.allocation))));
         }
         if let Some(footprint) = &mut self.footprint {
             footprint.add((access, None), Some(span.addresses()));
@@ -183,12 +206,20 @@ impl Reach<'_> {
         self.runtime.memory.span(address, len).map_err(|stray| {
             let title = format!("{} {verb} outside device memory", self.name);
             let help = "check the pointer and the sizes, and free a buffer only after its last use";
-            self.report(&Finding::new(Check::Memory, title).note(stray.to_string()).help(help));
-            Fault::IllegalAddress
+            self.fault(&Finding::new(Check::Memory, title).note(stray.to_string()).help(help))
         })
     }
 
     pub(super) fn report(&self, finding: &Finding) {
         self.runtime.reporter.finding(finding);
+    }
+
+    /// Reports the cause of a fault, which is said even if its check is off.
+    fn fault(&self, finding: &Finding) -> Fault {
+        if !self.runtime.settings.checks.has(finding.check) {
+            tell(&format!("emulator: {}", in_one_line(finding)));
+        }
+        self.report(finding);
+        Fault::IllegalAddress
     }
 }

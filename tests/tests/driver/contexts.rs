@@ -140,7 +140,8 @@ fn a_missing_call_is_named_once_and_stale_handles_are_refused() {
         expect!(INVALID_HANDLE, cuStreamSynchronize(event.cast()));
         expect!(INVALID_CONTEXT, cuCtxSetCurrent(event.cast()));
     });
-    assert_eq!(said.stderr, "emulator: cuTexObjectDestroy is not supported\n");
+    assert_eq!(said.stderr.matches("emulator: cuTexObjectDestroy is not supported\n").count(), 1);
+    assert_eq!(said.stderr.matches("the handle names no live stream").count(), 1);
 }
 
 #[test]
@@ -190,5 +191,76 @@ fn a_kernel_reaches_a_peer_only_while_access_is_on() {
         ok!(cuCtxDisablePeerAccess(peer));
         launch(add, DEFAULT, &[local, remote]);
         expect!(ILLEGAL_ADDRESS, cuCtxSynchronize());
+    });
+}
+
+#[test]
+fn a_pool_has_peers_of_its_own() {
+    fn read_remote(is_pooled: bool, opens_pool: bool) -> CUresult {
+        let (peer, ordinary, pooled) = (open(1), buffer(5), get!(cuMemAllocAsync(BYTES, DEFAULT)));
+        ok!(cuMemsetD32_v2(pooled, 5, N));
+        ok!(cuCtxSynchronize());
+        ok!(cuCtxCreate_v2(&mut null_mut(), 0, 0));
+        let location =
+            CUmemLocation { type_: CUmemLocationType::CU_MEM_LOCATION_TYPE_DEVICE, id: 0 };
+        let grant = CUmemAccessDesc {
+            location,
+            flags: CUmemAccess_flags::CU_MEM_ACCESS_FLAGS_PROT_READWRITE,
+        };
+        match opens_pool {
+            true => ok!(cuMemPoolSetAccess(get!(cuDeviceGetMemPool(1)), &grant, 1)),
+            false => ok!(cuCtxEnablePeerAccess(peer, 0)),
+        }
+        launch(kernel(c"add"), DEFAULT, &[buffer(1), if is_pooled { pooled } else { ordinary }]);
+        // SAFETY: the call takes no arguments.
+        unsafe { cuCtxSynchronize() }
+    }
+    let said = emulated(&[(DEVICES, "2")], || {
+        expect!(ILLEGAL_ADDRESS, read_remote(true, false));
+        expect!(ILLEGAL_ADDRESS, read_remote(false, true));
+        ok!(read_remote(true, true));
+    });
+    assert!(said.stderr.contains("open the pool with `cuMemPoolSetAccess`"), "{}", said.stderr);
+}
+
+#[test]
+fn the_limits_of_cuda_13_are_known() {
+    anywhere(0, || {
+        open(0);
+        // SAFETY: those are their types.
+        let (get, set): (
+            extern "C" fn(&mut usize, u32) -> CUresult,
+            extern "C" fn(u32, usize) -> CUresult,
+        ) = unsafe { (look_up(c"cuCtxGetLimit", 0), look_up(c"cuCtxSetLimit", 0)) };
+        for (limit, expected) in [(7, 227 << 10), (8, 0)] {
+            let mut value = 1;
+            ok!(get(&mut value, limit));
+            assert_eq!(value, expected);
+            expect!(NOT_PERMITTED, set(limit, 1));
+        }
+        expect!(UNSUPPORTED_LIMIT, get(&mut 0, 9));
+        expect!(INVALID_VALUE, get(&mut 0, 10));
+    });
+}
+
+#[test]
+fn a_buffer_that_kernels_use_keeps_its_size() {
+    use CUlimit::*;
+    anywhere(0, || {
+        open(0);
+        let allocating = c".version 8.4 .target sm_90 .address_size 64
+            .extern .func (.param .b64 block) malloc(.param .b64 size);
+            .visible .entry k() {
+                .param .b64 size; .param .b64 block;
+                st.param.b64 [size], 4; call.uni (block), malloc, (size); ret;
+            }";
+        launch(kernel(c"count"), DEFAULT, &[buffer(0)]);
+        ok!(cuCtxSetLimit(CU_LIMIT_PRINTF_FIFO_SIZE, 16 << 20));
+        launch(kernel(c"greet"), DEFAULT, &[]);
+        expect!(INVALID_VALUE, cuCtxSetLimit(CU_LIMIT_PRINTF_FIFO_SIZE, 32 << 20));
+        ok!(cuCtxSetLimit(CU_LIMIT_MALLOC_HEAP_SIZE, 16 << 20));
+        let module = get!(cuModuleLoadData(allocating.as_ptr().cast()));
+        launch(get!(cuModuleGetFunction(module, c"k".as_ptr())), DEFAULT, &[]);
+        expect!(INVALID_VALUE, cuCtxSetLimit(CU_LIMIT_MALLOC_HEAP_SIZE, 32 << 20));
     });
 }

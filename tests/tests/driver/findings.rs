@@ -177,7 +177,7 @@ fn a_buffer_is_copied_and_freed_after_its_free() {
     let expected = "
 error[memory]: the source of a copy is not a live buffer
   = note: the address is byte 0 of device buffer 1 (128 bytes), which has been freed
-  = help: check the order of the arguments, and free a buffer only after its last use
+  = help: free a buffer only after its last use
 
 error[memory]: invalid free
   = note: device buffer 1 (128 bytes) has been freed already

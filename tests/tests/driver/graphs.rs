@@ -132,6 +132,10 @@ fn what_a_graph_cannot_repeat_spoils_its_capture() {
         spoils!(STREAM_CAPTURE_UNSUPPORTED, cuMemHostRegister_v2(host.as_mut_ptr().cast(), 4, 0));
         spoils!(STREAM_CAPTURE_UNSUPPORTED, cuMemPrefetchAsync(managed, 4, 0, stream));
         spoils!(STREAM_CAPTURE_UNSUPPORTED, cuGraphUpload(graph, stream));
+        spoils!(STREAM_CAPTURE_UNSUPPORTED, cuStreamGetFlags(stream, &mut 0));
+        spoils!(STREAM_CAPTURE_UNSUPPORTED, cuStreamGetId(stream, &mut 0));
+        spoils!(STREAM_CAPTURE_UNSUPPORTED, cuModuleUnload(module()));
+        spoils!(STREAM_CAPTURE_UNSUPPORTED, cuCtxSetLimit(CUlimit::CU_LIMIT_STACK_SIZE, 2048));
         spoils!(INVALID_VALUE, launch_shaped(count, ([0; 3], [1; 3], 0), stream, &[data]));
         expect!(INVALID_VALUE, cuEventQuery(within));
         expect!(INVALID_VALUE, cuStreamWaitEvent(stream, within, 0));
@@ -157,5 +161,44 @@ fn a_capture_begins_once_and_ends_joined() {
         chain(main, side);
         expect!(STREAM_CAPTURE_UNMATCHED, cuStreamEndCapture(side, graph));
         expect!(STREAM_CAPTURE_INVALIDATED, cuStreamEndCapture(main, graph));
+    });
+}
+
+#[test]
+fn a_graph_for_device_launch_has_work_that_needs_no_host() {
+    anywhere(0, || {
+        open(0);
+        let ([stream], data, count, host) =
+            (streams(BLOCKING), buffer(0), kernel(c"count"), [0; N]);
+        let instantiate = |submit: &dyn Fn()| {
+            let mut graph = null_mut();
+            begin(stream);
+            submit();
+            ok!(cuStreamEndCapture(stream, &mut graph));
+            let flag = CUgraphInstantiate_flags::CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH;
+            // SAFETY: the call stores one handle.
+            unsafe { cuGraphInstantiateWithFlags(&mut null_mut(), graph, flag.0.into()) }
+        };
+        ok!(instantiate(&|| launch(count, stream, &[data])));
+        ok!(instantiate(&|| ok!(cuMemsetD8Async(data, 0, 4, stream))));
+        expect!(INVALID_VALUE, instantiate(&|| {}));
+        expect!(INVALID_VALUE, instantiate(&|| ok!(cuMemAllocAsync(&mut 0, 4, stream))));
+        expect!(INVALID_VALUE, instantiate(&|| drop(gate(stream))));
+        let upload = || ok!(cuMemcpyHtoDAsync_v2(data, host.as_ptr().cast(), BYTES, stream));
+        expect!(INVALID_VALUE, instantiate(&upload));
+    });
+}
+
+#[test]
+fn no_thread_waits_for_a_context_that_captures() {
+    anywhere(0, || {
+        let (context, [stream]) = (open(0) as usize, streams(NON_BLOCKING));
+        for mode in [CU_STREAM_CAPTURE_MODE_THREAD_LOCAL, CU_STREAM_CAPTURE_MODE_RELAXED] {
+            ok!(cuStreamBeginCapture_v2(stream, mode));
+            // SAFETY: the context is live.
+            let wait = move || unsafe { [cuCtxSetCurrent(context as _), cuCtxSynchronize()] };
+            expect!(STREAM_CAPTURE_UNSUPPORTED, std::thread::spawn(wait).join().unwrap()[1]);
+            expect!(STREAM_CAPTURE_INVALIDATED, cuStreamEndCapture(stream, &mut null_mut()));
+        }
     });
 }

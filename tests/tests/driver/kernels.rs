@@ -205,15 +205,44 @@ fn clusters_must_be_small_and_tile_the_grid() {
     });
 }
 
+/// The answer of an occupancy call about a grid of 8 blocks of `threads`.
+fn occupancy(
+    ask: unsafe fn(*mut i32, CUfunction, *const CUlaunchConfig) -> CUresult,
+    kernel: CUfunction,
+    threads: u32,
+) -> Result<i32, CUresult> {
+    // SAFETY: zeros are a valid configuration, and the call stores one number.
+    unsafe {
+        let (mut config, mut answer): (CUlaunchConfig, _) = (std::mem::zeroed(), 0);
+        (config.gridDimX, config.gridDimY, config.gridDimZ) = (8, 1, 1);
+        (config.blockDimX, config.blockDimY, config.blockDimZ) = (threads, 1, 1);
+        ask(&mut answer, kernel, &config).result().map(|()| answer).map_err(|error| error.0)
+    }
+}
+
+const IN_FOURS: &str = "() .explicitcluster .reqnctapercluster 4, 1, 1 { ret; }";
+
 #[test]
-fn a_refused_launch_says_why() {
-    let said = emulated(&[], || {
+fn cluster_occupancy_needs_a_block_that_fits() {
+    anywhere(0, || {
         open(0);
-        let shape = ([1; 3], [256, 1, 1], 0);
-        expect!(INVALID_VALUE, launch_shaped(kernel(c"reverse"), shape, DEFAULT, &[0]));
+        let fixed = kernel_from(IN_FOURS);
+        for ask in [cuOccupancyMaxActiveClusters, cuOccupancyMaxPotentialClusterSize] {
+            assert_eq!(occupancy(ask, fixed, 0), Err(CUresult::CUDA_ERROR_INVALID_VALUE));
+            assert_eq!(occupancy(ask, fixed, 2048), Ok(0));
+        }
     });
-    let expected = "emulator: cannot launch `reverse`: its blocks can have 128 threads, not 256\n";
-    assert_eq!(said.stderr, expected);
+}
+
+#[test]
+fn cluster_occupancy_follows_the_size_that_the_source_fixes() {
+    emulated(&[], || {
+        open(0);
+        let (fixed, free) = (kernel_from(IN_FOURS), kernel(c"count"));
+        assert_eq!(occupancy(cuOccupancyMaxActiveClusters, fixed, 1024), Ok(16 * 2 / 4));
+        let largest = |kernel| occupancy(cuOccupancyMaxPotentialClusterSize, kernel, 128);
+        assert_eq!([fixed, free].map(largest), [Ok(4), Ok(8)]);
+    });
 }
 
 #[test]
@@ -223,4 +252,27 @@ fn work_that_nothing_waits_for_runs_at_exit() {
         launch(kernel(c"greet"), DEFAULT, &[]);
     });
     assert_eq!(said.stdout.matches("hello from the device\n").count(), N);
+}
+
+#[test]
+fn packed_arguments_that_end_early_are_a_finding() {
+    anywhere(1, || {
+        open(0);
+        let (kernel, first) = (kernel_from("(.param .u64 a, .param .u32 b) { ret; }"), 0_u64);
+        let size = size_of_val(&first);
+        let mut extra = [1, &raw const first as usize, 2, &raw const size as usize, 0];
+        ok!(cuLaunchKernel(
+            kernel,
+            1,
+            1,
+            1,
+            1,
+            1,
+            1,
+            0,
+            DEFAULT,
+            0 as _,
+            extra.as_mut_ptr().cast()
+        ));
+    });
 }

@@ -8,15 +8,18 @@ mod rig;
 
 mod algorithms;
 mod contexts;
+mod environment;
 mod findings;
 mod graphs;
 mod growth;
 mod hazards;
 mod kernels;
 mod libraries;
+mod lookup;
 mod memory;
 mod ordering;
 mod pointers;
+mod refusals;
 mod regions;
 mod streams;
 mod waits;

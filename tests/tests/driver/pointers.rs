@@ -82,3 +82,61 @@ fn advice_on_managed_pages_is_read_back() {
         ok!(cuStreamAttachMemAsync(streams::<1>(BLOCKING)[0], managed, 0, 4));
     });
 }
+
+/// A page of ones that the process can only read.
+fn read_only_page() -> *mut std::ffi::c_void {
+    let (access, kind) =
+        (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
+    // SAFETY: the mapping is new, and holds `N` integers.
+    unsafe {
+        let page = libc::mmap(std::ptr::null_mut(), BYTES, access, kind, -1, 0);
+        page.cast::<[i32; N]>().write([1; N]);
+        assert_eq!(libc::mprotect(page, BYTES, libc::PROT_READ), 0);
+        page
+    }
+}
+
+#[test]
+fn memory_that_is_registered_as_read_only_takes_no_writes() {
+    anywhere(3, || {
+        open(0);
+        let (page, data, mut access) = (read_only_page(), buffer(1), 0_u32);
+        expect!(INVALID_VALUE, cuMemHostRegister_v2(page, BYTES, 0));
+        ok!(cuMemHostRegister_v2(page, BYTES, CU_MEMHOSTREGISTER_READ_ONLY));
+        let flags = CUpointer_attribute::CU_POINTER_ATTRIBUTE_ACCESS_FLAGS;
+        ok!(cuPointerGetAttribute((&raw mut access).cast(), flags, page as u64));
+        assert_eq!(access, 1);
+        launch(kernel(c"add"), DEFAULT, &[data, page as u64]);
+        assert_eq!(download(data), [2; N]);
+        expect!(INVALID_VALUE, cuMemcpyDtoH_v2(page, data, BYTES));
+        expect!(INVALID_VALUE, cuMemsetD8_v2(page as u64, 0, 1));
+        launch(kernel(c"fill"), DEFAULT, &[page as u64, 7]);
+        expect!(ILLEGAL_ADDRESS, cuCtxSynchronize());
+    });
+}
+
+#[test]
+fn a_numa_node_reads_back_as_one() {
+    use CUmem_range_attribute::*;
+    emulated(&[], || {
+        open(0);
+        let managed = get!(cuMemAllocManaged(BYTES, 1));
+        let node =
+            |id| CUmemLocation { type_: CUmemLocationType::CU_MEM_LOCATION_TYPE_HOST_NUMA, id };
+        let prefer = CUmem_advise::CU_MEM_ADVISE_SET_PREFERRED_LOCATION;
+        expect!(INVALID_VALUE, cuMemAdvise_v2(managed, BYTES, prefer, node(99)));
+        ok!(cuMemAdvise_v2(managed, BYTES, prefer, node(0)));
+        ok!(cuMemPrefetchAsync_v2(managed, BYTES, node(0), 0, DEFAULT));
+        for (attribute, expected) in [
+            (CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION, -1),
+            (CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION_TYPE, node(0).type_ as i32),
+            (CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION_ID, 0),
+            (CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION_TYPE, node(0).type_ as i32),
+            (CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION_ID, 0),
+        ] {
+            let mut value = i32::MAX;
+            ok!(cuMemRangeGetAttribute((&raw mut value).cast(), 4, attribute, managed, BYTES));
+            assert_eq!(value, expected, "{attribute:?}");
+        }
+    });
+}

@@ -57,8 +57,13 @@ pub struct Said {
 
 /// Runs a test that any device passes. On the emulator, `findings` is how many it draws.
 pub fn anywhere(findings: usize, test: fn()) {
+    anywhere_with(&[], findings, test);
+}
+
+/// The same, with these environment variables.
+pub fn anywhere_with(variables: &[(&str, &str)], findings: usize, test: fn()) {
     let on_gpu = env::var("WORKBOOK_DEVICE").is_ok_and(|device| device == "gpu");
-    let said = in_child(!on_gpu, &[], test);
+    let said = in_child(!on_gpu, variables, test);
     assert!(on_gpu || said.stderr.matches("error[").count() == findings, "{}", said.stderr);
 }
 
@@ -75,10 +80,10 @@ fn in_child(is_emulated: bool, settings: &[(&str, &str)], test: fn()) -> Said {
     }
     let mut child = Command::new(env::current_exe().unwrap());
     child.args([thread::current().name().unwrap(), "--exact", "--nocapture"]);
-    child.env(CHILD, "1").env(emulator::settings::CHECK, "all").envs(settings.iter().copied());
     if is_emulated {
-        emulator::install::attach(&mut child).unwrap();
+        emulator::install::attach(child.env_remove(emulator::settings::VISIBLE_DEVICES)).unwrap();
     }
+    child.env(CHILD, "1").env(emulator::settings::CHECK, "all").envs(settings.iter().copied());
     let output = child.output().unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
     assert!(output.status.success(), "{}\n{stderr}", output.status);
@@ -104,6 +109,25 @@ pub fn module() -> CUmodule {
 
 pub fn kernel(name: &CStr) -> CUfunction {
     get!(cuModuleGetFunction(module(), name.as_ptr()))
+}
+
+/// A kernel `k` for sm_90, from what follows its name in PTX.
+pub fn kernel_from(rest: &str) -> CUfunction {
+    let text = format!(".version 8.4 .target sm_90 .address_size 64 .visible .entry k{rest}");
+    let text = CString::new(text).unwrap();
+    get!(cuModuleGetFunction(get!(cuModuleLoadData(text.as_ptr().cast())), c"k".as_ptr()))
+}
+
+/// The driver's call of this name in CUDA 13.0, for those that cudarc's bindings lack.
+///
+/// # Safety
+/// `F` must be its type.
+pub unsafe fn look_up<F>(name: &CStr, flags: u64) -> F {
+    let mut call = ptr::null_mut();
+    ok!(cuGetProcAddress_v2(name.as_ptr(), &mut call, 13000, flags, ptr::null_mut()));
+    assert!(!call.is_null(), "{name:?}");
+    // SAFETY: the caller's promise.
+    unsafe { std::mem::transmute_copy(&call) }
 }
 
 /// Pointers to arguments. Narrower parameters take a value's low bytes.

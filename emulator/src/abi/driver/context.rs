@@ -1,7 +1,6 @@
 //! Contexts.
 
-use super::{check_flags, lacking};
-use crate::abi::exports;
+use super::{calls, check_choice, check_flags, lacking, require};
 use crate::abi::pointer::{In, Out};
 use crate::runtime::device::PRIORITIES;
 use crate::runtime::{Error, Handle, Result, started};
@@ -25,17 +24,18 @@ struct CreateParams {
 fn create(context: Out<Handle>, flags: u32, device: i32, affinity_count: i32) -> Result<()> {
     let runtime = started()?;
     check_context_flags(flags)?;
-    Error::UnsupportedExecAffinity.unless(affinity_count == 0)?;
+    let why = "a context here has all the multiprocessors; give it no affinity";
+    Error::UnsupportedExecAffinity.require(affinity_count == 0, why)?;
     context.given()?.set(runtime.create_context(runtime.device(device)?, flags))
 }
 
 /// The low three bits are ways to wait, of which a context has one at most.
 fn check_context_flags(flags: u32) -> Result<()> {
     check_flags(flags, 0xff)?;
-    Error::InvalidValue.unless((flags & 7).count_ones() <= 1)
+    require((flags & 7).count_ones() <= 1, "give only one of the `CU_CTX_SCHED` flags")
 }
 
-exports! { failing with Error::Unknown;
+calls! {
     fn cuDevicePrimaryCtxRetain(context: Out<Handle>, device: i32) {
         let runtime = started()?;
         context.given()?.set(runtime.retain_primary_context(runtime.device(device)?))
@@ -61,7 +61,7 @@ exports! { failing with Error::Unknown;
     fn cuDevicePrimaryCtxSetFlags_v2 | cuDevicePrimaryCtxSetFlags(device: i32, flags: u32) {
         let runtime = started()?;
         check_context_flags(flags)?;
-        Error::InvalidValue.unless(flags & MAP_HOST == 0)?;
+        require(flags & MAP_HOST == 0, "every context has `CU_CTX_MAP_HOST`; leave that flag out")?;
         runtime.device(device).map(|device| runtime.set_primary_context_flags(device, flags))
     }
 
@@ -87,7 +87,7 @@ exports! { failing with Error::Unknown;
     }
 
     fn cuCtxGetCurrent(context: Out<Handle>) {
-        context.set(started()?.current_context().unwrap_or(0))
+        context.set(started().map_err(Error::quietly)?.current_context().unwrap_or(0))
     }
 
     fn cuCtxSetCurrent(context: Handle) {
@@ -95,7 +95,7 @@ exports! { failing with Error::Unknown;
     }
 
     fn cuCtxPushCurrent_v2 | cuCtxPushCurrent(context: Handle) {
-        Error::InvalidValue.unless(context != 0)?;
+        require(context != 0, "the context is null; `cuCtxPopCurrent` takes one off the stack")?;
         started()?.push_context(context)
     }
 
@@ -104,7 +104,8 @@ exports! { failing with Error::Unknown;
     }
 
     fn cuCtxGetDevice(device: Out<i32>) {
-        device.set(started()?.context_device(0)? as i32)
+        // Libraries ask this to learn whether there is a context.
+        device.set(started().and_then(|it| it.context_device(0)).map_err(Error::quietly)? as i32)
     }
 
     fn cuCtxGetDevice_v2(device: Out<i32>, context: Handle) {
@@ -116,7 +117,7 @@ exports! { failing with Error::Unknown;
     }
 
     fn cuCtxGetApiVersion(context: Handle, version: Out<u32>) {
-        started()?.context_id(context).map_err(|_| Error::InvalidContext)?;
+        started()?.context_id(context).map_err(|_| Error::InvalidContext.quietly())?;
         version.set(API_VERSION)
     }
 
@@ -143,6 +144,7 @@ exports! { failing with Error::Unknown;
     }
 
     fn cuCtxSetLimit(number: u32, value: usize) {
+        started()?.refuse_beside_capture()?;
         started()?.preferences(|preferences| preferences.set_limit(number, value))
     }
 
@@ -152,7 +154,7 @@ exports! { failing with Error::Unknown;
 
     fn cuCtxSetCacheConfig(config: u32) {
         started()?.preferences(|preferences| {
-            Error::InvalidValue.unless(config <= 3).map(|()| preferences.cache = config)
+            check_choice("CUfunc_cache", config, 3).map(|()| preferences.cache = config)
         })
     }
 
@@ -161,7 +163,7 @@ exports! { failing with Error::Unknown;
     }
 
     fn cuCtxSetSharedMemConfig(config: u32) {
-        started()?.preferences(|_| Error::InvalidValue.unless(config <= 2))
+        started()?.preferences(|_| check_choice("CUsharedconfig", config, 2))
     }
 
     fn cuCtxGetStreamPriorityRange(least: Out<i32>, greatest: Out<i32>) {

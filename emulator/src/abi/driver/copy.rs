@@ -1,7 +1,6 @@
 //! Copies and memsets.
 
-use super::lacking;
-use crate::abi::exports;
+use super::{calls, lacking};
 use crate::abi::pointer::In;
 use crate::runtime::{Array, Error, Extent, Handle, Mode, Result, Side, started};
 
@@ -53,7 +52,7 @@ impl Memory {
             Self::ARRAY => return lacking("a copy of a CUDA array"),
             Self::UNIFIED => self.device.plus(offset),
             _ if extent.is_empty() => Side::device(0),
-            _ => return Err(Error::InvalidValue),
+            kind => return Err(Error::no_such("CUmemorytype", kind)),
         };
         Ok(side.within(array))
     }
@@ -138,19 +137,23 @@ fn fill(address: u64, [pitch, width, height]: [usize; 3], value: &[u8], mode: Mo
 /// Exports the four memsets of one type: in one and two dimensions, blocking and in a stream.
 macro_rules! memsets {
     ($type:ty: $line:ident $line_async:ident $plane:ident $plane_async:ident) => {
-        exports! { failing with Error::Unknown;
+        calls! {
+            #[also(ptds)]
             fn $line(to: u64, value: $type, count: usize) {
                 fill(to, [0, count, 1], &value.to_ne_bytes(), Mode::Blocking)
             }
 
+            #[also(ptsz)]
             fn $line_async(to: u64, value: $type, count: usize, stream: Handle) {
                 fill(to, [0, count, 1], &value.to_ne_bytes(), Mode::In(stream))
             }
 
+            #[also(ptds)]
             fn $plane(to: u64, pitch: usize, value: $type, width: usize, height: usize) {
                 fill(to, [pitch, width, height], &value.to_ne_bytes(), Mode::Blocking)
             }
 
+            #[also(ptsz)]
             fn $plane_async(
                 to: u64, pitch: usize, value: $type, width: usize, height: usize, stream: Handle,
             ) {
@@ -164,44 +167,54 @@ memsets!(u8: cuMemsetD8_v2 cuMemsetD8Async cuMemsetD2D8_v2 cuMemsetD2D8Async);
 memsets!(u16: cuMemsetD16_v2 cuMemsetD16Async cuMemsetD2D16_v2 cuMemsetD2D16Async);
 memsets!(u32: cuMemsetD32_v2 cuMemsetD32Async cuMemsetD2D32_v2 cuMemsetD2D32Async);
 
-exports! { failing with Error::Unknown;
+calls! {
+    #[also(ptds)]
     fn cuMemcpy(to: Anywhere, from: Anywhere, len: usize) {
         copy(to.side(), from.side(), len, Mode::Blocking)
     }
 
+    #[also(ptsz)]
     fn cuMemcpyAsync(to: Anywhere, from: Anywhere, len: usize, stream: Handle) {
         copy(to.side(), from.side(), len, Mode::In(stream))
     }
 
+    #[also(ptds)]
     fn cuMemcpyHtoD_v2(to: u64, from: Anywhere, len: usize) {
         copy(Side::device(to), from.side(), len, Mode::Blocking)
     }
 
+    #[also(ptsz)]
     fn cuMemcpyHtoDAsync_v2(to: u64, from: Anywhere, len: usize, stream: Handle) {
         copy(Side::device(to), from.side(), len, Mode::In(stream))
     }
 
+    #[also(ptds)]
     fn cuMemcpyDtoH_v2(to: Anywhere, from: u64, len: usize) {
         copy(to.side(), Side::device(from), len, Mode::Blocking)
     }
 
+    #[also(ptsz)]
     fn cuMemcpyDtoHAsync_v2(to: Anywhere, from: u64, len: usize, stream: Handle) {
         copy(to.side(), Side::device(from), len, Mode::In(stream))
     }
 
+    #[also(ptds)]
     fn cuMemcpyDtoD_v2(to: u64, from: u64, len: usize) {
         copy(Side::device(to), Side::device(from), len, Mode::Blocking)
     }
 
+    #[also(ptsz)]
     fn cuMemcpyDtoDAsync_v2(to: u64, from: u64, len: usize, stream: Handle) {
         copy(Side::device(to), Side::device(from), len, Mode::In(stream))
     }
 
+    #[also(ptds)]
     fn cuMemcpyPeer(to: u64, to_context: Handle, from: u64, from_context: Handle, len: usize) {
         let (to, from) = (Side::device(to), Side::device(from));
         started()?.copy_between([to_context, from_context], to, from, Extent::line(len))
     }
 
+    #[also(ptsz)]
     fn cuMemcpyPeerAsync(
         to: u64, to_context: Handle, from: u64, from_context: Handle, len: usize, stream: Handle,
     ) {
@@ -210,22 +223,27 @@ exports! { failing with Error::Unknown;
         copy(Side::device(to), Side::device(from), len, Mode::In(stream))
     }
 
+    #[also(ptds)]
     fn cuMemcpy2D_v2 | cuMemcpy2DUnaligned_v2(copy: In<Copy2D>) {
         copy_2d(copy, Mode::Blocking)
     }
 
+    #[also(ptsz)]
     fn cuMemcpy2DAsync_v2(copy: In<Copy2D>, stream: Handle) {
         copy_2d(copy, Mode::In(stream))
     }
 
+    #[also(ptds)]
     fn cuMemcpy3D_v2(copy: In<Copy3D>) {
         copy_3d(copy, Mode::Blocking)
     }
 
+    #[also(ptsz)]
     fn cuMemcpy3DAsync_v2 | cuMemcpy3DPeerAsync(copy: In<Copy3D>, stream: Handle) {
         copy_3d(copy, Mode::In(stream))
     }
 
+    #[also(ptds)]
     fn cuMemcpy3DPeer(copy: In<Copy3D>) {
         let (to, from, extent) = copy.get()?.parts()?;
         started()?.copy_between(copy.get()?.sides.map(|side| side.context), to, from, extent)

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use crate::abi::exports;
+use super::{calls, require};
 use crate::abi::pointer::{In, Out};
 use crate::memory::CAPACITY;
 use crate::runtime::device::{self, COMPUTE_CAPABILITY, NAME};
@@ -10,6 +10,11 @@ use crate::runtime::{Error, Result, started};
 
 fn checked(ordinal: i32) -> Result<usize> {
     started()?.device(ordinal)
+}
+
+/// A device's number among all that are installed, which `CUDA_VISIBLE_DEVICES` does not change.
+fn installed(ordinal: i32) -> Result<usize> {
+    Ok(started()?.visible[checked(ordinal)?])
 }
 
 fn put_text(buffer: Out<c_char>, capacity: i32, text: &str) -> Result<()> {
@@ -22,9 +27,9 @@ fn pci_numbers(id: &str) -> Option<Vec<u32>> {
     fields.map(|field| u32::from_str_radix(field, 16).ok()).collect()
 }
 
-exports! { failing with Error::Unknown;
+calls! {
     fn cuDeviceGetCount(count: Out<i32>) {
-        count.set(started()?.settings.devices as i32)
+        count.set(started()?.visible.len() as i32)
     }
 
     fn cuDeviceGet(device: Out<i32>, ordinal: i32) {
@@ -37,18 +42,20 @@ exports! { failing with Error::Unknown;
     }
 
     fn cuDeviceGetUuid_v2 | cuDeviceGetUuid(uuid: Out<[u8; 16]>, device: i32) {
-        uuid.set(device::uuid(checked(device)?))
+        uuid.set(device::uuid(installed(device)?))
     }
 
     fn cuDeviceGetPCIBusId(id: Out<c_char>, capacity: i32, device: i32) {
-        put_text(id, capacity, &device::pci_bus_id(checked(device)?))
+        put_text(id, capacity, &device::pci_bus_id(installed(device)?))
     }
 
     fn cuDeviceGetByPCIBusId(device: Out<i32>, id: In<c_char>) {
-        let mut devices = 0..started()?.settings.devices;
-        let wanted = Some(pci_numbers(&id.text()?).ok_or(Error::InvalidValue)?);
-        let found = devices.find(|&device| pci_numbers(&device::pci_bus_id(device)) == wanted);
-        device.set(found.ok_or(Error::InvalidDevice)? as i32)
+        let (mut devices, id) = (started()?.visible.iter(), id.text()?);
+        let wanted = pci_numbers(&id);
+        require(wanted.is_some(), format_args!("`{id}` is no PCI id; write it as 0000:01:00.0"))?;
+        let found = devices.position(|&device| pci_numbers(&device::pci_bus_id(device)) == wanted);
+        let why = format_args!("no device is at {id}; `cuDeviceGetPCIBusId` says where one is");
+        device.set(found.ok_or_else(|| Error::InvalidDevice.because(why))? as i32)
     }
 
     fn cuDeviceTotalMem_v2(bytes: Out<usize>, device: i32) {
@@ -57,7 +64,7 @@ exports! { failing with Error::Unknown;
     }
 
     fn cuDeviceGetAttribute(value: Out<i32>, attribute: u32, device: i32) {
-        value.set(device::attribute(checked(device)?, attribute)?)
+        value.set(device::attribute(installed(device)?, attribute)?)
     }
 
     fn cuDeviceComputeCapability(major: Out<i32>, minor: Out<i32>, device: i32) {
@@ -71,11 +78,12 @@ exports! { failing with Error::Unknown;
     }
 
     fn cuDeviceGetP2PAttribute(value: Out<i32>, attribute: u32, device: i32, peer: i32) {
-        Error::InvalidDevice.unless(checked(device)? != checked(peer)?)?;
+        let why = "a device is not its own peer; give two different ones";
+        Error::InvalidDevice.require(checked(device)? != checked(peer)?, why)?;
         match attribute {
-            1 | 4 => value.set(0), // the link's rank, and access to arrays
+            1 | 4 | 5 => value.set(0), // the link's rank, access to arrays, and partial atomics
             2 | 3 => value.set(1), // access, and atomics
-            _ => Err(Error::InvalidValue),
+            _ => Err(Error::no_such("CUdevice_P2PAttribute", attribute)),
         }
     }
 }

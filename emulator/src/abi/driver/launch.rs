@@ -1,10 +1,12 @@
 //! Launches and occupancy.
 
-use super::{check_flags, lacking};
-use crate::abi::exports;
+use super::{calls, check_flags, lacking, require};
 use crate::abi::pointer::{In, Out};
 use crate::machine::Kernel;
+use crate::memory::is_mapped;
+use crate::report::Finding;
 use crate::runtime::{Error, Handle, Result, Shape, started};
+use crate::settings::Check;
 
 /// A pointer to each argument.
 type Arguments = In<In<u8>>;
@@ -43,9 +45,10 @@ impl Config {
                 COOPERATIVE => shape.is_cooperative = x != 0,
                 CLUSTER => shape.cluster = Some([x, y, z]).filter(|&size| size != [0; 3]),
                 7 | 12 | 13 => return lacking("a launch that records an event or makes a node"),
+                3 => return Err(Error::InvalidValue.because("set no synchronization policy here")),
                 // The others are hints about caches and scheduling.
-                0..=16 => {}
-                _ => return Err(Error::InvalidValue),
+                0..=14 | 16 => {}
+                id => return Err(Error::no_such("CUlaunchAttributeID", id)),
             }
         }
         Ok(shape)
@@ -72,16 +75,41 @@ fn launch(
 /// Lays the arguments out as the kernel expects them.
 fn gather(kernel: &Kernel, arguments: Arguments, extra: Option<Arguments>) -> Result<Vec<u8>> {
     let mut bytes = vec![0; kernel.parameters.last().map_or(0, |last| last.end)];
+    let (name, count) = (&kernel.name, kernel.parameters.len());
     if let Some(extra) = extra {
+        require(
+            arguments.is_null(),
+            "give the arguments in `kernelParams` or in `extra`, not both",
+        )?;
         let packed = packed(extra)?;
-        Error::InvalidValue
-            .unless(arguments.is_null() && (bytes.is_empty() || !packed.is_empty()))?;
-        Error::LaunchOutOfResources.unless(packed.len() <= bytes.len())?;
-        bytes[..packed.len()].copy_from_slice(packed);
-    } else {
-        for (index, parameter) in kernel.parameters.iter().enumerate() {
-            bytes[parameter.clone()].copy_from_slice(arguments.at(index)?.slice(parameter.len())?);
+        let (given, due) = (packed.len(), bytes.len());
+        let why = format_args!(
+            "`{name}` takes {due} bytes of arguments, not {given}; pack one for each parameter, \
+             with no padding after the last"
+        );
+        require(given > 0 || due == 0, why)?;
+        Error::LaunchOutOfResources.require(given <= due, why)?;
+        if kernel.parameters.last().is_some_and(|last| given <= last.start) {
+            // A GPU takes this launch, and the kernel gets whatever lies there.
+            let finding = Finding::new(Check::Init, "a launch lacks an argument").in_kernel(name);
+            started()?.reporter.finding(&finding.help(why.to_string()));
         }
+        bytes[..given].copy_from_slice(packed);
+        return Ok(bytes);
+    }
+    // Nothing says how long the list is. Past its end lies anything, but seldom a valid pointer.
+    let list = arguments.address();
+    let has_list = count == 0 || is_mapped(list, count * size_of::<usize>());
+    for (index, parameter) in kernel.parameters.iter().enumerate() {
+        let (number, size) = (index + 1, parameter.len());
+        require(
+            has_list && is_mapped(arguments.at(index)?.address(), size),
+            format_args!(
+                "argument {number} of the {count} that `{name}` takes is missing; pass a pointer \
+                 to each, in order (in cudarc, one `.arg(&value)` for each parameter)"
+            ),
+        )?;
+        bytes[parameter.clone()].copy_from_slice(arguments.at(index)?.slice(size)?);
     }
     Ok(bytes)
 }
@@ -97,14 +125,15 @@ fn packed<'call>(extra: Arguments) -> Result<&'call [u8]> {
             END => break,
             BUFFER => buffer = Some(extra.at(index + 1)?),
             SIZE => size = extra.at(index + 1)?.cast::<usize>().get()?,
-            _ => return Err(Error::InvalidValue),
+            _ => return Err(Error::InvalidValue.because("end `extra` with `CU_LAUNCH_PARAM_END`")),
         }
     }
     buffer.map_or(Ok(&[]), |buffer| buffer.slice(size))
 }
 
 fn positive(number: i32) -> Result<u32> {
-    Error::InvalidValue.unless(number > 0).map(|()| number as u32)
+    require(number > 0, format_args!("give a count of 1 or more, not {number}"))?;
+    Ok(number as u32)
 }
 
 fn resident_blocks(blocks: Out<u32>, function: Handle, threads: i32, shared: usize) -> Result<()> {
@@ -124,7 +153,8 @@ fn best_block(
     grid.set(best.1)
 }
 
-exports! { failing with Error::Unknown;
+calls! {
+    #[also(ptsz)]
     fn cuLaunchKernel(
         function: Handle, gx: u32, gy: u32, gz: u32, bx: u32, by: u32, bz: u32, shared: u32,
         stream: Handle, arguments: Arguments, extra: Arguments,
@@ -133,6 +163,7 @@ exports! { failing with Error::Unknown;
         launch(function, &shape, stream, arguments, Some(extra))
     }
 
+    #[also(ptsz)]
     fn cuLaunchCooperativeKernel(
         function: Handle, gx: u32, gy: u32, gz: u32, bx: u32, by: u32, bz: u32, shared: u32,
         stream: Handle, arguments: Arguments,
@@ -141,6 +172,7 @@ exports! { failing with Error::Unknown;
         launch(function, &shape, stream, arguments, None)
     }
 
+    #[also(ptsz)]
     fn cuLaunchKernelEx(
         config: In<Config>, function: Handle, arguments: Arguments, extra: Arguments,
     ) {

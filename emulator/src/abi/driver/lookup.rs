@@ -3,38 +3,45 @@
 use std::ffi::{CString, c_char, c_void};
 use std::mem;
 
-use super::{VERSION, lacking};
-use crate::abi::exports;
+use super::releases::RELEASES;
+use super::{VERSION, calls, check_flags};
 use crate::abi::pointer::{In, Out};
 use crate::runtime::{Error, Result};
 
-/// The revisions that replaced a function later than CUDA 11.0, newest first, with their release.
-const REVISIONS: [(&str, i32); 11] = [
-    ("cuCtxCreate_v4", 12050),
-    ("cuCtxCreate_v3", 11040),
-    ("cuCtxGetDevice_v2", 13000),
-    ("cuCtxSynchronize_v2", 13000),
-    ("cuGetProcAddress_v2", 12000),
-    ("cuLaunchHostFunc_v2", 13020),
-    ("cuMemAdvise_v2", 12020),
-    ("cuMemPrefetchAsync_v2", 12020),
-    ("cuStreamGetCaptureInfo_v3", 12030),
-    ("cuStreamGetCaptureInfo_v2", 11030),
-    ("cuStreamGetCtx_v2", 12050),
-];
+const PER_THREAD_DEFAULT_STREAM: u64 = 2;
+/// The release that brought default streams for each thread.
+const FIRST_PER_THREAD: i32 = 7000;
 
-/// The export that a program built for CUDA `version` means by `name`, or null.
-fn find_export(name: In<c_char>, version: i32, flags: u64) -> Result<*mut c_void> {
-    const PER_THREAD_DEFAULT_STREAM: u64 = 2;
-    Error::InvalidValue.unless(version <= VERSION && flags <= PER_THREAD_DEFAULT_STREAM)?;
-    if flags == PER_THREAD_DEFAULT_STREAM {
-        return lacking("looking up calls whose default stream is per thread");
+/// The failures of `CUdriverProcAddressQueryResult`.
+#[derive(Clone, Copy)]
+enum Miss {
+    NoSuchCall = 1,
+    TooNew = 2,
+}
+
+type Found = std::result::Result<*mut c_void, Miss>;
+
+fn look_up(name: In<c_char>, version: i32, flags: u64) -> Result<Found> {
+    check_flags(flags, 3)?;
+    let why = format_args!("the driver is of version {VERSION}, not {version}; ask for no more");
+    Error::InvalidValue.require(version <= VERSION, why)?;
+    Ok(find_export(&name.text()?, version, flags & PER_THREAD_DEFAULT_STREAM != 0))
+}
+
+/// The export that a program built for CUDA `version` means by `name`.
+fn find_export(name: &str, version: i32, is_per_thread: bool) -> Found {
+    let all = RELEASES
+        .iter()
+        .flat_map(|&(release, symbols)| symbols.split_whitespace().map(move |it| (release, it)));
+    let revisions = Vec::from_iter(all.filter(|(_, it)| it.split('_').next() == Some(name)));
+    revisions.first().ok_or(Miss::NoSuchCall)?;
+    let (_, symbol) = revisions.iter().rfind(|it| it.0 <= version).ok_or(Miss::TooNew)?;
+    let twin = ["_ptsz", "_ptds"].iter().find_map(|end| own_symbol(&format!("{symbol}{end}")));
+    match twin.filter(|_| is_per_thread) {
+        Some(_) if version < FIRST_PER_THREAD => Err(Miss::TooNew),
+        Some(twin) => Ok(twin),
+        None => own_symbol(symbol).ok_or(Miss::NoSuchCall),
     }
-    let name = name.text()?;
-    let revisions = ["_v4", "_v3", "_v2", ""].map(|suffix| format!("{name}{suffix}"));
-    let is_too_new = |name: &str| REVISIONS.iter().any(|new| new.0 == name && new.1 > version);
-    let mut candidates = revisions.iter().filter(|it| it.starts_with("cu") && !is_too_new(it));
-    Ok(candidates.find_map(|name| own_symbol(name)).unwrap_or_default())
 }
 
 /// A symbol of this library, even if another `libcuda` is loaded too.
@@ -49,18 +56,16 @@ fn own_symbol(name: &str) -> Option<*mut c_void> {
     (!symbol.is_null()).then_some(symbol)
 }
 
-exports! { failing with Error::Unknown;
+calls! {
     fn cuGetProcAddress(name: In<c_char>, export: Out<*mut c_void>, version: i32, flags: u64) {
-        let found = find_export(name, version, flags)?;
-        export.set(found)?;
-        Error::NotFound.unless(!found.is_null())
+        export.set(look_up(name, version, flags)?.map_err(|_| Error::NotFound.quietly())?)
     }
 
     fn cuGetProcAddress_v2(
-        name: In<c_char>, export: Out<*mut c_void>, version: i32, flags: u64, is_missing: Out<u32>,
+        name: In<c_char>, export: Out<*mut c_void>, version: i32, flags: u64, status: Out<u32>,
     ) {
-        let found = find_export(name, version, flags)?;
-        export.set(found)?;
-        is_missing.set_if_given(found.is_null().into())
+        let found = look_up(name, version, flags)?;
+        export.set(found.unwrap_or_default())?;
+        status.set_if_given(found.err().map_or(0, |miss| miss as u32))
     }
 }

@@ -2,8 +2,7 @@
 
 use std::ptr::NonNull;
 
-use super::check_flags;
-use crate::abi::exports;
+use super::{calls, check_flags, lacking, require};
 use crate::abi::pointer::{In, Out};
 use crate::memory::{Kind, permits};
 use crate::runtime::device::PITCH_ALIGNMENT;
@@ -23,9 +22,14 @@ fn allocate(address: Out<u64>, kind: Kind, size: usize, flags: u32) -> Result<()
     address.set(started()?.allocate(kind, size, flags)?)
 }
 
+/// Programs ask about an address to learn what it is, so this refusal is a normal answer.
+fn other_memory() -> Error {
+    Error::InvalidValue.quietly()
+}
+
 fn host_buffer(address: u64) -> Result<BufferFacts> {
     let facts = started()?.buffer_facts(address);
-    facts.filter(|facts| facts.allocation.kind.is_host_visible()).ok_or(Error::InvalidValue)
+    facts.filter(|facts| facts.allocation.kind.is_host_visible()).ok_or_else(other_memory)
 }
 
 /// Writes the `CUpointer_attribute` of this number. Without a buffer it writes the null value.
@@ -42,21 +46,22 @@ fn describe(value: Out<u8>, number: u32, address: u64, facts: Option<&BufferFact
         HOST_POINTER => {
             wide(&|facts| if facts.allocation.kind.is_host_visible() { address } else { 0 })
         }
+        5 => lacking("a token for the Linux kernel's peer-to-peer interface"),
         6 | 8 => narrow(&|kind| (*kind == Kind::Managed).into()), // synchronous copies; managed
         7 | 20 => wide(&|facts| facts.allocation.number),         // ids
         9 => value.cast().set(facts.map_or(-2, |facts| facts.allocation.device as i32)),
-        10 | 15 => narrow(&|_| 0), // sharing with other processes and with network cards
+        10 | 15 | 21 => narrow(&|_| 0), // other processes, network cards and decompression
         11 | 19 => wide(&|facts| facts.allocation.base),
         12 | 18 => wide(&|facts| facts.allocation.size as u64),
         13 => narrow(&|_| 1), // mapped
         14 => wide(&|_| 0),   // handle types
         16 => narrow(&|kind| if *kind == Kind::ReadOnly { 1 } else { 3 }), // reading, and writing
         17 => wide(&|facts| facts.pool.unwrap_or(0) as u64),
-        _ => Err(Error::InvalidValue),
+        _ => Err(Error::no_such("CUpointer_attribute", number)),
     }
 }
 
-exports! { failing with Error::Unknown;
+calls! {
     fn cuMemGetInfo_v2(free: Out<usize>, total: Out<usize>) {
         let info = started()?.memory_info()?;
         free.set_if_given(info.0)?;
@@ -76,14 +81,15 @@ exports! { failing with Error::Unknown;
     fn cuMemAllocPitch_v2(
         address: Out<u64>, pitch: Out<usize>, width: usize, height: usize, element_size: u32,
     ) {
-        Error::InvalidValue.unless(matches!(element_size, 4 | 8 | 16))?;
-        let row = width.checked_next_multiple_of(PITCH_ALIGNMENT).ok_or(Error::InvalidValue)?;
+        require(matches!(element_size, 4 | 8 | 16), "give 4, 8 or 16 as the size of an element")?;
+        let too_large = || Error::InvalidValue.because("the size overflows; check both sides");
+        let row = width.checked_next_multiple_of(PITCH_ALIGNMENT).ok_or_else(too_large)?;
         pitch.set(row)?;
-        allocate(address, Kind::Device, row.checked_mul(height).ok_or(Error::InvalidValue)?, 0)
+        allocate(address, Kind::Device, row.checked_mul(height).ok_or_else(too_large)?, 0)
     }
 
     fn cuMemAllocManaged(address: Out<u64>, size: usize, flags: u32) {
-        Error::InvalidValue.unless(matches!(flags, 1 | 2))?;
+        require(matches!(flags, 1 | 2), "give `CU_MEM_ATTACH_GLOBAL` or `CU_MEM_ATTACH_HOST`")?;
         allocate(address, Kind::Managed, size, 0)
     }
 
@@ -106,27 +112,38 @@ exports! { failing with Error::Unknown;
 
     fn cuMemHostRegister_v2(start: Option<NonNull<u8>>, size: usize, flags: u32) {
         check_flags(flags, 15)?;
-        let (runtime, start) = (started()?, start.filter(|_| size > 0).ok_or(Error::InvalidValue)?);
-        let known = runtime.buffer_facts(start.as_ptr() as u64);
-        Error::InvalidValue.unless(known.is_none_or(|it| it.allocation.kind.is_registered()))?;
-        Error::InvalidValue.unless(flags & IO_MEMORY == 0)?;
+        let (runtime, why) = (started()?, "the memory is null or empty; give at least one byte");
+        let start = start.filter(|_| size > 0).ok_or_else(|| Error::InvalidValue.because(why))?;
+        let address = start.as_ptr() as u64;
+        require(
+            runtime.buffer_facts(address).is_none_or(|it| it.allocation.kind.is_registered()),
+            "the driver allocated this memory; use it as it is",
+        )?;
+        require(flags & IO_MEMORY == 0, "the memory is no I/O memory; leave that flag out")?;
+        require(permits(address, size, false), "the memory is not all there; check its size")?;
         let kind = if flags & READ_ONLY == 0 { Kind::Registered } else { Kind::ReadOnly };
-        Error::InvalidValue.unless(permits(start.as_ptr() as u64, size, kind.is_writable()))?;
+        require(
+            kind == Kind::ReadOnly || permits(address, size, true),
+            "the memory is read-only; give the flag `CU_MEMHOSTREGISTER_READ_ONLY`",
+        )?;
         // SAFETY: the caller promises to keep the memory until it has unregistered it.
         let register = |device| unsafe { runtime.memory.register(kind.clone(), device, start, size) };
         runtime.register(flags & !READ_ONLY, &register)
     }
 
     fn cuMemHostUnregister(address: u64) {
-        Error::InvalidValue.unless(address != 0)?;
-        started()?.buffer_facts(address).ok_or(Error::NotRegistered)?;
+        let why = "the memory is not registered; give the address that was, once";
+        require(address != 0, why)?;
+        Error::NotRegistered.require(started()?.buffer_facts(address).is_some(), why)?;
         started()?.free(address, &[Kind::Registered, Kind::ReadOnly])
     }
 
     fn cuMemHostGetDevicePointer_v2(device_address: Out<u64>, address: u64, flags: u32) {
         check_flags(flags, 0)?;
         started()?.context_id(0)?;
-        Error::InvalidValue.unless(host_buffer(address)?.allocation.kind != Kind::Managed)?;
+        let facts = started()?.buffer_facts(address);
+        let is_pinned = facts.is_some_and(|it| !it.allocation.kind.is_on_device());
+        require(is_pinned, "the memory is not pinned; get it from `cuMemHostAlloc`, or register it")?;
         device_address.set(address)
     }
 
@@ -136,7 +153,8 @@ exports! { failing with Error::Unknown;
 
     fn cuMemGetAddressRange_v2(base: Out<u64>, size: Out<usize>, address: u64) {
         started()?.context_id(0)?;
-        let allocation = started()?.buffer_facts(address).ok_or(Error::NotFound)?.allocation;
+        let facts = started()?.buffer_facts(address);
+        let allocation = facts.ok_or_else(|| Error::NotFound.quietly())?.allocation;
         base.set_if_given(allocation.base)?;
         size.set_if_given(allocation.size)
     }
@@ -145,9 +163,10 @@ exports! { failing with Error::Unknown;
         if number == DEVICE_POINTER {
             started()?.context_id(0)?;
         }
-        let facts = started()?.buffer_facts(address).ok_or(Error::InvalidValue)?;
-        let has_host_address = facts.allocation.kind.is_host_visible();
-        Error::InvalidValue.unless(number != HOST_POINTER || has_host_address)?;
+        let facts = started()?.buffer_facts(address).ok_or_else(other_memory)?;
+        if number == HOST_POINTER {
+            host_buffer(address)?;
+        }
         describe(value, number, address, Some(&facts))
     }
 

@@ -116,35 +116,20 @@ not_supported! { Error::NotSupported as i32;
     cuMemcpyDtoDAsync cuMemcpyDtoH cuMemcpyDtoHAsync cuMemcpyHtoA cuMemcpyHtoAAsync cuMemcpyHtoD
     cuMemcpyHtoDAsync cuMemsetD16 cuMemsetD2D16 cuMemsetD2D32 cuMemsetD2D8 cuMemsetD32 cuMemsetD8
     cuModuleGetGlobal cuStreamBeginCapture cuTexRefGetAddress cuTexRefSetAddress
-    cuTexRefSetAddress2D
+    cuTexRefSetAddress2D cuTexRefSetAddress2D_v2
 }
 
-// What `cuda.h` calls when the default stream is per thread.
+// What `cuda.h` calls for those when the default stream is per thread.
 not_supported! { Error::NotSupported as i32;
-    cuEventRecordWithFlags_ptsz cuEventRecord_ptsz cuGraphInstantiateWithParams_ptsz
-    cuGraphLaunch_ptsz cuGraphUpload_ptsz cuGraphicsMapResources_ptsz cuGraphicsUnmapResources_ptsz
-    cuLaunchCooperativeKernel_ptsz cuLaunchHostFunc_ptsz cuLaunchKernelEx_ptsz cuLaunchKernel_ptsz
-    cuMemAllocAsync_ptsz cuMemAllocFromPoolAsync_ptsz cuMemBatchDecompressAsync_ptsz
-    cuMemDiscardAndPrefetchBatchAsync_ptsz cuMemDiscardBatchAsync_ptsz cuMemFreeAsync_ptsz
-    cuMemMapArrayAsync_ptsz cuMemPrefetchAsync_ptsz cuMemPrefetchAsync_v2_ptsz
-    cuMemPrefetchBatchAsync_ptsz cuMemcpy2DAsync_v2_ptsz cuMemcpy2DUnaligned_v2_ptds
-    cuMemcpy2D_v2_ptds cuMemcpy3DAsync_v2_ptsz cuMemcpy3DBatchAsync_v2_ptsz cuMemcpy3DPeerAsync_ptsz
-    cuMemcpy3DPeer_ptds cuMemcpy3D_v2_ptds cuMemcpyAsync_ptsz cuMemcpyAtoA_v2_ptds
-    cuMemcpyAtoD_v2_ptds cuMemcpyAtoHAsync_v2_ptsz cuMemcpyAtoH_v2_ptds cuMemcpyBatchAsync_v2_ptsz
-    cuMemcpyDtoA_v2_ptds cuMemcpyDtoDAsync_v2_ptsz cuMemcpyDtoD_v2_ptds cuMemcpyDtoHAsync_v2_ptsz
-    cuMemcpyDtoH_v2_ptds cuMemcpyHtoAAsync_v2_ptsz cuMemcpyHtoA_v2_ptds cuMemcpyHtoDAsync_v2_ptsz
-    cuMemcpyHtoD_v2_ptds cuMemcpyPeerAsync_ptsz cuMemcpyPeer_ptds cuMemcpy_ptds
-    cuMemsetD16Async_ptsz cuMemsetD16_v2_ptds cuMemsetD2D16Async_ptsz cuMemsetD2D16_v2_ptds
-    cuMemsetD2D32Async_ptsz cuMemsetD2D32_v2_ptds cuMemsetD2D8Async_ptsz cuMemsetD2D8_v2_ptds
-    cuMemsetD32Async_ptsz cuMemsetD32_v2_ptds cuMemsetD8Async_ptsz cuMemsetD8_v2_ptds
-    cuSignalExternalSemaphoresAsync_ptsz cuStreamAddCallback_ptsz cuStreamAttachMemAsync_ptsz
-    cuStreamBatchMemOp_v2_ptsz cuStreamBeginCaptureToGraph_ptsz cuStreamBeginCapture_v2_ptsz
-    cuStreamCopyAttributes_ptsz cuStreamEndCapture_ptsz cuStreamGetAttribute_ptsz
-    cuStreamGetCaptureInfo_v2_ptsz cuStreamGetCaptureInfo_v3_ptsz cuStreamGetCtx_ptsz
-    cuStreamGetCtx_v2_ptsz cuStreamGetDevice_ptsz cuStreamGetFlags_ptsz cuStreamGetId_ptsz
-    cuStreamGetPriority_ptsz cuStreamIsCapturing_ptsz cuStreamQuery_ptsz cuStreamSetAttribute_ptsz
-    cuStreamSynchronize_ptsz cuStreamUpdateCaptureDependencies_ptsz
-    cuStreamUpdateCaptureDependencies_v2_ptsz cuStreamWaitEvent_ptsz cuStreamWaitValue32_v2_ptsz
+    cuGraphInstantiateWithParams_ptsz cuGraphicsMapResources_ptsz cuGraphicsUnmapResources_ptsz
+    cuMemBatchDecompressAsync_ptsz cuMemDiscardAndPrefetchBatchAsync_ptsz
+    cuMemDiscardBatchAsync_ptsz cuMemMapArrayAsync_ptsz cuMemPrefetchBatchAsync_ptsz
+    cuMemcpy3DBatchAsync_v2_ptsz cuMemcpyAtoA_v2_ptds cuMemcpyAtoD_v2_ptds cuMemcpyAtoHAsync_v2_ptsz
+    cuMemcpyAtoH_v2_ptds cuMemcpyBatchAsync_v2_ptsz cuMemcpyDtoA_v2_ptds cuMemcpyHtoAAsync_v2_ptsz
+    cuMemcpyHtoA_v2_ptds cuSignalExternalSemaphoresAsync_ptsz cuStreamBatchMemOp_v2_ptsz
+    cuStreamBeginCaptureToGraph_ptsz cuStreamCopyAttributes_ptsz cuStreamGetAttribute_ptsz
+    cuStreamSetAttribute_ptsz cuStreamUpdateCaptureDependencies_ptsz
+    cuStreamUpdateCaptureDependencies_v2_ptsz cuStreamWaitValue32_v2_ptsz
     cuStreamWaitValue64_v2_ptsz cuStreamWriteValue32_v2_ptsz cuStreamWriteValue64_v2_ptsz
     cuWaitExternalSemaphoresAsync_ptsz
 }

@@ -3,6 +3,7 @@
 mod context;
 mod copy;
 mod device;
+mod export;
 mod graph;
 mod launch;
 mod lookup;
@@ -11,14 +12,18 @@ mod memory;
 mod missing;
 mod module;
 mod pool;
+mod releases;
 mod stream;
 mod tables;
 
 use std::ffi::c_char;
+use std::fmt::Display;
 use std::ptr;
 
+use export::calls;
+
 use super::pointer::Out;
-use super::{exports, tell_missing};
+use super::tell_missing;
 use crate::runtime::{Error, Result, runtime, started};
 
 /// CUDA 13.0.
@@ -37,7 +42,7 @@ impl Location {
     const HOST: u32 = 2;
 
     fn device(self) -> Result<usize> {
-        Error::InvalidValue.unless(self.kind == Self::DEVICE)?;
+        require(self.kind == Self::DEVICE, "give a location of the type DEVICE")?;
         started()?.device(self.id)
     }
 }
@@ -49,11 +54,22 @@ fn lacking<T>(what: &'static str) -> Result<T> {
 }
 
 /// Refuses flags other than the `known` ones.
-fn check_flags(flags: u32, known: u32) -> Result<()> {
-    Error::InvalidValue.unless(flags & !known == 0)
+fn check_flags(flags: impl Into<u64>, known: u64) -> Result<()> {
+    let unknown = flags.into() & !known;
+    require(unknown == 0, format_args!("it does not take the flags {unknown:#x}; leave them out"))
 }
 
-exports! { failing with Error::Unknown;
+/// Refuses an argument, for the reason given, unless it `is_valid`.
+fn require(is_valid: bool, why: impl Display) -> Result<()> {
+    Error::InvalidValue.require(is_valid, why)
+}
+
+/// Refuses a number that is past the `last` of the enumeration `name`.
+fn check_choice(name: &str, number: u32, last: u32) -> Result<()> {
+    if number <= last { Ok(()) } else { Err(Error::no_such(name, number)) }
+}
+
+calls! {
     fn cuInit(flags: u32) {
         check_flags(flags, 0)?;
         runtime().map(drop)
@@ -65,12 +81,12 @@ exports! { failing with Error::Unknown;
 
     fn cuGetErrorName(code: i32, name: Out<*const c_char>) {
         name.set(ptr::null())?;
-        name.set(Error::words(code).ok_or(Error::InvalidValue)?.0.as_ptr())
+        name.set(Error::words(code).ok_or_else(|| Error::no_such("CUresult", code))?.0.as_ptr())
     }
 
     fn cuGetErrorString(code: i32, text: Out<*const c_char>) {
         text.set(ptr::null())?;
-        text.set(Error::words(code).ok_or(Error::InvalidValue)?.1.as_ptr())
+        text.set(Error::words(code).ok_or_else(|| Error::no_such("CUresult", code))?.1.as_ptr())
     }
 
     fn cuProfilerStart | cuProfilerStop() {

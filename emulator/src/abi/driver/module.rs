@@ -3,9 +3,8 @@
 use std::ffi::{OsStr, c_char};
 use std::os::unix::ffi::OsStrExt;
 
-use crate::abi::exports;
+use super::{calls, check_choice, require};
 use crate::abi::pointer::{In, Out};
-use crate::report::tell;
 use crate::runtime::{Error, Handle, Result, started};
 
 /// The `CUjit_option`s that name the information log and the error log. Each one's successor
@@ -30,13 +29,13 @@ fn write_logs(options: &[u32], values: Out<usize>, errors: &str) -> Result<()> {
     Ok(())
 }
 
-exports! { failing with Error::Unknown;
+calls! {
     fn cuModuleLoad(module: Out<Handle>, path: In<c_char>) {
         started()?;
         let path = OsStr::from_bytes(path.bytes()?);
         let image = std::fs::read(path).map_err(|why| {
-            tell(&format!("emulator: cannot read the module {}: {why}", path.display()));
-            Error::FileNotFound
+            let cure = "a relative path starts from the folder in which the program runs";
+            Error::FileNotFound.because(format_args!("cannot read {}: {why}; {cure}", path.display()))
         })?;
         load(module, &image, &mut String::new())
     }
@@ -75,7 +74,8 @@ exports! { failing with Error::Unknown;
     }
 
     fn cuModuleGetGlobal_v2(address: Out<u64>, size: Out<usize>, module: Handle, name: In<c_char>) {
-        Error::InvalidValue.unless(!address.is_null() || !size.is_null())?;
+        let why = "there is no room for its results; pass a pointer for the address or the size";
+        require(!address.is_null() || !size.is_null(), why)?;
         let variable = started()?.find_variable(module, &name.text()?)?;
         address.set_if_given(variable.0)?;
         size.set_if_given(variable.1)
@@ -91,12 +91,12 @@ exports! { failing with Error::Unknown;
 
     fn cuFuncSetCacheConfig(function: Handle, config: u32) {
         started()?.function(function)?;
-        Error::InvalidValue.unless(config <= 3)
+        check_choice("CUfunc_cache", config, 3)
     }
 
     fn cuFuncSetSharedMemConfig(function: Handle, config: u32) {
         started()?.function(function)?;
-        Error::InvalidValue.unless(config <= 2)
+        check_choice("CUsharedconfig", config, 2)
     }
 
     fn cuFuncGetModule(module: Out<Handle>, function: Handle) {
@@ -104,7 +104,7 @@ exports! { failing with Error::Unknown;
     }
 
     fn cuFuncGetName(name: Out<*const c_char>, function: Handle) {
-        Error::InvalidValue.unless(function != 0)?;
+        require(function != 0, "the function is null; get one from `cuModuleGetFunction`")?;
         name.set(started()?.function(function)?.name.as_ptr())
     }
 
@@ -114,7 +114,8 @@ exports! { failing with Error::Unknown;
 
     fn cuFuncGetParamInfo(function: Handle, index: usize, offset: Out<usize>, size: Out<usize>) {
         let kernel = started()?.function(function)?.kernel;
-        let parameter = kernel.parameters.get(index).ok_or(Error::InvalidValue)?;
+        // Programs count the parameters by asking until this fails.
+        let parameter = kernel.parameters.get(index).ok_or_else(|| Error::InvalidValue.quietly())?;
         offset.set(parameter.start)?;
         size.set_if_given(parameter.len())
     }

@@ -1,11 +1,11 @@
 //! Stream-ordered allocation and memory pools.
 
-use super::{Location, lacking};
-use crate::abi::exports;
+use super::{Location, calls, lacking, require};
 use crate::abi::pointer::{In, Out};
 use crate::runtime::{Error, Handle, PoolAttribute, Result, started};
 
 const PINNED: u32 = 1;
+const MANAGED: u32 = 2;
 const READ: u32 = 1;
 const READ_WRITE: u32 = 3;
 
@@ -35,19 +35,22 @@ fn attribute(number: u32) -> Result<PoolAttribute> {
         4 => Ok(PoolAttribute::ReleaseThreshold),
         5 | 7 => Ok(PoolAttribute::Used),
         6 | 8 => Ok(PoolAttribute::MostUsed),
-        _ => Err(Error::InvalidValue),
+        _ => Err(Error::no_such("CUmemPool_attribute", number)),
     }
 }
 
-exports! { failing with Error::Unknown;
+calls! {
+    #[also(ptsz)]
     fn cuMemAllocAsync(address: Out<u64>, size: usize, stream: Handle) {
         address.given()?.set(started()?.allocate_in_stream(size, None, stream)?)
     }
 
+    #[also(ptsz)]
     fn cuMemAllocFromPoolAsync(address: Out<u64>, size: usize, pool: Handle, stream: Handle) {
         address.given()?.set(started()?.allocate_in_stream(size, Some(pool), stream)?)
     }
 
+    #[also(ptsz)]
     fn cuMemFreeAsync(address: u64, stream: Handle) {
         started()?.free_in_stream(address, stream)
     }
@@ -70,7 +73,10 @@ exports! { failing with Error::Unknown;
     fn cuMemPoolCreate(pool: Out<Handle>, properties: In<Properties>) {
         let Properties { allocation_type, handle_types, location, max_size, .. } =
             properties.get()?;
-        Error::InvalidValue.unless(allocation_type == PINNED)?;
+        if allocation_type == MANAGED {
+            return lacking("a pool of managed memory");
+        }
+        require(allocation_type == PINNED, "set `allocType` to `CU_MEM_ALLOCATION_TYPE_PINNED`")?;
         if handle_types != 0 || location.kind > Location::DEVICE {
             return lacking("a memory pool on the host or shared with other processes");
         }
@@ -110,8 +116,9 @@ exports! { failing with Error::Unknown;
 
     fn cuMemPoolSetAccess(pool: Handle, grants: In<Grant>, count: usize) {
         grants.slice(count)?.iter().try_for_each(|grant| {
-            Error::NotSupported.unless(grant.flags != READ)?;
-            Error::InvalidValue.unless(matches!(grant.flags, 0 | READ_WRITE))?;
+            let why = "a device gets all access to a pool or none; give PROT_READWRITE or PROT_NONE";
+            Error::NotSupported.require(grant.flags != READ, why)?;
+            require(matches!(grant.flags, 0 | READ_WRITE), why)?;
             started()?.set_pool_access(pool, grant.location.device()?, grant.flags != 0)
         })
     }

@@ -14,6 +14,7 @@ const CHECK_THE_INDEX: &str =
 const CHECK_THE_SIGN: &str =
     "the index is negative: check its lower bound too, as in `if (i >= 0 && i < n)`";
 const PASS_DEVICE_MEMORY: &str = "pass the kernel a buffer that was allocated for the device, and check the order of its arguments";
+const OPEN_THE_POOL: &str = "peer access leaves out pools, where cudarc allocates: open the pool with `cuMemPoolSetAccess`, or copy the data to this device";
 
 /// A title, a note and a cure.
 type Diagnosis = (String, String, &'static str);
@@ -69,7 +70,10 @@ impl Context<'_> {
                 return (
                     format!("{noun} of another device's memory"),
                     note,
-                    "enable peer access, or copy the data to this device",
+                    match buffer.pool_guests.get() {
+                        Some(_) => OPEN_THE_POOL,
+                        None => "enable peer access, or copy the data to this device",
+                    },
                 );
             }
             Some(buffer) if touch.action.writes() && matches!(buffer.kind, Kind::Constant(_)) => {

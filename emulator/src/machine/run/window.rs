@@ -111,9 +111,7 @@ impl Windows {
 
 impl Grid<'_> {
     pub(super) fn can_reach(&self, buffer: &Allocation) -> bool {
-        buffer.device == self.launch.device
-            || self.launch.peers >> buffer.device & 1 == 1
-            || buffer.kind.is_host_visible()
+        buffer.is_open_to(self.launch.device, self.launch.peers)
     }
 }
 
