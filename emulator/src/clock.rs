@@ -1,4 +1,4 @@
-//! The clock behind event times and the limit on endless kernels.
+//! The clock behind event times and the time limit.
 
 use std::time::Duration;
 

@@ -18,7 +18,7 @@ pub const INJECT: &str = "WORKBOOK_INJECT";
 pub const REPORT: &str = "WORKBOOK_REPORT";
 /// Folders in which findings look for the sources that they quote, separated as in `PATH`.
 pub const SOURCES: &str = "WORKBOOK_SOURCES";
-/// Seconds of processor time that one block may take before its kernel counts as endless.
+/// Seconds of processor time that a kernel may run for without finishing a block.
 pub const TIME_LIMIT: &str = "WORKBOOK_TIME_LIMIT";
 /// Whether launches are counted and reported: `on` or `off`.
 pub const COUNTERS: &str = "WORKBOOK_COUNTERS";
@@ -162,7 +162,7 @@ impl Default for Settings {
             injection: None,
             reports: Vec::new(),
             sources: Vec::new(),
-            time_limit: Duration::from_secs(20),
+            time_limit: Duration::from_secs(1800),
             counters: false,
         }
     }
@@ -173,8 +173,6 @@ impl Settings {
     pub fn from_env() -> Result<Self, String> {
         let default = Self::default();
         let checks: Checks = variable(CHECK, str::parse)?.unwrap_or(default.checks);
-        // Someone who is not looking for endless kernels more likely has a long one.
-        let time_limit = default.time_limit * if checks.has(Check::Sync) { 1 } else { 15 };
         let (reports, here) = (paths(REPORT), std::env::current_dir().unwrap_or_default());
         Ok(Self {
             checks,
@@ -184,7 +182,7 @@ impl Settings {
                 .into_iter()
                 .chain(here.ancestors().map(PathBuf::from))
                 .collect(),
-            time_limit: variable(TIME_LIMIT, seconds)?.unwrap_or(time_limit),
+            time_limit: variable(TIME_LIMIT, seconds)?.unwrap_or(default.time_limit),
             counters: variable(COUNTERS, switch)?.unwrap_or(!reports.is_empty()),
             reports,
         })

@@ -61,7 +61,7 @@ KERNEL padding_copied_by_words(int *out, const int *in) {
 // <<<2, 32>>>
 KERNEL narrow_first_guess(int *out) {
     auto *count = reinterpret_cast<unsigned short *>(out);
-    atomicCAS(count, *count, static_cast<unsigned short>(threadIdx.x));
+    for (unsigned short guess = *count, old; (old = atomicCAS(count, guess, guess + 1)) != guess;) guess = old;
 }
 
 __device__ int total(volatile int *parts) { return parts[0] + parts[1] + parts[2]; }
@@ -75,3 +75,72 @@ __device__ void last_block_adds(int *out, bool has_fence) {
 KERNEL volatile_is_no_fence(int *out) { last_block_adds(out, false); }
 // <<<3, 1>>>
 KERNEL volatile_is_no_fence_fixed(int *out) { last_block_adds(out, true); }
+
+// The optimiser would erase the next three mistakes.
+
+// <<<1, 32>>>
+KERNEL unset_sum(int *out, const int *in) {
+    int sum;
+    for (int i = 0; i < 4; i++) sum += in[i];
+    out[threadIdx.x] = sum;
+}
+// <<<1, 32>>>
+KERNEL unset_sum_fixed(int *out, const int *in) {
+    int sum = 0;
+    for (int i = 0; i < 4; i++) sum += in[i];
+    out[threadIdx.x] = sum;
+}
+
+__device__ int value_below(const int *in, int len) {
+    int value;
+    if (threadIdx.x < len) value = in[threadIdx.x];
+    return value;
+}
+// <<<1, 32>>>
+KERNEL set_on_one_path(int *out, const int *in) { out[threadIdx.x] = value_below(in, 20); }
+// <<<1, 32>>>
+KERNEL set_on_one_path_fixed(int *out, const int *in) { out[threadIdx.x] = value_below(in, 32); }
+
+template <int LEN> __device__ void add_first_two(int *out, const int *in) {
+    int parts[LEN];
+    for (int i = 0; i < 4; i++) parts[i] = in[i];
+    *out = parts[0] + parts[1];
+}
+// <<<1, 1>>>
+KERNEL short_local_array(int *out, const int *in) { add_first_two<2>(out, in); }
+// <<<1, 1>>>
+KERNEL short_local_array_fixed(int *out, const int *in) { add_first_two<4>(out, in); }
+
+struct Hit { char kind; double distance; int object; };
+__device__ Hit look(int at) {
+    Hit hit;
+    hit.kind = at % 2;
+    if (hit.kind) hit.distance = hit.object = at;
+    return hit;
+}
+// <<<1, 32>>>
+KERNEL structure_set_in_part(int *out) {
+    Hit hit = look(threadIdx.x), copy = hit;
+    out[threadIdx.x] = copy.kind ? copy.object : 0;
+    if (copy.kind) reinterpret_cast<Hit *>(out + 32)[threadIdx.x] = copy;
+}
+
+// <<<1, 32>>>
+KERNEL forgotten_increment(int *out, const int *in) {
+    int i = 0;
+    while (i < N) out[threadIdx.x] += in[i] + 1;
+}
+// <<<1, 32>>>
+KERNEL forgotten_increment_fixed(int *out, const int *in) {
+    int i = 0;
+    while (i < N) out[threadIdx.x] += in[i++] + 1;
+}
+
+// <<<4, 64>>>
+KERNEL peek_without_the_optimiser(int *out, const int *in) {
+    if (in[global_x()] > out[in[global_x()] % 4]) atomicMax(&out[in[global_x()] % 4], in[global_x()]);
+}
+// <<<4, 64>>>
+KERNEL peek_without_the_optimiser_fixed(int *out, const int *in) {
+    atomicMax(&out[in[global_x()] % 4], in[global_x()]);
+}

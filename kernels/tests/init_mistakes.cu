@@ -89,3 +89,51 @@ KERNEL unwritten_vote_fixed(int *out, const int *in) { out[threadIdx.x] = __sync
 KERNEL unwritten_print(int *out, const int *in) { printf("%d\n", shared_choice(in, in[0])); }
 // <<<1, 1>>>
 KERNEL unwritten_print_fixed(int *out, const int *in) { printf("%d\n", shared_choice(in, in[1])); }
+
+__device__ void count_digits(int *out, const int *in, bool clears) {
+    int counts[16];
+    for (int digit = 0; digit < 16 && clears; digit++) counts[digit] = 0;
+    for (int i = threadIdx.x; i < N; i += 32) counts[in[i] % 16]++;
+    for (int digit = 0; digit < 16; digit++) atomicAdd(&out[digit], counts[digit]);
+}
+// <<<1, 32>>>
+KERNEL unset_local_array(int *out, const int *in) { count_digits(out, in, false); }
+// <<<1, 32>>>
+KERNEL unset_local_array_fixed(int *out, const int *in) { count_digits(out, in, true); }
+
+// The second block's threads find the first block's values in their stacks.
+__device__ void look_up(int *out, const int *in, int len) {
+    int table[8];
+    for (int i = 0; i < len; i++) table[in[i]] = i;
+    out[global_x()] = table[in[threadIdx.x] % 8];
+}
+// <<<2, 32>>>
+KERNEL local_array_set_in_part(int *out, const int *in) { look_up(out, in, 8 - blockIdx.x); }
+// <<<2, 32>>>
+KERNEL local_array_set_in_part_fixed(int *out, const int *in) { look_up(out, in, in[8]); }
+
+// Only the lane that sets `first` is asked for it, and `best` counts only once it is set.
+// <<<1, 32>>>
+KERNEL unset_and_unused(int *out, const int *in) {
+    int first, best;
+    bool has_best = false;
+    if (threadIdx.x == 0) first = atomicAdd(out, 32);
+    for (int i = threadIdx.x; i < in[100]; i += 32)
+        if (in[i] % 3 == 0 && (!has_best || in[i] > best)) best = in[i], has_best = true;
+    first = __shfl_sync(ALL_LANES, first, 0);
+    if (has_best) out[1 + first + threadIdx.x] = best;
+}
+
+// <<<1, 32>>>
+KERNEL own_padding(int *out, const int *in) {
+    struct Record { char tag; double value; short count; } records[2];
+    for (int i = 0; i < 2; i++) records[i].tag = records[i].count = records[i].value = in[i];
+    reinterpret_cast<Record *>(out)[threadIdx.x] = records[in[threadIdx.x] % 2];
+}
+
+// <<<1, 32>>>
+KERNEL mean_of_none(int *out, const int *in) { out[threadIdx.x] = in[100] / in[threadIdx.x]; }
+// <<<1, 32>>>
+KERNEL mean_of_none_fixed(int *out, const int *in) {
+    out[threadIdx.x] = in[threadIdx.x] == 0 ? 0 : in[100] / in[threadIdx.x];
+}

@@ -47,6 +47,7 @@ KERNEL last_block_finishes(int *out, const int *in) {
         is_last = atomicInc(finished, gridDim.x) == gridDim.x - 1;
     }
     __syncthreads();
+    __threadfence();
     if (is_last && threadIdx.x < gridDim.x) atomicAdd(&out[1], partial[threadIdx.x]);
     if (is_last && threadIdx.x == 1) *finished = 0;
 }
@@ -57,8 +58,10 @@ KERNEL fence_then_barrier(int *out, const int *in) {
     out[1 + global_x()] = in[global_x()];
     __threadfence();
     __syncthreads();
-    if (__syncthreads_or(threadIdx.x == 0 && atomicAdd(out, 1) == gridDim.x - 1))
+    if (__syncthreads_or(threadIdx.x == 0 && atomicAdd(out, 1) == gridDim.x - 1)) {
+        __threadfence();
         out[600 + threadIdx.x] = out[1 + 7 * threadIdx.x];
+    }
 }
 
 // The plain load is only a first guess.
@@ -89,6 +92,7 @@ KERNEL lock_in_shared_memory(int *out) {
 // <<<6, 64>>>
 KERNEL lock_for_a_block(int *out) {
     if (threadIdx.x == 0) while (atomicCAS(out, 0, 1) != 0) {}
+    __threadfence();
     __syncthreads();
     out[1 + threadIdx.x] += blockIdx.x;
     __threadfence();

@@ -68,9 +68,9 @@ KERNEL lost_update_fixed(int *out, const int *in) { atomicAdd(out, in[1 + blockI
 
 // <<<1, 32>>>
 KERNEL one_slot_for_all(int *out) { out[blockIdx.x] = threadIdx.x; }
-// Every thread writes the same value, so it does not matter which is last.
-// <<<4, 64>>>
-KERNEL one_slot_for_all_fixed(int *out) { *out = 1; }
+// Each lane has a slot of its own.
+// <<<1, 32>>>
+KERNEL one_slot_for_all_fixed(int *out) { out[global_x()] = threadIdx.x; }
 
 // <<<2, 32>>>
 KERNEL neighbouring_block(int *out, const int *in) {
@@ -250,3 +250,36 @@ __device__ void smooth(int *out, const int *in, bool waits) {
 KERNEL halo_without_a_barrier(int *out, const int *in) { smooth(out, in, false); }
 // <<<1, 64>>>
 KERNEL halo_without_a_barrier_fixed(int *out, const int *in) { smooth(out, in, true); }
+
+__device__ void add_with_stride(int *out, const int *in, int stride) {
+    for (int i = global_x(); i < N; i += stride) out[i] += in[i];
+}
+// <<<4, 64>>>
+KERNEL stride_of_one_block(int *out, const int *in) { add_with_stride(out, in, blockDim.x); }
+// <<<4, 64>>>
+KERNEL stride_of_one_block_fixed(int *out, const int *in) { add_with_stride(out, in, gridDim.x * blockDim.x); }
+
+// <<<4, 64>>>
+KERNEL rows_too_close(int *out) { out[blockIdx.x * 32 + threadIdx.x] = global_x(); }
+// <<<4, 64>>>
+KERNEL rows_too_close_fixed(int *out) { out[blockIdx.x * 64 + threadIdx.x] = global_x(); }
+
+// <<<1, 64>>>
+KERNEL plain_histogram(int *out, const int *in) { out[in[threadIdx.x] % 10] += 1; }
+// <<<1, 64>>>
+KERNEL plain_histogram_fixed(int *out, const int *in) { atomicAdd(&out[in[threadIdx.x] % 10], 1); }
+
+// <<<4, 64>>>
+KERNEL smoothing_in_place(int *out) { out[global_x() + 1] = out[global_x()] + out[global_x() + 2] + 1; }
+// <<<4, 64>>>
+KERNEL smoothing_in_place_fixed(int *out) { out[global_x() + 500] = out[global_x()] + out[global_x() + 2] + 1; }
+
+// The second block's first write is of the value that is there already, but its next is not.
+__device__ void write_twice(int *out, const int *in, int at) {
+    out[at] = 1;
+    if (in[blockIdx.x] == 1) out[at] = 2;
+}
+// <<<2, 1>>>
+KERNEL equal_only_at_first(int *out, const int *in) { write_twice(out, in, 0); }
+// <<<2, 1>>>
+KERNEL equal_only_at_first_fixed(int *out, const int *in) { write_twice(out, in, blockIdx.x); }

@@ -234,3 +234,60 @@ KERNEL return_between_rounds(int *out, const int *in) {
     }
     out[threadIdx.x] = 0;
 }
+
+__device__ void add_across_the_warp(int *out, int value) {
+    for (int distance = 1; distance < 32; distance *= 2) value += __shfl_xor_sync(ALL_LANES, value, distance);
+    out[threadIdx.x] = value;
+}
+// <<<1, 48>>>
+KERNEL short_last_warp(int *out, const int *in) { add_across_the_warp(out, in[threadIdx.x]); }
+// <<<1, 64>>>
+KERNEL short_last_warp_fixed(int *out, const int *in) {
+    add_across_the_warp(out, threadIdx.x < 48 ? in[threadIdx.x] : 0);
+}
+
+// The threads count their tries and back off, so they are never in quite the same state twice.
+__device__ void lock_with_backoff(int *out, bool releases) {
+    int tries = 0;
+    for (int pause = 8; atomicCAS(out, 0, 1) != 0; pause = min(2 * pause, 256)) __nanosleep(pause), tries++;
+    out[1 + global_x()] = tries;
+    if (releases) atomicExch(out, 0);
+}
+// <<<4, 64>>>
+KERNEL lock_never_released(int *out) { lock_with_backoff(out, false); }
+// <<<4, 64>>>
+KERNEL lock_never_released_fixed(int *out) { lock_with_backoff(out, true); }
+
+__device__ void wait_for_all_blocks(int *out) {
+    if (threadIdx.x != 0) return;
+    atomicAdd(out, 1);
+    while (atomicAdd(out, 0) < gridDim.x) {}
+}
+// <<<1000, 1024>>>
+KERNEL more_blocks_than_fit(int *out) { wait_for_all_blocks(out); }
+// <<<16, 1024>>>
+KERNEL more_blocks_than_fit_fixed(int *out) { wait_for_all_blocks(out); }
+
+__device__ void count_rounds(int *out, long long rounds) {
+    unsigned state = 1;
+#pragma unroll 1
+    for (long long round = 0; round < rounds; round++) state = state * 3 + 1;
+    *out = state;
+}
+// <<<1, 1>>> in a hurry
+KERNEL long_but_not_endless(int *out, const int *in) { count_rounds(out, in[1] * 1'000'000'000'000'000); }
+// It runs for long enough to be watched several times.
+// <<<1, 1>>>
+KERNEL long_but_not_endless_fixed(int *out, const int *in) { count_rounds(out, in[1] * 10'000'000); }
+
+// Its registers repeat, and only the clock moves on.
+// <<<1, 1>>>
+KERNEL waits_for_the_clock(int *) {
+    for (long long start = clock64(); clock64() - start < 1'000'000'000;) {}
+}
+
+// Its registers repeat, and only memory moves on.
+// <<<1, 1>>>
+KERNEL counts_in_memory(int *out) {
+    while (atomicAdd(out, 1) < 2'000'000) {}
+}

@@ -80,6 +80,8 @@ pub struct Launch {
     pub cooperative: bool,
     /// The size of the heap that `malloc` draws on.
     pub heap_bytes: usize,
+    /// The size of the buffer that `printf` writes to.
+    pub printf_bytes: usize,
     /// The device that runs it.
     pub device: usize,
     /// One bit for each other device whose memory it may reach.
@@ -96,7 +98,7 @@ pub enum Fault {
     StackOverflow,
     Assert,
     Trap,
-    /// A deadlock, or the time limit.
+    /// A deadlock, an endless loop, or the time limit.
     Timeout,
 }
 

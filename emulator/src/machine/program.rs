@@ -2,7 +2,7 @@
 //! basic blocks whose instructions have become closures.
 
 use std::ops::Range;
-use std::sync::atomic::AtomicU32;
+use std::sync::atomic::AtomicU64;
 
 use super::isa::{Barrier, Builtin, Collective};
 use super::link::Address;
@@ -35,8 +35,8 @@ pub struct Program {
     /// The offsets in the kernel's arguments of all pointers that it may write through, unless it
     /// also gets such pointers from elsewhere.
     pub outputs: Option<Vec<usize>>,
-    /// How many of its launches have been rehearsed.
-    pub rehearsals: AtomicU32,
+    /// How many basic blocks the rehearsals of its launches have run.
+    pub rehearsed: AtomicU64,
 }
 
 /// What a program's instructions are capable of. Knowing what they are not saves work.
@@ -46,6 +46,10 @@ pub struct Traits {
     pub listens: bool,
     /// Its threads read what others write atomically, so what they learn depends on who comes first.
     pub meets_by_chance: bool,
+    /// It has a write of [`Touch::overwrites`](super::run::Touch::overwrites).
+    pub overwrites: bool,
+    /// It has an atomic update.
+    pub updates: bool,
     /// It has a fence or the like, without which nothing orders two blocks.
     pub orders_blocks: bool,
     /// It calls a function or resizes a frame.
@@ -63,6 +67,12 @@ pub struct BasicBlock {
     pub sites: Range<Site>,
     /// The registers that each step reads and writes.
     pub uses: Vec<Uses>,
+    /// Those of its `end`.
+    pub ending: Uses,
+    /// Whether it has an access by which threads may tell each other something.
+    pub synchronises: bool,
+    /// Whether its `guard` is computed from what a load brings.
+    pub tests_memory: bool,
 }
 
 impl BasicBlock {
@@ -96,6 +106,8 @@ pub struct Uses {
     pub reads: Vec<(Register, Type)>,
     pub writes: Vec<Register>,
     pub passage: Passage,
+    /// See [`BasicBlock::synchronises`].
+    pub synchronises: bool,
 }
 
 /// What an instruction does with the values that it reads.
@@ -189,6 +201,8 @@ pub struct Function {
     pub parameter_bytes: usize,
     /// The registers that a recursive call must save.
     pub registers: Vec<Register>,
+    /// Those that it may read before it has written them.
+    pub unset: Vec<Register>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -75,6 +75,14 @@ pub enum Register {
 }
 
 impl Register {
+    /// The same, but not negated.
+    pub fn plain(self) -> Self {
+        match self {
+            Self::Predicate(predicate) => Self::Predicate(Predicate { invert: 0, ..predicate }),
+            _ => self,
+        }
+    }
+
     /// The rows that hold its value of type `ty`: two for 128 bits, or else one.
     pub fn rows(self, ty: Type) -> impl Iterator<Item = Self> {
         let upper = match (self, ty) {

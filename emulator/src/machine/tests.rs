@@ -52,6 +52,7 @@ fn run(body: &str, threads: u32, checks: Checks, data: &mut [u8]) -> Outcome {
         arguments: buffer.base.to_le_bytes().into(),
         cooperative: false,
         heap_bytes: 0,
+        printf_bytes: 0,
         device: 0,
         peers: 0,
     };

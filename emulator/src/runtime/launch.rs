@@ -171,7 +171,7 @@ impl Runtime {
             _ = self.refuse_in_capture(stream);
             error.quietly()
         })?;
-        let heap_bytes = self.state().context(facts.context)?.preferences.heap_bytes();
+        let preferences = self.state().context(facts.context)?.preferences.clone();
         let launch = Launch {
             kernel: function.kernel.clone(),
             grid: shape.grid,
@@ -180,7 +180,8 @@ impl Runtime {
             dynamic_shared_bytes: shape.dynamic_shared,
             arguments,
             cooperative: shape.is_cooperative,
-            heap_bytes,
+            heap_bytes: preferences.heap_bytes(),
+            printf_bytes: preferences.printf_bytes(),
             device: facts.device,
             peers: self.state().peer_devices(facts.context),
         };

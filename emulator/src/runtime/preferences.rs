@@ -38,6 +38,10 @@ impl Preferences {
         self.flags & 0x80 != 0
     }
 
+    pub(super) fn printf_bytes(&self) -> usize {
+        self.limits[PRINTF as usize]
+    }
+
     pub(super) fn heap_bytes(&self) -> usize {
         self.limits[HEAP as usize]
     }

@@ -14,16 +14,17 @@ use cudarc::nvrtc::Ptx;
 use emulator::{install, settings};
 use kernels::Source;
 use kernels::tests::{
-    DEBUG_MISTAKES, INIT_MISTAKES, LIBRARY_MISTAKES, MEMORY_MISTAKES, NO_MISTAKES, RACE_MISTAKES,
-    SYNC_MISTAKES, TRAFFIC,
+    DEBUG_MISTAKES, FLAG_MISTAKES, INIT_MISTAKES, LIBRARY_MISTAKES, MEMORY_MISTAKES, NO_MISTAKES,
+    RACE_MISTAKES, SYNC_MISTAKES, TRAFFIC,
 };
 use libtest_mimic::{Arguments, Failed, Trial};
 
-const SOURCES: [Source; 8] = [
+const SOURCES: [Source; 9] = [
     MEMORY_MISTAKES,
     INIT_MISTAKES,
     DEBUG_MISTAKES,
     RACE_MISTAKES,
+    FLAG_MISTAKES,
     SYNC_MISTAKES,
     LIBRARY_MISTAKES,
     NO_MISTAKES,
@@ -111,7 +112,7 @@ fn said_of(
     adjust: impl FnOnce(&mut Command) -> &mut Command,
 ) -> Result<String, Failed> {
     let mut command = Command::new(env::current_exe()?);
-    command.env(KERNEL, name).env(settings::CHECK, "all").env(settings::TIME_LIMIT, "0.5");
+    command.env(KERNEL, name);
     install::attach(adjust(&mut command))?;
     let ended = tests::run(&mut command);
     if ended.status == Some(0) { Ok(ended.stderr) } else { Err(ended.into()) }
@@ -126,13 +127,16 @@ fn expected_file(name: &str) -> PathBuf {
 }
 
 fn judge(case: Case) -> Result<(), Failed> {
-    let (said, file) = (said_of(case.name, |command| command)?, expected_file(case.name));
+    let limit = if case.launch.ends_with("in a hurry") { "0.5" } else { "60" };
+    let said = said_of(case.name, |command| command.env(settings::TIME_LIMIT, limit))?;
+    let file = expected_file(case.name);
     let is_faulty = cases().any(|other| other.name.strip_suffix("_fixed") == Some(case.name));
     if is_faulty && env::var_os("WORKBOOK_BLESS").is_some() {
         fs::write(&file, &said)?;
     }
     let expected = if is_faulty { fs::read_to_string(&file)? } else { String::new() };
-    if said.lines().eq(expected.lines()) && said.starts_with("error[") == is_faulty {
+    let is_finding = said.starts_with("error[") || said.starts_with("warning[");
+    if said.lines().eq(expected.lines()) && is_finding == is_faulty {
         return Ok(());
     }
     Err(format!("expected:\n{expected}\nbut the emulator said:\n{said}").into())

@@ -1,8 +1,8 @@
 //! Instructions that compute a thread's results from its sources, and do nothing else.
 
-use super::{Extension, Meaning, step, truncate, vector};
+use super::{Extension, Meaning, division, truncate, vector};
 use crate::machine::link::{Decoded, Linker, Refusal};
-use crate::machine::program::Passage;
+use crate::machine::program::{Op, Passage};
 use crate::machine::registers::{LANES, Predicate, Register, each_lane, lanes};
 use crate::ptx::{Instruction, Modifiers, Operand, Type};
 use crate::semantics::{self, Formula};
@@ -33,10 +33,15 @@ pub fn decode(linker: &mut Linker, instruction: &Instruction) -> Decoded<Meaning
         "mul" => Passage::Scales,
         _ => Passage::Computes,
     };
-    match vector::arithmetic(instruction.opcode, &results, &sources) {
-        Some(op) => Ok(Meaning::Step(op)),
-        None => apply(formula, &results, &sources),
-    }
+    let divisor_type = formula.sources.get(1).copied();
+    let op = vector::arithmetic(instruction.opcode, &results, &sources)
+        .unwrap_or_else(|| apply(formula, &results, &sources));
+    Ok(Meaning::Step(match divisor_type {
+        Some(ty) if matches!(name, "div" | "rem") && !instruction.opcode.contains(".f") => {
+            division::watched(op, linker.site(), sources[1], ty)
+        }
+        _ => op,
+    }))
 }
 
 /// The part of a register that a video instruction picks, after a `-` if it is negated.
@@ -50,7 +55,7 @@ fn selector(name: &str, operand: &Operand) -> String {
     }
 }
 
-fn apply(formula: Formula, results: &[Register], sources: &[Register]) -> Decoded<Meaning> {
+fn apply(formula: Formula, results: &[Register], sources: &[Register]) -> Op {
     // Each with its position among the formula's inputs or outputs.
     let mut inputs: Vec<_> = sources.iter().copied().zip(formula.sources).enumerate().collect();
     inputs.extend(formula.reads_carry.then_some((semantics::CARRY, (CARRY, Type::Pred))));
@@ -58,7 +63,7 @@ fn apply(formula: Formula, results: &[Register], sources: &[Register]) -> Decode
     outputs.extend(formula.writes_carry.then_some((1, (CARRY, Type::Pred))));
 
     let evaluate = formula.evaluate;
-    step(move |cx, mask| {
+    Box::new(move |cx, mask| {
         let registers = &mut cx.warp.registers;
         let mut arguments = [[0; 5]; LANES];
         for &(position, (register, ty)) in &inputs {

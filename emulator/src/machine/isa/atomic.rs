@@ -8,7 +8,7 @@ use super::{Extension, Meaning, mbarrier, require_any, step, truncate};
 use crate::machine::link::{Decoded, Linker, Refusal};
 use crate::machine::program::Fate;
 use crate::machine::registers::{LANES, Mask, Register, Registers, lanes};
-use crate::machine::run::{Action, Cells, Touch};
+use crate::machine::run::{Action, Cells, Idiom, Touch};
 use crate::ptx::{Modifiers, Operand, Type};
 use crate::semantics::{self, Atomic};
 
@@ -27,7 +27,7 @@ pub fn atomic(
     if words.take("async") {
         return mbarrier::completing(linker, words, operands, atomic);
     }
-    let (shape, overwrites) = (Shape::take(words), words.has("exch"));
+    let (shape, exchanges) = (Shape::take(words), words.has("exch"));
     let (ty, count, narrow) = if words.take("b128") {
         let operation = require_any(words, &["exch", "cas"])?;
         (Type::B128, if operation == "cas" { 2 } else { 1 }, None)
@@ -58,14 +58,19 @@ pub fn atomic(
     let acquires = result.is_some_and(|result| linker.dataflow.is_read(result));
     linker.whole.traits.meets_by_chance |= acquires;
     let concludes = steers || result.is_some_and(|result| linker.dataflow.is_compared(result));
-    let fate = if overwrites && !acquires { Fate::Dropped } else { Fate::Used };
-    let (touch, ordering) =
-        (Touch { acquires, concludes, fates: [fate; 8], ..touch }, shape.ordering);
+    let fate = if exchanges && !acquires { Fate::Dropped } else { Fate::Used };
+    // An exchange does not make the test before it atomic.
+    let overwrites = fate == Fate::Dropped && touch.idiom != Idiom::Other;
+    linker.whole.traits.overwrites |= overwrites;
+    linker.whole.traits.updates = true;
+    linker.uses.synchronises |= acquires || exchanges || linker.whole.has_fence;
+    let touch = Touch { acquires, overwrites, concludes, fates: [fate; 8], ..touch };
+    let ordering = shape.ordering;
     step(move |cx, mask| {
         if ordering.releases {
             cx.fence(mask, ordering.scope);
         }
-        let (mut changed, is_reversed): (Mask, _) = (0, cx.grid.is_rehearsal);
+        let (mut changed, is_reversed): (Mask, _) = (0, cx.grid.is_reversed);
         cx.access(&touch, mask, &cx.addresses(address, touch.space), &mut |warp, cells| {
             let order = lanes(if is_reversed { cells.lanes.reverse_bits() } else { cells.lanes });
             for lane in order.map(|lane| if is_reversed { LANES - 1 - lane } else { lane }) {

@@ -67,6 +67,7 @@ fn free(cx: &mut Context, site: Site, lane: usize, address: u64) -> Flow {
         || found.as_ref().is_some_and(|block| block.kind == Kind::Heap) && memory.free(address)
     {
         cx.core.windows = Windows::default();
+        cx.core.observer.freed(address);
         return Ok(());
     }
     let note = match found {

@@ -101,10 +101,12 @@ impl Use {
         let touch = Touch {
             scope,
             acquires: action == Action::Load,
+            needs_no_fence: true,
             has_phases: true,
             ..Touch::plain(linker.site(), address.home.or(space), 8, action)
         };
         (linker.whole.traits.listens, linker.whole.traits.orders_blocks) = (true, true);
+        (linker.whole.traits.meets_by_chance, linker.uses.synchronises) = (true, true);
         Box::new(move |cx, mask| {
             if action == Action::Update {
                 cx.fence(mask, Scope::Device);

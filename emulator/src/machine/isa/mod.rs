@@ -10,6 +10,7 @@ mod bulk;
 mod collective;
 mod control;
 mod copy;
+mod division;
 mod frame;
 mod mbarrier;
 mod moves;

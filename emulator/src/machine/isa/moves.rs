@@ -28,6 +28,7 @@ pub fn mov(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) -> 
             pack(linker.destination(result, ty)?.rows(ty).collect(), halves, Type::B64)
         }
         [result, Operand::Name(name, 0)] if let Some(read) = clock(name) => {
+            linker.uses.passage = Passage::Opaque;
             let result = linker.destination(result, ty)?;
             step(move |cx, mask| {
                 cx.warp.registers.set_all(result, mask, &[read(); LANES]);

@@ -17,6 +17,9 @@ pub struct Ordering {
     pub is_strong: bool,
     /// Whether it publishes what the thread did before it.
     pub releases: bool,
+    /// Whether what the thread does next comes after what the writer released.
+    pub acquires: bool,
+    pub is_volatile: bool,
     pub scope: Scope,
 }
 
@@ -28,6 +31,8 @@ impl Ordering {
         Self {
             is_strong: strength.is_some(),
             releases: matches!(strength, Some("release" | "acq_rel" | "sc")),
+            acquires: matches!(strength, Some("acquire" | "acq_rel" | "sc")),
+            is_volatile: strength == Some("volatile"),
             scope: if scope == Some("cta") { Scope::Block } else { Scope::Device },
         }
     }

@@ -45,7 +45,7 @@ pub fn print(cx: &mut Context, site: Site, lane: usize, format: u64, arguments: 
         }
     }
     let used = call.used;
-    cx.core.output.push(cx.warp.id.block, text);
+    cx.core.output.push(cx.grid.launch, cx.warp.id.block, text);
     Ok(used)
 }
 

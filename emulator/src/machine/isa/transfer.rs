@@ -8,7 +8,7 @@ use super::{Extension, Meaning, mbarrier, moves, take_plain_type, vector};
 use crate::machine::link::{Address, Decoded, Linker, Refusal};
 use crate::machine::program::{Op, Passage, Preset, Transfer};
 use crate::machine::registers::{LANES, Register, lanes};
-use crate::machine::run::{Action, Touch};
+use crate::machine::run::{Action, Idiom, Touch};
 use crate::ptx::{Modifiers, Operand, Space, Type};
 
 /// The words and operands that loads, stores and atomics have in common.
@@ -62,6 +62,7 @@ impl Shape {
     ) -> Decoded<(Address, Touch)> {
         let may_be_local = self.space.is_none_or(|space| space == Space::Local);
         let array = if may_be_local { linker.local_array(address) } else { None };
+        let (idiom, aim) = linker.intent(address);
         let address = linker.address(address)?;
         let space = match (self.space, address.home) {
             (Some(Space::Const), _) if action.writes() => return Err(Refusal::Unsupported),
@@ -81,7 +82,12 @@ impl Shape {
         let scope =
             (self.ordering.is_strong || action == Action::Update).then_some(self.ordering.scope);
         let plain = Touch::plain(linker.site(), space, self.count * ty.bytes(), action);
-        Ok((address, Touch { scope, array, ..plain }))
+        let Ordering { acquires: needs_no_fence, is_volatile, .. } = self.ordering;
+        linker.uses.synchronises = self.ordering.is_strong;
+        let overwrites = is_volatile && action == Action::Store;
+        linker.whole.traits.overwrites |= overwrites;
+        let ordered = Touch { scope, needs_no_fence, overwrites, is_volatile, ..plain };
+        Ok((address, Touch { array, idiom, aim, ..ordered }))
     }
 
     /// The `N` operands before any cache policy.
@@ -95,7 +101,7 @@ impl Shape {
 
 pub fn load(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) -> Decoded<Meaning> {
     check_order(words, "acquire")?;
-    let (is_volatile, is_relaxed) = (words.has("volatile"), words.has("relaxed"));
+    let is_relaxed = words.has("relaxed");
     let mut shape = Shape::take(words);
     shape.ordering.is_strong |= words.take("cv");
     let (ty, [result, source]) = (take_plain_type(words)?, shape.operands(operands)?);
@@ -115,10 +121,11 @@ pub fn load(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) ->
     // `volatile` makes a flag safe to watch, but does not make it right to compute with a value
     // that is changing. The first guess of a compare-and-swap loop, though, may be anything.
     let (is_strong, steers) = (shape.ordering.is_strong, linker.dataflow.steers(result));
-    let is_flag = linker.dataflow.may_be_flag(result);
-    let may_overlap = is_strong && (is_flag || !is_volatile) || linker.dataflow.is_guess(result);
+    let is_flag = linker.dataflow.may_be_flag(result)
+        && !matches!(touch.idiom, Idiom::Operand | Idiom::LoneGuess);
+    let may_overlap = is_strong && (is_flag || !touch.is_volatile) || touch.idiom == Idiom::Guess;
     touch.scope = may_overlap.then_some(shape.ordering.scope);
-    // NVIDIA's own samples leave out the fence after a flag. But whoever writes `relaxed` means it.
+    // A missing fence after a flag draws a warning. But whoever writes `relaxed` means it.
     touch.acquires = is_strong && (!is_relaxed || linker.whole.has_fence);
     linker.whole.traits.listens |= is_strong;
     linker.whole.traits.meets_by_chance |= is_strong;

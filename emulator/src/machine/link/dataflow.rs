@@ -10,8 +10,8 @@ pub struct Dataflow {
     steers: Vec<bool>,
     /// Whether it does so here, or leaves the function's sight with no arithmetic done to it.
     may_be_flag: Vec<bool>,
-    /// Whether the value is a guess that a compare-and-swap goes on to verify.
-    is_guess: Vec<bool>,
+    /// Whether the value goes into what is written to memory, other than through a comparison.
+    is_kept: Vec<bool>,
     is_read: Vec<bool>,
     is_compared: Vec<bool>,
     /// Whether the value goes into an address at which global memory may be written.
@@ -22,7 +22,7 @@ pub struct Dataflow {
     is_computed_with: Vec<bool>,
     /// The instructions that write each register.
     pub writers: Vec<Vec<usize>>,
-    is_parameter: Vec<bool>,
+    pub is_parameter: Vec<bool>,
 }
 
 impl Dataflow {
@@ -50,9 +50,10 @@ impl Dataflow {
             function.body.iter().flat_map(|instruction| &instruction.guard).collect();
         let results = Vec::from_iter(&function.results);
         let hidden = read_where(&|by, read| hides(by, has_locals) && !is_address(read));
-        let guesses =
-            function.body.iter().filter(|by| by.opcode.split('.').any(|word| word == "cas"));
-        let guesses: Vec<_> = guesses.flat_map(|swap| sides(swap).1.get(1)).collect();
+        let written = read_where(&|by, read| {
+            let is_guess = by.opcode.contains(".cas") && by.operands.get(2) == Some(read);
+            matches!(by.name(), "st" | "atom" | "red") && !is_address(read) && !is_guess
+        });
 
         let all: Follow = |_, sources| sources;
         let tested = trace(&[&guards], all);
@@ -71,8 +72,8 @@ impl Dataflow {
                 .zip(passed_on)
                 .map(|(&tested, passed_on)| tested || passed_on)
                 .collect(),
-            is_guess: trace(&[&guesses], |writer, sources| {
-                if matches!(writer.name(), "mov" | "cvt") { sources } else { &[] }
+            is_kept: trace(&[&written, &results], |writer, sources| {
+                if matches!(writer.name(), "setp" | "atom") { &[] } else { sources }
             }),
             is_read: trace(&[&guards, &results, &read_where(&|by, _| by.name() != "mov")], all),
             is_compared: trace(&[&read_where(&|by, _| matches!(by.name(), "setp" | "set"))], all),
@@ -129,8 +130,8 @@ impl Dataflow {
         any_register(operand, &self.is_computed_with)
     }
 
-    pub fn is_guess(&self, operand: &Operand) -> bool {
-        any_register(operand, &self.is_guess)
+    pub fn is_kept(&self, operand: &Operand) -> bool {
+        any_register(operand, &self.is_kept)
     }
 }
 
@@ -141,7 +142,7 @@ fn any_register(operand: &Operand, flags: &[bool]) -> bool {
 }
 
 /// The operands that an instruction writes, and those that it reads.
-fn sides<'a>(instruction: &'a Instruction<'a>) -> (&'a [Operand<'a>], &'a [Operand<'a>]) {
+pub fn sides<'a>(instruction: &'a Instruction<'a>) -> (&'a [Operand<'a>], &'a [Operand<'a>]) {
     let writes = match (instruction.name(), instruction.operands.first()) {
         (_, None | Some(Operand::Address(..))) | ("brx" | "nanosleep" | "stackrestore", _) => false,
         ("call", first) => matches!(first, Some(Operand::List(_))),

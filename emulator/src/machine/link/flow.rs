@@ -40,10 +40,7 @@ pub struct Graph {
 impl Graph {
     pub fn new(function: &Function) -> Self {
         let nodes = split(&function.body);
-        let mut predecessors = vec![Vec::new(); nodes.len()];
-        for (index, node) in nodes.iter().enumerate() {
-            node.successors().for_each(|successor| predecessors[successor].push(index));
-        }
+        let predecessors = predecessors(&nodes);
         let (reached, unreached) = reverse_postorder(&nodes);
         let mut sorter =
             Sorter { is_open: vec![false; nodes.len()], nodes, predecessors, order: Vec::new() };
@@ -65,6 +62,54 @@ impl Graph {
         let jumps = &self.nodes[self.current].jumps;
         jumps[jumps.partition_point(|&(known, _)| known < label)].1
     }
+
+    /// Each instruction's node and position.
+    pub fn instructions(&self) -> impl Iterator<Item = (usize, usize)> {
+        let nodes = self.nodes.iter().enumerate();
+        nodes.flat_map(|(index, node)| node.instructions.clone().map(move |at| (index, at)))
+    }
+
+    pub fn predecessors(&self) -> Vec<Vec<usize>> {
+        predecessors(&self.nodes)
+    }
+
+    /// The nodes of each loop.
+    pub fn loops(&self) -> Vec<Range<usize>> {
+        let nodes = self.nodes.iter().enumerate();
+        let edges = nodes.flat_map(|(from, node)| node.successors().map(move |to| to..from + 1));
+        edges.filter(|nodes| !nodes.is_empty()).collect()
+    }
+
+    /// The instructions that can leave these nodes.
+    pub fn exits(&self, nodes: Range<usize>) -> impl Iterator<Item = usize> {
+        let inside = self.nodes[nodes.clone()].iter();
+        let leaving = inside.filter(move |node| node.successors().any(|to| !nodes.contains(&to)));
+        leaving.filter_map(|node| node.instructions.clone().last())
+    }
+
+    /// The branches within `distance` before `node` that decide whether it runs, nearest first.
+    pub fn conditions(&self, node: usize, distance: usize) -> Vec<usize> {
+        let (mut leading_there, mut branches) = (vec![node], Vec::new());
+        for index in (node.saturating_sub(distance)..node).rev() {
+            let earlier = &self.nodes[index];
+            let ways = earlier.successors().filter(|to| leading_there.contains(to)).count();
+            if ways > 0 {
+                leading_there.push(index);
+            }
+            if (1..earlier.successors().count()).contains(&ways) {
+                branches.extend(earlier.instructions.clone().last());
+            }
+        }
+        branches
+    }
+}
+
+fn predecessors(nodes: &[Node]) -> Vec<Vec<usize>> {
+    let mut predecessors = vec![Vec::new(); nodes.len()];
+    for (index, node) in nodes.iter().enumerate() {
+        node.successors().for_each(|successor| predecessors[successor].push(index));
+    }
+    predecessors
 }
 
 fn labels(instruction: &Instruction) -> BTreeSet<usize> {

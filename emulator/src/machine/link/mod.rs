@@ -4,12 +4,14 @@ mod allocator;
 mod dataflow;
 mod fate;
 mod flow;
+mod idiom;
 mod inline;
 mod objects;
 mod operands;
 mod reuse;
 mod storage;
 mod symbols;
+mod unset;
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -32,6 +34,7 @@ pub use symbols::Symbols;
 use super::isa::{self, Meaning};
 use super::program::{BasicBlock, End, Function, Pc, Program, Site, Step, Traits, Uses};
 use super::registers::{Predicate, Register};
+use super::run::{Aim, Idiom};
 use crate::ptx::{self, Error, Instruction, Operand, Type};
 use crate::report::Place;
 
@@ -68,7 +71,7 @@ pub fn link(symbols: &mut Symbols, kernel: usize) -> ptx::Result<(Program, Vec<R
             shared,
             traits,
             outputs,
-            rehearsals: 0.into(),
+            rehearsed: 0.into(),
         },
         storage.arguments,
     ))
@@ -99,6 +102,10 @@ pub struct Linker<'l, 'a> {
     places: Vec<Place>,
     graph: Graph,
     pub dataflow: Dataflow,
+    /// That of each instruction.
+    idioms: Vec<Idiom>,
+    /// For each register.
+    may_be_unset: Vec<bool>,
     objects: Objects,
     surveyed: Surveyed,
     /// Where each of the function's registers is kept, once it has been met.
@@ -124,6 +131,8 @@ impl<'l, 'a> Linker<'l, 'a> {
             storage,
             index,
             syntax,
+            idioms: idiom::idioms(syntax, &graph, &dataflow),
+            may_be_unset: unset::may_be_unset(syntax, &graph, &dataflow),
             graph,
             dataflow,
             objects: Objects::new(syntax),
@@ -152,6 +161,7 @@ impl<'l, 'a> Linker<'l, 'a> {
             self.whole.blocks.push(block);
         }
         let frame = &self.storage.frames[&self.index];
+        let unset = self.homes.iter().zip(&self.may_be_unset);
         Ok(Function {
             address: Symbols::function_address(self.index),
             entry: self.entry,
@@ -162,6 +172,7 @@ impl<'l, 'a> Linker<'l, 'a> {
             local_bytes: frame.local_bytes,
             parameter_bytes: frame.parameter_bytes,
             registers: self.lasting_registers(),
+            unset: unset.filter_map(|(&home, &is)| home.filter(|_| is)).collect(),
         })
     }
 
@@ -177,6 +188,9 @@ impl<'l, 'a> Linker<'l, 'a> {
             next: self.entry + next.unwrap_or(node) as Pc,
             sites: first..first + instructions.len() as Site,
             uses: Vec::new(),
+            ending: Uses::default(),
+            synchronises: false,
+            tests_memory: false,
         };
         for position in instructions {
             self.position = position;
@@ -185,10 +199,16 @@ impl<'l, 'a> Linker<'l, 'a> {
             match self.instruction(instruction).map_err(refuse)? {
                 (guard, Meaning::Step(op)) => {
                     self.surveyed.forget(&self.uses.writes);
+                    block.synchronises |= self.uses.synchronises;
                     block.steps.push(Step { guard, op });
                     block.uses.push(std::mem::take(&mut self.uses));
                 }
-                (guard, Meaning::End(end)) => (block.guard, block.end) = (guard, end),
+                (guard, Meaning::End(end)) => {
+                    (block.guard, block.end) = (guard, end);
+                    block.ending = std::mem::take(&mut self.uses);
+                    let tests_memory = |it| idiom::tests_memory(self.syntax, &self.dataflow, it);
+                    block.tests_memory = instruction.guard.as_ref().is_some_and(tests_memory);
+                }
                 (_, Meaning::Nothing) => {}
             }
             self.release_registers(position);
@@ -215,6 +235,16 @@ impl<'l, 'a> Linker<'l, 'a> {
     /// The instruction at hand.
     pub fn site(&self) -> Site {
         self.uses.site
+    }
+
+    /// What the instruction at hand is part of, and how its `address` picks an element.
+    pub fn intent(&self, address: &Operand) -> (Idiom, Aim) {
+        let is_foreign = self.whole.symbols.is_foreign(&self.syntax.body[self.position]);
+        let idiom = match self.idioms[self.position] {
+            Idiom::Other if is_foreign && self.name == "st" => Idiom::Foreign,
+            idiom => idiom,
+        };
+        (idiom, idiom::aim(self.syntax, &self.dataflow, address))
     }
 
     /// Notes a load of `result`: from this offset in the kernel's arguments, or else from memory.

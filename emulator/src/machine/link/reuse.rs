@@ -51,8 +51,10 @@ impl Linker<'_, '_> {
         let Operand::Register { index, .. } = *result else { return false };
         let is_fixed = self.whole.allocator.class_of_preset(source)
             == Some(Class::of(self.syntax.registers[index]));
-        let can_alias =
-            is_fixed && self.homes[index].is_none() && self.dataflow.is_written_once(index);
+        let can_alias = is_fixed
+            && self.homes[index].is_none()
+            && self.dataflow.is_written_once(index)
+            && !self.may_be_unset[index];
         if can_alias {
             self.homes[index] = Some(source);
             self.dataflow.last_use[index] = None;

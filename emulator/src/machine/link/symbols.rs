@@ -124,6 +124,11 @@ impl<'a> Symbols<'a> {
         function.body.iter().any(|instruction| self.own_line(instruction).is_some())
     }
 
+    /// Whether `instruction` is written in one of the toolkit's files.
+    pub fn is_foreign(&self, instruction: &Instruction) -> bool {
+        self.lines_of(instruction).next().is_some_and(|(file, _)| is_toolkit(file))
+    }
+
     fn own_line(&self, instruction: &Instruction) -> Option<(&Arc<str>, u32)> {
         self.lines_of(instruction).find(|(file, _)| !is_toolkit(file))
     }

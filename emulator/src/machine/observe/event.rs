@@ -80,7 +80,7 @@ impl Buffer {
     pub fn name_byte(self, grid: &Grid, offset: usize) -> String {
         let name = match self {
             Self::Global(base) => match grid.memory.find(base) {
-                Some(buffer) => buffer.to_string(),
+                Some(buffer) => grid.name_buffer(&buffer),
                 None => "a buffer that has been freed since".into(),
             },
             Self::Shared(variable) => {

@@ -12,6 +12,7 @@ use crate::settings::Check;
 pub struct Findings {
     list: Vec<Entry>,
     pairs: HashSet<(Check, Site, Site)>,
+    warned: HashSet<(Site, Site)>,
 }
 
 struct Entry {
@@ -41,11 +42,23 @@ impl Findings {
         }
     }
 
+    pub fn has_warned(&self, [a, b]: [Site; 2]) -> bool {
+        !self.warned.is_empty() && self.warned.contains(&(a.min(b), a.max(b)))
+    }
+
+    /// Adds a warning. The pair stays open for an error.
+    pub fn warn(&mut self, [a, b]: [Site; 2], buffer: Buffer, warning: impl FnOnce() -> Finding) {
+        if self.warned.insert((a.min(b), a.max(b))) {
+            self.list.push(Entry { finding: warning(), buffer: Some(buffer) });
+        }
+    }
+
     /// Puts causes before their consequences, and leaves out what an earlier finding explains.
     pub fn distil(all: Vec<Self>) -> Vec<Finding> {
         let mut entries: Vec<_> = all.into_iter().flat_map(|findings| findings.list).collect();
         entries.sort_by_key(|entry| {
-            [Check::Sync, Check::Race].map(|first| entry.finding.check != first)
+            let Finding { check, is_warning, .. } = entry.finding;
+            (is_warning, check != Check::Sync, check != Check::Race)
         });
         let is_news =
             |at: usize| !entries[..at].iter().any(|earlier| earlier.explains(&entries[at]));
@@ -68,9 +81,18 @@ impl Entry {
                 self.finding.title == other.finding.title && may_be_a_copy()
             }
             (Check::Sync, _) => false,
+            // Every access that follows a flag lacks the same fence.
+            _ if self.finding.is_warning => {
+                self.finding.title == other.finding.title
+                    && (shares_a_line() || self.buffer == other.buffer)
+            }
             // One barrier is missing between several writes and several reads. A read that races
             // with a write may also come before it.
             (Check::Race, _) => shares_a_line() || may_be_a_copy(),
+            // One array that was never set is read in several places.
+            _ if self.buffer.is_none() && self.finding.title == other.finding.title => {
+                shares_a_line() || may_be_a_copy()
+            }
             _ => may_be_a_copy(),
         }
     }

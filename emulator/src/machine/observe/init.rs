@@ -99,34 +99,85 @@ fn judge(
     undefined: &mut Undefined,
     findings: &mut Findings,
 ) {
-    let Touch { action, size, elements, fates, is_speculative, .. } = *event.touch;
-    let (fates, len) = (&fates[..elements.into()], size / usize::from(elements));
-    let is_blank = |bytes: Range<usize>| written.first(bytes, true).is_none();
+    let Touch { action, size, is_speculative, .. } = *event.touch;
+    let (site, buffer) = (event.site, event.target.buffer());
+    let is_written =
+        |at: usize| at < event.buffer_size() && written.first(at..at + 1, true).is_some();
     for lane in run.lanes() {
-        let start = run.offset_of(lane, size);
-        let word =
-            start / WORD * WORD..(start + size).next_multiple_of(WORD).min(event.buffer_size());
-        for (element, &fate) in fates.iter().enumerate() {
-            let bytes = start + element * len..start + (element + 1) * len;
-            let Some(offset) = written.first(bytes.clone(), false) else { continue };
-            let (site, buffer) = (event.site, event.target.buffer());
+        for gap in gaps(event.touch, run.offset_of(lane, size), is_written) {
+            let offset = gap.offset;
             let read = Read { site, lane: lane as u8, action, size: size as u8, buffer, offset };
-            let counts = match fate {
-                Fate::Dropped => continue,
-                Fate::Merged => false,
-                Fate::Forwarded | Fate::Copied => is_blank(start..start + size),
-                Fate::CopiedInPieces => is_blank(word.clone()),
-                Fate::Used => is_blank(bytes.clone()),
-            };
-            if counts && !is_speculative {
+            if gap.counts && !is_speculative {
                 return read.report(event.grid, event.warp, findings);
             }
-            let unwritten = bytes.clone().take(WORD).map(|at| is_blank(at..at + 1));
-            let bits = unwritten.rev().fold(0, |bits, is| bits << 8 | if is { 0xFF } else { 0 });
-            let doubt = Doubt { bits, origin: Origin::Unwritten(read), is_excused: !counts };
-            if fate != Fate::Forwarded && bits != 0 {
-                undefined.loaded.push((element, lane, doubt));
-            }
+            gap.follow(lane, Origin::Unwritten(read), undefined);
         }
     }
+}
+
+/// A thread's own variables are often copied before all their parts are set. So a read of them
+/// never counts at once.
+#[inline]
+pub fn access_local(
+    touch: &Touch,
+    [lane, start]: [usize; 2],
+    written: &mut Vec<bool>,
+    undefined: &mut Undefined,
+) {
+    let bytes = start..start + touch.size;
+    if touch.action.writes() {
+        written.resize(written.len().max(bytes.end), false);
+        written[bytes].fill(true);
+    } else if written.get(bytes).is_none_or(|marks| marks.contains(&false)) {
+        let origin = Origin::Unset { read: Some(touch.site), is_in_memory: true };
+        let gaps = gaps(touch, start, |at| written.get(at) == Some(&true));
+        gaps.for_each(|gap| gap.follow(lane, origin, undefined));
+    }
+}
+
+/// An element of a read that has unwritten bytes.
+struct Gap {
+    element: usize,
+    fate: Fate,
+    /// Where the first of those bytes is, and the bits of them all.
+    offset: usize,
+    bits: u64,
+    /// Whether they are more than padding can explain.
+    counts: bool,
+}
+
+impl Gap {
+    fn follow(self, lane: usize, origin: Origin, undefined: &mut Undefined) {
+        if self.fate != Fate::Forwarded && self.bits != 0 {
+            let doubt = Doubt { bits: self.bits, origin, is_excused: !self.counts };
+            undefined.loaded.push((self.element, lane, doubt));
+        }
+    }
+}
+
+/// Those of one lane's read at `start`.
+fn gaps(
+    touch: &Touch,
+    start: usize,
+    is_written: impl Fn(usize) -> bool,
+) -> impl Iterator<Item = Gap> {
+    let Touch { size, elements, fates, .. } = *touch;
+    let len = size / usize::from(elements);
+    fates.into_iter().take(elements.into()).enumerate().filter_map(move |(element, fate)| {
+        let is_blank = |mut bytes: Range<usize>| !bytes.any(&is_written);
+        let bytes = start + element * len..start + (element + 1) * len;
+        let offset = bytes.clone().find(|&at| !is_written(at))?;
+        let counts = match fate {
+            Fate::Dropped => return None,
+            Fate::Merged => false,
+            Fate::Forwarded | Fate::Copied => is_blank(start..start + size),
+            Fate::CopiedInPieces => {
+                is_blank(start / WORD * WORD..(start + size).next_multiple_of(WORD))
+            }
+            Fate::Used => is_blank(bytes.clone()),
+        };
+        let masks = bytes.take(WORD).map(|at| if is_written(at) { 0 } else { 0xFF });
+        let bits = masks.rev().fold(0, |bits, mask| bits << 8 | mask);
+        Some(Gap { element, fate, offset, bits, counts })
+    })
 }

@@ -7,7 +7,9 @@ mod counters;
 mod event;
 mod findings;
 mod init;
+mod naming;
 mod race;
+mod source;
 mod steps;
 pub mod sync;
 mod trace;
@@ -21,12 +23,13 @@ pub use race::Gate;
 use race::Races;
 pub use sync::Trail;
 use trace::Trace;
+use undefined::Origin;
 pub use undefined::{Doubt, Undefined};
 
 use super::Outcome;
-use super::program::{BasicBlock, Site};
-use super::registers::Mask;
-use super::run::{Grid, Group, Scope, Warp, WarpId};
+use super::program::{BasicBlock, Function, Site};
+use super::registers::{Mask, lanes};
+use super::run::{Grid, Group, Scope, Touch, Warp, WarpId};
 use crate::memory::Footprint;
 use crate::settings::{Check, Settings};
 
@@ -37,11 +40,14 @@ pub struct Observer {
     pub watches_memory: bool,
     /// Whether undefined bits can arise, and have to be followed.
     pub follows_values: bool,
+    /// Whether a thread has gone by a division by zero, and so may loop for billions of rounds.
+    pub has_lost_count: bool,
     counters: Option<Counters>,
     init: Option<Init>,
     races: Option<Races>,
     sync: Option<sync::Meetings>,
     trace: Option<Trace>,
+    watch: Option<Box<sync::Watch>>,
     findings: Findings,
 }
 
@@ -65,11 +71,13 @@ impl Observer {
                 || checks.has(Check::Sync)
                 || Self::must_see_all(grid.settings, wants_footprint),
             follows_values: checks.has(Check::Init) || checks.has(Check::Sync),
+            has_lost_count: false,
             counters: counters.then(|| Counters::new(grid.program)),
             init: checks.has(Check::Init).then(Init::default),
             races: checks.has(Check::Race).then(Races::default),
             sync: checks.has(Check::Sync).then(sync::Meetings::default),
             trace: wants_footprint.then(Trace::default),
+            watch: None,
             findings: Findings::default(),
         }
     }
@@ -83,6 +91,38 @@ impl Observer {
         self.counters.iter_mut().for_each(|counters| counters.steps.start_block(first.slot));
         self.init.iter_mut().for_each(|init| init.start_block(grid, first));
         self.races.iter_mut().for_each(|races| races.start_block(grid, first));
+    }
+
+    /// Moves a [`sync::Watch`] on to its next phase, and gives its verdict after the last.
+    pub fn watch<'a>(
+        &mut self,
+        grid: &Grid,
+        warps: impl Iterator<Item = &'a Warp>,
+    ) -> Option<sync::Spin> {
+        match &mut self.watch {
+            None => (self.watch, self.watches_memory) = (Some(Box::default()), true),
+            Some(watch) if watch.is_in_first_phase() => watch.start_second_phase(grid.program),
+            Some(_) => return self.stop_watching()?.verdict(grid.program, warps),
+        }
+        None
+    }
+
+    pub fn is_watching(&self) -> bool {
+        self.watch.is_some()
+    }
+
+    pub fn stop_watching(&mut self) -> Option<Box<sync::Watch>> {
+        let watch = self.watch.take()?;
+        self.watches_memory = self.follows_values
+            || self.counters.is_some()
+            || self.races.is_some()
+            || self.trace.is_some();
+        Some(watch)
+    }
+
+    #[inline(always)]
+    pub fn block_starts(&mut self, warp: &Warp, group: Group) {
+        self.watch.iter_mut().for_each(|watch| watch.block_starts(warp, group));
     }
 
     /// A group has run a basic block, and the lanes in `taken` take its end.
@@ -115,9 +155,43 @@ impl Observer {
         if let Some(trace) = &mut self.trace {
             trace.access(event, warp);
         }
+        self.watch.iter_mut().for_each(|watch| watch.access(event));
         if self.sync.is_some() && event.touch.action.writes() {
             sync::note_write(event, warp);
         }
+    }
+
+    /// Some lanes start a function.
+    pub fn function_entered(&self, warp: &mut Warp, function: &Function, lanes: Mask) {
+        if self.init.is_some() {
+            function.unset.iter().for_each(|&register| warp.undefined.unset(register, lanes));
+        }
+    }
+
+    /// Some lanes, or none, divide an integer by zero.
+    pub fn divided_by_zero(&self, warp: &mut Warp, site: Site, some: Mask) {
+        let doubt = Doubt { bits: u64::MAX, origin: Origin::Quotient(site), is_excused: false };
+        let doubtful = lanes(if self.init.is_some() { some } else { 0 });
+        warp.undefined.loaded.extend(doubtful.map(|lane| (0, lane, doubt)));
+    }
+
+    /// One lane uses the local variables at `offset`, of which these bytes have been `written`.
+    #[inline]
+    pub fn access_local(
+        &self,
+        touch: &Touch,
+        [lane, offset]: [usize; 2],
+        written: &mut Vec<bool>,
+        undefined: &mut Undefined,
+    ) {
+        if self.init.is_some() {
+            init::access_local(touch, [lane, offset], written, undefined);
+        }
+    }
+
+    /// A kernel has freed the buffer at `base`.
+    pub fn freed(&mut self, base: u64) {
+        self.races.iter_mut().for_each(|races| races.forget(base));
     }
 
     pub fn fence(&mut self, warp: WarpId, lanes: Mask, scope: Scope) {

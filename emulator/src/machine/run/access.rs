@@ -1,8 +1,9 @@
 //! One warp's access to memory: checks every lane's address, then lends out the bytes.
 
+use super::schedule::Schedule;
 use super::window::Region;
 use super::{Action, Cells, Context, Flow, Touch, Warp, Window};
-use crate::machine::layout::{LOCAL_REGION, LOCAL_WINDOW};
+use crate::machine::layout::{FRAME, FRAME_VARIABLES, LOCAL_REGION, LOCAL_WINDOW};
 use crate::machine::link::Address;
 use crate::machine::observe::{Event, Run};
 use crate::machine::program::Site;
@@ -48,14 +49,22 @@ impl Context<'_> {
             let window = window.ok_or_else(|| self.stray(touch, lane, address))?;
             let inside = left & lanes_inside(&window, addresses, size);
             let is_global = matches!(window.region, Region::Global(_));
-            let cells = Cells {
-                lanes: inside,
-                is_global,
-                addresses,
-                shift: window.host.wrapping_sub(window.start),
-                size: touch.size,
+            let shift = window.host.wrapping_sub(window.start);
+            let cells = Cells { lanes: inside, is_global, addresses, shift, size: touch.size };
+            let changed = match &mut self.core.schedule {
+                None => transfer(self.warp, &cells),
+                Some(Schedule { scratch, .. }) => {
+                    let mut hosts = addresses.map(|address| address.wrapping_add(shift));
+                    for lane in lanes(if is_global { inside } else { 0 }) {
+                        hosts[lane] =
+                            scratch.locate(&window, addresses[lane], touch.action.writes());
+                    }
+                    let changed =
+                        transfer(self.warp, &Cells { addresses: &hosts, shift: 0, ..cells });
+                    scratch.changes += u64::from(changed != 0);
+                    changed
+                }
             };
-            let changed = transfer(self.warp, &cells);
             if self.core.observer.watches_memory {
                 let (runs, count) = Run::split(inside, addresses, window.start, size);
                 self.observe(
@@ -87,17 +96,20 @@ impl Context<'_> {
             let is_inside = touch.array.is_none_or(|[start, end]| {
                 offset >= start as usize && offset + touch.size <= end as usize
             });
-            let region = self
-                .warp
-                .stacks
-                .get_mut(lane)
-                .filter(|_| is_inside)
-                .and_then(|stack| stack.region(address));
-            match region
-                .and_then(|region| region.as_mut_slice().get_mut(offset..offset + touch.size))
-            {
-                Some(bytes) => hosts[lane] = bytes.as_mut_ptr() as u64,
-                None => return Err(self.stray(touch, lane, addresses[lane])),
+            let Warp { stacks, undefined, .. } = self.warp;
+            let region = stacks.get_mut(lane).and_then(|stack| stack.region(address));
+            let Some(region) = region.filter(|it| is_inside && offset + touch.size <= it.len())
+            else {
+                return Err(self.stray(touch, lane, addresses[lane]));
+            };
+            hosts[lane] = region.as_mut_slice()[offset..].as_mut_ptr() as u64;
+            if (address - offset as u64) % FRAME == FRAME_VARIABLES {
+                self.core.observer.access_local(
+                    touch,
+                    [lane, offset],
+                    &mut region.written,
+                    undefined,
+                );
             }
             local |= 1 << lane;
         }

@@ -45,7 +45,7 @@ impl Context<'_> {
         group: Group,
     ) -> Flow {
         // What these functions do cannot be undone. A rehearsal skips a `printf`, and ends at others.
-        let callers = match (self.grid.is_rehearsal, builtin) {
+        let callers = match (self.core.schedule.is_some(), builtin) {
             (false, _) => group.lanes,
             (true, Builtin::Printf) => 0,
             (true, _) => return Err(Stop::new(Fault::Trap, None)),
@@ -84,6 +84,7 @@ impl Context<'_> {
             }
             self.warp.write_slots(&function.parameters, lane, &parcel);
         }
+        self.core.observer.function_entered(self.warp, function, group.lanes);
         self.warp.ready.push(Group { pc: function.entry, depth: group.depth + 1, ..group });
         Ok(())
     }

@@ -72,7 +72,10 @@ impl Cluster {
             let inner = unflatten(rank as u64, shape);
             let position = array::from_fn(|axis| corner[axis] * shape[axis] + inner[axis]);
             let number = flatten(position, grid.launch.grid);
-            block.warps.iter_mut().for_each(|warp| warp.start(number));
+            for warp in &mut block.warps {
+                warp.start(number);
+                core.observer.function_entered(warp, &grid.program.functions[0], warp.threads);
+            }
             for &(register, preset) in &grid.program.presets {
                 if let Preset::Special(special) = preset
                     && special.depends_on_block()
@@ -95,8 +98,7 @@ impl Cluster {
         let mut round = Round::Finished;
         for (rank, block) in self.blocks.iter_mut().enumerate() {
             let last = block.warps.len() - 1;
-            for index in
-                (0..=last).map(|index| if grid.is_rehearsal { last - index } else { index })
+            for index in (0..=last).map(|index| if grid.is_reversed { last - index } else { index })
             {
                 let warp = &mut block.warps[index];
                 if warp.can_run() {
@@ -125,6 +127,12 @@ impl Cluster {
 
     pub fn warps(&self) -> impl Iterator<Item = &Warp> + Clone {
         self.blocks.iter().flat_map(|block| &block.warps)
+    }
+
+    /// Wakes the lanes that a rehearsal has put to sleep. Returns whether there were any.
+    pub fn wake(&mut self) -> bool {
+        let warps = self.blocks.iter_mut().flat_map(|block| &mut block.warps);
+        warps.fold(0, |woken, warp| woken | std::mem::take(&mut warp.asleep)) != 0
     }
 
     /// Completes `barrier.cluster` once every thread has arrived, and frees those that wait at it.

@@ -9,7 +9,10 @@ mod call;
 mod cells;
 mod cluster;
 mod output;
+mod patience;
 mod rehearsal;
+mod schedule;
+mod scratch;
 mod stack;
 mod stray;
 mod touch;
@@ -25,7 +28,8 @@ pub use cells::Cells;
 use cluster::Block;
 pub use cluster::SharedMemory;
 use output::Output;
-pub use touch::{Action, Scope, Touch};
+use schedule::Schedule;
+pub use touch::{Action, Aim, Idiom, Scope, Touch};
 use undo::Originals;
 pub use warp::{Group, Warp, WarpId};
 pub use window::{Region, Window, Windows};
@@ -67,9 +71,9 @@ pub struct Grid<'a> {
     pub shared: Vec<Range<usize>>,
     /// The launch's arguments, aligned for any load.
     arguments: Vec<u128>,
-    /// See [`rehearsal`].
-    pub is_rehearsal: bool,
-    /// Only under `drop-stores`, and in a rehearsal.
+    /// See [`Schedule::is_reversed`].
+    pub is_reversed: bool,
+    /// Only under `drop-stores`.
     originals: Option<Originals>,
 }
 
@@ -94,7 +98,7 @@ impl<'a> Grid<'a> {
             workspace,
             shared,
             arguments,
-            is_rehearsal: false,
+            is_reversed: false,
             originals,
         }
     }
@@ -121,7 +125,7 @@ impl<'a> Grid<'a> {
     }
 
     /// Up to eight bytes of the arguments.
-    fn argument(&self, offset: usize, len: usize) -> u64 {
+    pub fn argument(&self, offset: usize, len: usize) -> u64 {
         let byte = |at: usize| self.arguments[at / 16].to_le_bytes()[at % 16];
         (offset..offset + len).rev().fold(0, |value, at| value << 8 | u64::from(byte(at)))
     }
@@ -133,12 +137,14 @@ pub struct Core {
     pub surveys: [Survey; SURVEYS],
     pub observer: Observer,
     pub output: Output,
+    /// Only in a [`rehearsal`].
+    pub schedule: Option<Schedule>,
 }
 
 impl Core {
     fn new(observer: Observer) -> Self {
         let (windows, output) = Default::default();
-        Self { windows, surveys: [Survey::NONE; SURVEYS], observer, output }
+        Self { windows, surveys: [Survey::NONE; SURVEYS], observer, output, schedule: None }
     }
 }
 
@@ -174,17 +180,15 @@ impl Launch {
         let rehearsed = grid.rehearse();
         let (results, stop) = worker::run_all(&grid, footprint.is_some());
 
-        let (mut observers, mut output) = (Vec::new(), Output::default());
-        for (seen, printed) in results {
-            observers.push(seen);
-            output.append(printed);
-        }
-        output.print();
-        observers.extend(rehearsed);
+        let (mut observers, outputs): (Vec<_>, _) = results.into_iter().unzip();
+        Output::print(self, outputs);
+        observers.extend(rehearsed.observations);
         let mut outcome = Observations::conclude(observers, &grid, footprint);
         if let Some(stop) = stop {
             outcome.fault = Some(stop.fault);
             outcome.findings.extend(stop.finding);
+        } else if outcome.findings.iter().all(|finding| finding.is_warning) {
+            outcome.findings.extend(rehearsed.fault);
         }
         for finding in &mut outcome.findings {
             finding.kernel = Some(self.kernel.name.clone());

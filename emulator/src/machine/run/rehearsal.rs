@@ -1,78 +1,103 @@
-//! Runs the start of a launch in another order, for the race check alone, and then undoes it.
+//! Runs a launch in other orders before the real run, on a copy of the memory that it writes.
 //!
 //! Locks, flags and tickets order threads in whichever way they happen to meet, so one run can hide
-//! a race that another shows. The real run takes blocks one by one from the first. Here the last
-//! block, warp and lane lead, and several blocks go side by side, a basic block at a time.
+//! a race that another shows. The real run takes blocks one by one from the first, and lets each
+//! warp run for as long as it can. A rehearsal follows a seeded [`Schedule`].
 
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::cluster::{Cluster, Round};
-use super::{Core, Grid, Originals};
+use super::schedule::Schedule;
+use super::{Core, Flow, Grid};
 use crate::machine::geometry::volume;
-use crate::machine::observe::{Observations, Observer};
-use crate::memory::Allocation;
+use crate::machine::observe::{Observations, Observer, sync};
+use crate::report::Finding;
 use crate::settings::Check;
 
-/// Only this many of a kernel's launches are rehearsed.
-const LAUNCHES: u32 = 8;
-/// A rehearsal ends after this many turns of a warp.
-const TURNS: usize = 1 << 16;
-/// The clusters that go side by side. One more joins them whenever none ends for `PATIENCE` rounds.
-const ABREAST: usize = 4;
-const PATIENCE: usize = 64;
-/// A rehearsal ends when it reaches a larger buffer than this that it may write.
-const MAX_BUFFER: usize = 64 << 20;
+/// A kernel's first launch always has this many rehearsals, and no launch has more than `MOST`.
+const FEWEST: u64 = 2;
+const MOST: u64 = 24;
+/// A kernel has no more rehearsals once its others have run this many basic blocks between them.
+const ALLOWANCE: u64 = 1 << 19;
+/// When memory has not changed for this many rounds, the threads that run are taken to be waiting.
+const QUIET: u32 = 4;
+/// Threads that may all be waiting for each other are watched in two phases of this many rounds.
+const PHASE: u32 = 64;
+
+/// What the rehearsals of a launch came to.
+#[derive(Default)]
+pub struct Rehearsed {
+    pub observations: Vec<Observations>,
+    /// What stopped one of them.
+    pub fault: Option<Finding>,
+}
 
 impl Grid<'_> {
-    /// What the race check sees in a rehearsal, if one can show anything.
-    pub(super) fn rehearse(&self) -> Option<Observations> {
-        let program = self.program;
-        let is_due = program.traits.meets_by_chance && self.settings.checks.has(Check::Race);
-        let count = |done| (is_due && done < LAUNCHES).then_some(done + 1);
-        program.rehearsals.try_update(Relaxed, Relaxed, count).ok()?;
-
-        let mut grid = Grid::new(self.launch, self.memory, self.settings, self.workspace);
-        (grid.is_rehearsal, grid.originals) = (true, Some(Originals::default()));
-        let mut core = Core::new(Observer::for_races());
-        grid.run_abreast(&mut core);
-        grid.originals?.restore();
-        Some(core.observer.finish())
+    pub(super) fn rehearse(&self) -> Rehearsed {
+        let (traits, spent) = (self.program.traits, &self.program.rehearsed);
+        let mut rehearsed = Rehearsed::default();
+        let depends_on_order = traits.meets_by_chance || traits.overwrites && traits.updates;
+        if !depends_on_order || !self.settings.checks.has(Check::Race) {
+            return rehearsed;
+        }
+        let fewest = if spent.load(Relaxed) == 0 { FEWEST } else { 0 };
+        for seed in (0..MOST).take_while(|&seed| seed < fewest || spent.load(Relaxed) < ALLOWANCE) {
+            let schedule = Schedule::new(seed);
+            let mut grid = Grid::new(self.launch, self.memory, self.settings, self.workspace);
+            grid.is_reversed = schedule.is_reversed;
+            let mut core = Core { schedule: Some(schedule), ..Core::new(Observer::for_races()) };
+            let fault = grid.run_rehearsal(&mut core).err().and_then(|stop| stop.finding);
+            let note =
+                "this happens only if the threads run in another order, as they may on a GPU";
+            rehearsed.fault = rehearsed.fault.or(fault.map(|finding| finding.note(note)));
+            spent.fetch_add(core.schedule().work.max(1), Relaxed);
+            rehearsed.observations.push(core.observer.finish());
+        }
+        rehearsed
     }
 
-    /// Whether a rehearsal can use `buffer` and leave no trace, even for a host thread that watches.
-    pub(super) fn can_rehearse_with(&self, buffer: &Allocation) -> bool {
-        self.only_reads(buffer) || !buffer.kind.is_host_visible() && buffer.size <= MAX_BUFFER
-    }
-
-    /// It ends at a fault, which is for the real run to find.
-    fn run_abreast(&self, core: &mut Core) {
-        let clusters = volume(self.launch.clusters());
-        // From both ends, since blocks often wait for those before them.
-        let mut order =
-            (0..clusters).map(|i| if i % 2 == 0 { clusters - 1 - i / 2 } else { i / 2 });
-        let (mut resident, mut spare) = (Vec::<Cluster>::new(), Vec::new());
-        let (mut turns, mut idle_rounds) = (0, 0);
-        while turns < TURNS {
-            let wanted = ABREAST + idle_rounds / PATIENCE;
-            for index in order.by_ref().take(wanted.saturating_sub(resident.len())) {
+    fn run_rehearsal(&self, core: &mut Core) -> Flow {
+        let (clusters, room) = (volume(self.launch.clusters()), self.launch.room());
+        let mut order = core.schedule().order(clusters).peekable();
+        let mut abreast = core.schedule().abreast.min(room);
+        let (mut resident, mut spare, mut quiet) = (Vec::<Cluster>::new(), Vec::new(), 0);
+        loop {
+            for index in order.by_ref().take(abreast - resident.len()) {
                 let mut cluster = spare.pop().unwrap_or_else(|| Cluster::new(self, resident.len()));
                 cluster.start(self, core, index);
                 resident.push(cluster);
             }
-            if resident.is_empty() {
-                return;
-            }
-            idle_rounds += 1;
+            let (changes, before) = (core.schedule().scratch.changes, resident.len());
             for mut cluster in std::mem::take(&mut resident) {
-                turns += cluster.warps().count();
-                match cluster.round(self, core) {
-                    Err(_) => return,
-                    Ok(Round::Finished) => {
-                        idle_rounds = 0;
-                        spare.push(cluster);
-                    }
-                    Ok(_) => resident.push(cluster),
+                if core.schedule().is_over() {
+                    return Ok(());
                 }
+                let is_finished = cluster.round(self, core)? == Round::Finished;
+                if is_finished { &mut spare } else { &mut resident }.push(cluster);
+            }
+            let is_quiet = core.schedule().scratch.changes == changes && resident.len() == before;
+            quiet = if is_quiet { quiet + 1 } else { 0 };
+
+            if before == 0 {
+                return Ok(());
+            } else if quiet < QUIET {
+                core.observer.stop_watching();
+            } else if resident.iter_mut().fold(false, |any, cluster| cluster.wake() | any) {
+                quiet = 0;
+            } else if abreast < room && order.peek().is_some() {
+                (abreast, quiet) = ((2 * abreast).min(room), 0);
+            } else if quiet % PHASE == 0
+                && let Some(spin) =
+                    core.observer.watch(self, resident.iter().flat_map(Cluster::warps))
+            {
+                // Blocks may count on those before them having started, and the host may step in.
+                let is_certain = order.peek().is_none() && !spin.awaits_host;
+                let warps = resident.iter().flat_map(Cluster::warps);
+                return if is_certain {
+                    Err(sync::endless(self, warps, &spin, false))
+                } else {
+                    Ok(())
+                };
             }
         }
     }

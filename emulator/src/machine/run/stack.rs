@@ -3,6 +3,8 @@
 //! A function's registers are the same rows at every depth. A call saves them only when it enters
 //! a function that the thread is already in.
 
+use std::hash::{Hash, Hasher};
+
 use super::Warp;
 use crate::machine::layout::{FRAME, LOCAL_REGION, MAX_CALL_DEPTH, MAX_LOCAL};
 use crate::machine::link::FRAME_BASE;
@@ -10,10 +12,12 @@ use crate::machine::program::{Function, Pc, Program, Site};
 use crate::machine::registers::{LANES, Mask, first_lane, lanes};
 
 /// Bytes that are aligned for any access.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 pub struct Bytes {
     words: Vec<u128>,
     len: usize,
+    /// For the init check. It ends at the last byte that has been written.
+    pub written: Vec<bool>,
 }
 
 impl Bytes {
@@ -23,6 +27,7 @@ impl Bytes {
 
     pub fn resize(&mut self, len: usize) {
         self.words.resize(len.div_ceil(16).max(self.words.len()), 0);
+        self.written.truncate(len);
         self.len = len;
     }
 
@@ -49,6 +54,7 @@ impl Frame {
     fn enter(&mut self, index: usize, function: &Function) {
         self.function = index;
         self.variables.resize(function.local_bytes);
+        self.variables.written.clear();
         self.parameters.resize(function.parameter_bytes);
         self.saved.clear();
     }
@@ -87,6 +93,14 @@ impl Stack {
         let region = usize::try_from(address / LOCAL_REGION).ok()?.checked_sub(1)?;
         let frame = self.frames[..=self.depth].get_mut(region / 2)?;
         Some(if region % 2 == 0 { &mut frame.variables } else { &mut frame.parameters })
+    }
+
+    /// Hashes the calls that it is in, and perhaps the `contents` of their frames.
+    pub fn hash(&self, contents: bool, hasher: &mut impl Hasher) {
+        for frame in &self.frames[..=self.depth] {
+            frame.call.hash(hasher);
+            contents.then_some((&frame.variables, &frame.parameters, &frame.saved)).hash(hasher);
+        }
     }
 
     /// The instruction that called the frame at `depth`.
@@ -141,7 +155,7 @@ impl Warp {
     pub(super) fn unwind(&mut self, program: &Program, exiting: Mask) {
         for lane in lanes(if self.stacks.is_empty() { 0 } else { exiting }) {
             self.set_depth(lane, 0);
-            self.stacks[lane].top().variables.resize(program.functions[0].local_bytes);
+            self.stacks[lane].top().enter(0, &program.functions[0]);
         }
     }
 

@@ -102,7 +102,13 @@ impl Context<'_> {
             Stray::Null { .. } => (format!("{noun} through a null pointer"), PASS_DEVICE_MEMORY),
             Stray::Unknown => (format!("{noun} through a wild pointer"), PASS_DEVICE_MEMORY),
         };
-        (title, stray.to_string(), cure)
+        let note = match &stray {
+            Stray::Outside { buffer, .. } | Stray::Freed { buffer, .. } => {
+                stray.to_string().replace(&buffer.to_string(), &self.grid.name_buffer(buffer))
+            }
+            _ => stray.to_string(),
+        };
+        (title, note, cure)
     }
 
     fn stray_shared(&self, touch: &Touch, address: u32) -> Diagnosis {

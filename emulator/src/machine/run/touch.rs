@@ -18,6 +18,14 @@ pub struct Touch {
     pub scope: Option<Scope>,
     /// Whether the thread learns what those who wrote the value had released.
     pub acquires: bool,
+    /// Whether it needs no fence after it for that.
+    pub needs_no_fence: bool,
+    /// Whether it is a volatile store, or stands for one. It may overlap reads, but its thread must
+    /// have seen the writes before it.
+    pub overwrites: bool,
+    pub is_volatile: bool,
+    pub idiom: Idiom,
+    pub aim: Aim,
     /// Whether an atomic's thread may learn from the old value that it is the last.
     pub concludes: bool,
     /// Whether it is an mbarrier, whose waiters learn only of phases that are complete. An update
@@ -41,6 +49,11 @@ impl Touch {
             action,
             scope: None,
             acquires: false,
+            needs_no_fence: false,
+            overwrites: false,
+            is_volatile: false,
+            idiom: Idiom::Other,
+            aim: Aim::Otherwise,
             concludes: false,
             has_phases: false,
             elements: 1,
@@ -109,6 +122,38 @@ impl Action {
         };
         format!("{verb} {}", count_bytes(size))
     }
+}
+
+/// What an access is part of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Idiom {
+    Other,
+    /// The load or the store of `*p += x`.
+    Update,
+    /// The load or the write of `if (x > *p) *p = x`.
+    TestThenSet,
+    /// Such a write, where the thread also does the work of a winner: `if (!*p) { *p = 1; ... }`.
+    Claim,
+    /// The load of `if (x > *p) atomicMax(p, x)`, where the atomic makes the test again.
+    Peek,
+    /// The load that gives a loop around `atomicCAS` its first guess.
+    Guess,
+    /// The same, with no loop to try again.
+    LoneGuess,
+    /// A volatile load that nothing waits on, and that goes into a volatile store elsewhere.
+    Operand,
+    /// A store in the toolkit's own code, which has threads write equal values on purpose.
+    Foreign,
+}
+
+/// How an access picks its element.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Aim {
+    /// By a value from memory, as a histogram does.
+    ByData,
+    /// By `blockIdx` and `threadIdx`, so each thread is meant to have its own.
+    ByGlobalIndex,
+    Otherwise,
 }
 
 /// A set of threads. A cluster counts as the whole device.

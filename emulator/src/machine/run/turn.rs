@@ -14,7 +14,7 @@ use crate::report::Finding;
 use crate::settings::Check;
 
 /// The basic blocks that a warp may run in one turn.
-const FUEL: u32 = 1 << 14;
+pub const FUEL: u32 = 1 << 14;
 /// After this many fruitless looks at memory, a loop counts as waiting for another thread.
 const POLLS: u32 = 8;
 
@@ -28,7 +28,7 @@ pub enum Turn {
 
 impl Warp {
     /// Takes all ready lanes at the place that is furthest behind.
-    fn next_group(&mut self) -> Option<Group> {
+    pub(super) fn next_group(&mut self) -> Option<Group> {
         if self.ready.len() <= 1 {
             return self.ready.pop();
         }
@@ -45,12 +45,15 @@ impl Warp {
 
 impl Context<'_> {
     pub fn take_turn(&mut self) -> Flow<Turn> {
+        if self.core.schedule.is_some() {
+            return self.take_scheduled_turn();
+        }
         let warp = &mut *self.warp;
         if !warp.parked.is_empty() {
             warp.ready.append(&mut warp.parked);
         }
         warp.polls = 0;
-        let mut fuel = if self.grid.is_rehearsal { 1 } else { FUEL };
+        let mut fuel = FUEL;
         while let Some(group) = self.warp.next_group() {
             self.advance(group, &mut fuel)?;
             if fuel == 0 {
@@ -67,27 +70,8 @@ impl Context<'_> {
     fn advance(&mut self, mut group: Group, fuel: &mut u32) -> Flow {
         let program = self.grid.program;
         loop {
-            let block = &program.blocks[group.pc as usize];
-            self.run_steps(block, group)?;
             *fuel -= 1;
-
-            let taken = group.lanes & self.warp.registers.test(block.guard);
-            self.core.observer.block_ran(self.warp, group, block, taken);
-            let next = match block.end {
-                _ if taken == 0 => block.next,
-                End::Jump(target) if taken == group.lanes => target,
-                _ => {
-                    if taken != group.lanes {
-                        self.warp.ready.push(Group {
-                            lanes: group.lanes & !taken,
-                            pc: block.next,
-                            ..group
-                        });
-                    }
-                    return self.end_block(block, Group { lanes: taken, ..group });
-                }
-            };
-
+            let Some(next) = self.run_block(group)? else { return Ok(()) };
             let loops = next <= group.pc;
             group.pc = next;
             if loops && (self.warp.polls >= POLLS || *fuel < FUEL / 2 && program.traits.listens) {
@@ -100,6 +84,28 @@ impl Context<'_> {
             if *fuel == 0 || !self.warp.ready.is_empty() {
                 self.warp.ready.push(group);
                 return Ok(());
+            }
+        }
+    }
+
+    /// Runs one basic block. Returns where the group goes on, if it stays whole and need not wait.
+    #[inline(always)]
+    pub(super) fn run_block(&mut self, group: Group) -> Flow<Option<Pc>> {
+        let block = &self.grid.program.blocks[group.pc as usize];
+        self.core.observer.block_starts(self.warp, group);
+        self.run_steps(block, group)?;
+
+        let taken = group.lanes & self.warp.registers.test(block.guard);
+        self.core.observer.block_ran(self.warp, group, block, taken);
+        match block.end {
+            _ if taken == 0 => Ok(Some(block.next)),
+            End::Jump(target) if taken == group.lanes => Ok(Some(target)),
+            _ => {
+                if taken != group.lanes {
+                    let lanes = group.lanes & !taken;
+                    self.warp.ready.push(Group { lanes, pc: block.next, ..group });
+                }
+                self.end_block(block, Group { lanes: taken, ..group }).map(|()| None)
             }
         }
     }

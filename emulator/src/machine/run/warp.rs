@@ -45,6 +45,8 @@ pub struct Warp {
     pub ready: Vec<Group>,
     /// Groups that have stepped aside until the next turn.
     pub parked: Vec<Group>,
+    /// The lanes that a rehearsal keeps parked.
+    pub asleep: Mask,
     /// Groups at the barrier or the collective that ends their basic block.
     pub waiting: Vec<Group>,
     pub stacks: Vec<Stack>,
@@ -79,6 +81,7 @@ impl Warp {
             live: 0,
             ready: Vec::new(),
             parked: Vec::new(),
+            asleep: 0,
             waiting: Vec::new(),
             stacks: Stack::for_warp(grid.program),
             copies: Copies::default(),
@@ -96,6 +99,7 @@ impl Warp {
         self.live = self.threads;
         self.ready.push(Group { lanes: self.threads, pc: 0, depth: 0 });
         (self.cluster_arrived, self.cluster_cleared) = (0, 0);
+        self.asleep = 0;
         self.copies.clear();
         self.trail.forget(FULL);
         self.undefined.clear();

@@ -89,18 +89,14 @@ impl Windows {
             return Some(window);
         }
         let buffer = grid.memory.find(address).filter(|buffer| grid.can_reach(buffer))?;
-        if grid.is_rehearsal && !grid.can_rehearse_with(&buffer) {
-            return None;
-        }
-        let is_input = grid.is_rehearsal && grid.only_reads(&buffer);
-        if let Some(originals) = grid.originals.as_ref().filter(|_| !is_input) {
+        if let Some(originals) = &grid.originals {
             originals.keep(grid.memory, &buffer);
         }
         let window = Window {
             start: buffer.base,
             len: buffer.size as u64,
             host: buffer.host() as u64,
-            is_writable: !is_input && buffer.kind.is_writable(),
+            is_writable: buffer.kind.is_writable(),
             region: Region::Global(self.buffers.len() as u32),
         };
         self.buffers.push(buffer);

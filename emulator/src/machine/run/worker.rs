@@ -9,16 +9,25 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::cluster::{Cluster, Round};
-use super::{Core, Grid, Output, Stop};
-use crate::clock::processor_time;
+use super::patience::{Progress, Stall};
+use super::{Core, Grid, Launch, Output, Stop};
 use crate::machine::geometry::volume;
 use crate::machine::observe::{Observations, Observer, sync};
-use crate::machine::{BLOCKS_PER_MULTIPROCESSOR, MULTIPROCESSORS, THREADS_PER_MULTIPROCESSOR};
+use crate::machine::{
+    BLOCKS_PER_MULTIPROCESSOR, Fault, MULTIPROCESSORS, THREADS_PER_MULTIPROCESSOR,
+};
+use crate::settings::Check;
 
 /// A launch gets more host threads only once it has run for this long.
 const SOLO: Duration = Duration::from_micros(300);
 /// A worker looks at the clock after this many rounds in which no cluster has finished.
 const PATIENCE: u32 = 256;
+/// The terminal is brought up to date then, and whenever this many more clusters have finished.
+const SHOWN_EVERY: u64 = 16;
+/// Threads that spin on memory which the host can write are given this long for it to do so.
+const HOST_PATIENCE: Duration = Duration::from_secs(10);
+/// Threads that count their rounds by a division by zero are stopped after this long.
+const LOST_PATIENCE: Duration = Duration::from_secs(1);
 /// A worker takes clusters in batches of up to this many threads.
 const BATCH_THREADS: u64 = 1 << 14;
 /// Blocks that wait for each other can count on this many being resident, as on an H100.
@@ -33,7 +42,9 @@ pub fn run_all(
     wants_footprint: bool,
 ) -> (Vec<(Observations, Output)>, Option<Box<Stop>>) {
     let clusters = volume(grid.launch.clusters());
-    let alone = Observer::must_see_all(grid.settings, wants_footprint);
+    // Only a worker that has all the threads can see that they all wait.
+    let may_hang = grid.program.traits.listens && grid.settings.checks.has(Check::Sync);
+    let alone = may_hang || Observer::must_see_all(grid.settings, wants_footprint);
     let workers = if alone { 1 } else { clusters.min(*PROCESSORS as u64) };
     let cluster_threads = volume(grid.launch.cluster_shape()) * volume(grid.launch.block);
     let queue = Queue {
@@ -43,6 +54,8 @@ pub fn run_all(
         finished: AtomicU64::new(0),
         stopped_at: AtomicU64::new(u64::MAX),
         stop: Mutex::new(None),
+        progress: Mutex::new(Progress::start()),
+        workers,
     };
     let results = thread::scope(|scope| {
         let (mut first, start) = (Worker::new(grid, &queue, wants_footprint), Instant::now());
@@ -61,6 +74,16 @@ pub fn run_all(
     (results, queue.stop.into_inner().ok().flatten())
 }
 
+impl Launch {
+    /// How many of its clusters can be resident.
+    pub(super) fn room(&self) -> usize {
+        let by_threads = THREADS_PER_MULTIPROCESSOR / volume(self.block) as u32;
+        let blocks = u64::from(MULTIPROCESSORS * by_threads.min(BLOCKS_PER_MULTIPROCESSOR));
+        let clusters = blocks.max(RESIDENT_BLOCKS).div_ceil(volume(self.cluster_shape()));
+        (if self.cooperative { volume(self.clusters()) } else { clusters }) as usize
+    }
+}
+
 /// The clusters that have not started, and news of the others.
 struct Queue {
     clusters: u64,
@@ -70,6 +93,8 @@ struct Queue {
     /// The lowest cluster with a fault. Those below it go on, so that the same one is always told.
     stopped_at: AtomicU64,
     stop: Mutex<Option<Box<Stop>>>,
+    progress: Mutex<Progress>,
+    workers: u64,
 }
 
 impl Queue {
@@ -97,8 +122,7 @@ struct Worker<'a> {
     /// Finished clusters, whose memory is used again.
     spare: Vec<Cluster>,
     idle_rounds: u32,
-    /// The count of finished clusters when it last changed, and this thread's clock then.
-    last_progress: Option<(u64, Duration)>,
+    stall: Option<Stall>,
 }
 
 impl<'a> Worker<'a> {
@@ -111,7 +135,7 @@ impl<'a> Worker<'a> {
             resident: Vec::new(),
             spare: Vec::new(),
             idle_rounds: 0,
-            last_progress: None,
+            stall: None,
         }
     }
 
@@ -139,7 +163,10 @@ impl<'a> Worker<'a> {
             match round {
                 Round::Finished => {
                     self.spare.push(self.resident.swap_remove(index));
-                    self.queue.finished.fetch_add(1, Relaxed);
+                    if self.queue.finished.fetch_add(1, Relaxed) % SHOWN_EVERY == 0 {
+                        self.show_progress();
+                    }
+                    self.core.observer.stop_watching();
                     self.idle_rounds = 0;
                     continue;
                 }
@@ -148,7 +175,7 @@ impl<'a> Worker<'a> {
             }
             index += 1;
         }
-        if all_polled && !self.admit() {
+        if all_polled && !self.core.observer.is_watching() && !self.admit() {
             thread::yield_now();
         }
         self.idle_rounds < PATIENCE || self.keep_waiting()
@@ -156,13 +183,7 @@ impl<'a> Worker<'a> {
 
     /// Starts one more cluster, if there is one and room for it.
     fn admit(&mut self) -> bool {
-        let launch = self.grid.launch;
-        let by_threads = THREADS_PER_MULTIPROCESSOR / volume(launch.block) as u32;
-        let room = u64::from(MULTIPROCESSORS * by_threads.min(BLOCKS_PER_MULTIPROCESSOR))
-            .max(RESIDENT_BLOCKS);
-        if !launch.cooperative
-            && self.resident.len() as u64 * volume(launch.cluster_shape()) >= room
-        {
+        if self.resident.len() >= self.grid.launch.room() {
             return false;
         }
         if self.batch.is_empty() {
@@ -186,23 +207,53 @@ impl<'a> Worker<'a> {
         if self.queue.stopped_at.load(Relaxed) != u64::MAX {
             return self.abandon();
         }
-        let (finished, now) = (self.queue.finished.load(Relaxed), processor_time());
-        match self.last_progress {
-            Some((known, since)) if known == finished => {
-                let oldest = self.resident.iter().min_by_key(|cluster| cluster.index);
-                if let Some(cluster) =
-                    oldest.filter(|_| now - since > self.grid.settings.time_limit)
-                {
-                    self.queue.report(cluster.index, sync::endless(self.grid, cluster.warps()));
-                    return self.abandon();
-                }
+        self.show_progress();
+        let Some(stop) = self.look_for_a_hang() else {
+            if self.grid.program.traits.listens && !self.core.observer.is_watching() {
+                self.admit(); // They may be waiting in a way that was not recognised as polling.
             }
-            _ => self.last_progress = Some((finished, now)),
+            return true;
+        };
+        self.queue.report(self.resident[0].index, stop);
+        self.abandon()
+    }
+
+    fn look_for_a_hang(&mut self) -> Option<Box<Stop>> {
+        let (grid, finished) = (self.grid, self.queue.finished.load(Relaxed));
+        self.stall.take_if(|stall| stall.finished != finished);
+        let stall = self.stall.get_or_insert_with(|| Stall::new(finished));
+        let elapsed = stall.elapsed();
+        let oldest = (0..self.resident.len()).min_by_key(|&at| self.resident[at].index)?;
+        self.resident.swap(0, oldest);
+        let warps = self.resident.iter().flat_map(Cluster::warps);
+        if elapsed > grid.settings.time_limit {
+            return Some(sync::out_of_time(grid, warps));
         }
-        if self.grid.program.traits.listens {
-            self.admit(); // They may be waiting in a way that was not recognised as polling.
+        if self.core.observer.has_lost_count && elapsed > LOST_PATIENCE {
+            return Some(Stop::new(Fault::Timeout, None));
         }
-        true
+        if !stall.phase_is_due() {
+            return None;
+        }
+        let spin = self.core.observer.watch(grid, warps);
+        stall.plan(self.core.observer.is_watching());
+        let spin = spin.filter(|spin| !spin.awaits_host || elapsed > HOST_PATIENCE)?;
+
+        let others = self.queue.clusters - finished - self.resident.len() as u64;
+        if spin.awaits_memory && others > 0 {
+            let more = (0..self.resident.len()).take_while(|_| self.admit()).count();
+            if more > 0 || self.queue.workers > 1 {
+                self.stall.take_if(|_| more > 0);
+                return None;
+            }
+        }
+        Some(sync::endless(grid, self.resident.iter().flat_map(Cluster::warps), &spin, others > 0))
+    }
+
+    fn show_progress(&self) {
+        if let Ok(mut progress) = self.queue.progress.try_lock() {
+            progress.show(self.grid, self.queue.finished.load(Relaxed));
+        }
     }
 
     fn abandon(&mut self) -> bool {

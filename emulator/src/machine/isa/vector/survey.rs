@@ -140,6 +140,8 @@ fn compile<A: Word>(simd: Simd, touch: Touch, base: u32, offset: u64, slot: usiz
         move |cx: &mut Context, mask| {
             let first: u64 = cx.warp.registers.row::<A>(base)[first_lane(mask)].into();
             let window = cx.window(&touch, A::truncate(first.wrapping_add(offset)).into());
+            // A rehearsal finds global memory lane by lane, among its own copies.
+            let window = window.filter(|_| cx.core.schedule.is_none());
             let survey = &mut cx.core.surveys[slot];
             survey.places = 0;
             if let Some(Window { start, len, host, is_writable, region }) = window {

@@ -43,17 +43,44 @@ pub fn copier_key(id: WarpId, lane: usize) -> u64 {
     keys(id.block | COPIER, id.thread(lane))[2]
 }
 
+/// The key under which a view knows when the word at `address` was last read as a flag.
+pub fn word_key(address: u64) -> u64 {
+    1 << 62 | address
+}
+
+/// What counts as being ordered after an access.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Proof {
+    /// All that the memory model asks for.
+    Seen,
+    /// The same, but for the fence on the reading side of a flag.
+    Heard,
+}
+
 #[derive(Clone, Default)]
 struct Knowledge {
     seen: View,
+    /// What flags have told, by the [`Scope`] of the fence that makes it seen.
+    heard: [View; 2],
     /// What was seen at the last fence of each [`Scope`]: that is what a flag publishes.
     fenced: [View; 2],
 }
 
 impl Knowledge {
     fn join(&mut self, other: &Self) {
-        self.seen.join(&other.seen);
+        self.join_news(other);
         self.fenced.iter_mut().zip(&other.fenced).for_each(|(ours, theirs)| ours.join(theirs));
+    }
+
+    fn join_news(&mut self, other: &Self) {
+        self.seen.join(&other.seen);
+        self.heard.iter_mut().zip(&other.heard).for_each(|(ours, theirs)| ours.join(theirs));
+    }
+
+    /// Whether it reaches past `time` under any of `keys`.
+    fn covers(&self, keys: &[u64], time: Time, proof: Proof) -> bool {
+        let covers = |view: &View| !view.is_empty() && keys.iter().any(|&key| time < view.get(key));
+        covers(&self.seen) || proof == Proof::Heard && self.heard.iter().any(covers)
     }
 }
 
@@ -131,32 +158,28 @@ impl Order {
 
     /// A quick test: whether all of warp `id` is ordered after all of the warp of `earlier`.
     #[inline]
-    pub fn warp_follows(&self, id: WarpId, earlier: Epoch) -> bool {
+    pub fn warp_follows(&self, id: WarpId, earlier: Epoch, proof: Proof) -> bool {
         let (block, time) = (&self.blocks[id.slot], earlier.time);
         let by_floor = || {
             time < block.floor
                 || earlier.thread / LANES == id.index && time < block.warps[id.index].floor
         };
-        let by_view = || {
-            keys(earlier.block, earlier.thread)[..2]
-                .iter()
-                .any(|&key| time < block.common.seen.get(key))
-        };
-        earlier.block == id.block && by_floor() || !block.common.seen.is_empty() && by_view()
+        earlier.block == id.block && by_floor()
+            || block.common.covers(&keys(earlier.block, earlier.thread)[..2], time, proof)
     }
 
     /// Whether one thread is ordered after `earlier`.
-    pub fn follows(&self, id: WarpId, lane: usize, earlier: Epoch) -> bool {
+    pub fn follows(&self, id: WarpId, lane: usize, earlier: Epoch, proof: Proof) -> bool {
+        (earlier.block, earlier.thread) == (id.block, id.thread(lane))
+            || self.warp_follows(id, earlier, proof)
+            || self.knows(id, lane, &keys(earlier.block, earlier.thread), earlier.time, proof)
+    }
+
+    /// Whether what one thread knows reaches past `time` under any of `keys`.
+    pub fn knows(&self, id: WarpId, lane: usize, keys: &[u64], time: Time, proof: Proof) -> bool {
         let block = &self.blocks[id.slot];
         let own = block.warps[id.index].lanes.get(lane).map(|own| &own.known);
-        let mut views = [&block.common].into_iter().chain(own);
-        (earlier.block, earlier.thread) == (id.block, id.thread(lane))
-            || self.warp_follows(id, earlier)
-            || views.any(|known| {
-                keys(earlier.block, earlier.thread)
-                    .iter()
-                    .any(|&key| earlier.time < known.seen.get(key))
-            })
+        [&block.common].into_iter().chain(own).any(|known| known.covers(keys, time, proof))
     }
 
     /// All that some lanes know, their own accesses so far included.
@@ -179,14 +202,23 @@ impl Order {
     }
 
     pub fn fence(&mut self, id: WarpId, some: Mask, scope: Scope) {
-        let (now, common) = (self.tick(), self.snapshot(id, 0).seen);
+        let (now, common) = (self.tick(), self.snapshot(id, 0));
         for lane in lanes(some) {
             let own = self.blocks[id.slot].warps[id.index].lane(lane);
-            let mut seen = own.known.seen.clone();
-            seen.join(&common);
-            own.known.fenced[..=scope as usize].fill(seen);
+            own.known.join_news(&common);
+            let Knowledge { seen, heard, fenced } = &mut own.known;
+            heard[..=scope as usize].iter_mut().for_each(|news| seen.join(&std::mem::take(news)));
+            let mut known = seen.clone();
+            known.join(&heard[Scope::Device as usize]);
+            fenced[..=scope as usize].fill(known);
             own.fences[..=scope as usize].fill(now);
         }
+    }
+
+    /// Whether one thread has passed a fence since its block's last barrier.
+    pub fn has_fenced(&self, id: WarpId, lane: usize) -> bool {
+        let own = self.blocks[id.slot].warps[id.index].lanes.get(lane);
+        own.is_some_and(|own| own.fences[Scope::Block as usize] > 0)
     }
 
     /// Whether any lane of the warp has passed a fence, or been synchronised with one that has.
@@ -214,18 +246,26 @@ impl Order {
         known.fenced
     }
 
-    /// Some lanes learn `news` from a flag.
-    pub fn receive(&mut self, id: WarpId, some: Mask, news: &View) {
+    /// Some lanes learn `news` from a flag. It may take a `fence` of some scope to make it count.
+    pub fn receive(&mut self, id: WarpId, some: Mask, news: &View, fence: Option<Scope>) {
         // Lanes that spin together know the same, so one's join serves the next.
         let (mut before, mut after) = (View::default(), news.clone());
-        for lane in lanes(some) {
-            let seen = &mut self.blocks[id.slot].warps[id.index].lane(lane).known.seen;
-            if !seen.is(&before) {
-                (before, after) = (seen.clone(), seen.clone());
+        for lane in lanes(if news.is_empty() { 0 } else { some }) {
+            let known = &mut self.blocks[id.slot].warps[id.index].lane(lane).known;
+            let view = fence.map_or(&mut known.seen, |scope| &mut known.heard[scope as usize]);
+            if !view.is(&before) {
+                (before, after) = (view.clone(), view.clone());
                 after.join(news);
             }
-            seen.clone_from(&after);
+            view.clone_from(&after);
         }
+    }
+
+    /// Some lanes read the word with this [`word_key`], and so come after all writes to it.
+    pub fn read_word(&mut self, id: WarpId, some: Mask, key: u64) {
+        let mut news = View::default();
+        news.raise(key, self.tick());
+        self.receive(id, some, &news, None);
     }
 
     /// `__syncthreads` in the block of `first`.
@@ -260,9 +300,12 @@ impl Order {
     pub fn confer(&mut self, id: WarpId, some: Mask) {
         let warp = &mut self.blocks[id.slot].warps[id.index];
         if !warp.lanes.is_empty() {
-            let mut pooled = View::default();
-            lanes(some).for_each(|lane| pooled.join(&warp.lanes[lane].known.seen));
-            lanes(some).for_each(|lane| warp.lanes[lane].known.seen.clone_from(&pooled));
+            let mut pooled = Knowledge::default();
+            lanes(some).for_each(|lane| pooled.join_news(&warp.lanes[lane].known));
+            for lane in lanes(some) {
+                let known = &mut warp.lanes[lane].known;
+                (known.seen, known.heard) = (pooled.seen.clone(), pooled.heard.clone());
+            }
         }
     }
 

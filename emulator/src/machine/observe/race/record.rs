@@ -7,7 +7,7 @@ use super::view::Time;
 use crate::machine::observe::{Event, Run, Target};
 use crate::machine::program::Site;
 use crate::machine::registers::LANES;
-use crate::machine::run::{Action, Scope};
+use crate::machine::run::{Action, Idiom, Scope};
 
 /// One run of lanes. It is kept small, since there is one for every line of memory.
 #[derive(Clone, Copy)]
@@ -27,6 +27,19 @@ pub struct Record {
     pub scope: Option<Scope>,
     /// An atomic whose thread looks at the old value, and so comes after all atomics before it.
     pub absorbs: bool,
+    /// Whether any of its threads changed memory.
+    pub changes: bool,
+    pub form: Form,
+    pub idiom: Idiom,
+}
+
+/// What `volatile` makes of an access.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Ordinary,
+    VolatileLoad,
+    /// See [`Touch::overwrites`](crate::machine::run::Touch::overwrites).
+    Overwrite,
 }
 
 /// How far apart two accesses' threads are.
@@ -39,7 +52,7 @@ pub enum Distance {
 
 /// Whether the lanes of `event` took their turns from the last.
 pub fn is_reversed(event: &Event) -> bool {
-    event.grid.is_rehearsal && event.touch.action == Action::Update
+    event.grid.is_reversed && event.touch.action == Action::Update
 }
 
 impl Record {
@@ -64,6 +77,13 @@ impl Record {
             action: touch.action,
             scope: touch.scope,
             absorbs: touch.concludes || draws_ticket,
+            changes: event.changed & run.mask() != 0,
+            form: match (touch.overwrites, touch.is_volatile) {
+                (true, _) => Form::Overwrite,
+                (false, true) => Form::VolatileLoad,
+                (false, false) => Form::Ordinary,
+            },
+            idiom: touch.idiom,
         }
     }
 
@@ -129,27 +149,55 @@ impl Record {
             && !other.is_broadcast
     }
 
+    pub fn has_same_threads(&self, other: &Self) -> bool {
+        (self.block, self.thread, self.count) == (other.block, other.thread, other.count)
+    }
+
     /// Whether it conflicts with exactly the accesses that `other` conflicts with.
     pub fn is_like(&self, other: &Self) -> bool {
-        (self.action.writes(), self.scope) == (other.action.writes(), other.scope)
-            && self.action != Action::Claim
-            && other.action != Action::Claim
+        let kind = |it: &Self| (it.action.writes(), it.scope, it.is_peek(), it.is_poll());
+        kind(self) == kind(other) && self.action != Action::Claim && other.action != Action::Claim
+    }
+
+    /// Whether its threads have an element each, side by side.
+    pub fn is_spread(&self) -> bool {
+        self.count > 1 && !self.is_broadcast
+    }
+
+    pub fn is_peek(&self) -> bool {
+        self.idiom == Idiom::Peek && self.scope.is_none()
+    }
+
+    /// Whether it is an atomic that left memory as it was.
+    fn is_poll(&self) -> bool {
+        self.action == Action::Update && !self.changes && self.form != Form::Overwrite
+    }
+
+    /// Whether it sets a value, whatever was there.
+    pub fn is_store(&self) -> bool {
+        self.action == Action::Store || self.form == Form::Overwrite
     }
 
     /// Whether all that would race with `old` at a byte that the two share now races with this.
     pub fn replaces(&self, old: &Self) -> bool {
-        self.action.writes() && self.scope.is_none()
+        // A store of the value that is there already may be racing, and have been let off.
+        self.action.writes() && self.scope.is_none() && (self.changes || !self.is_store())
             || self.absorbs && old.scope.is_some() && old.action.writes()
             || self.is_like(old) && self.has_same_owners(old)
     }
 
-    /// Whether the two race if they share a byte and nothing orders them.
-    pub fn conflicts_with(&self, other: &Self) -> bool {
-        let may_overlap = match (self.scope, other.scope) {
+    /// Whether it races with `old` if they share a byte and nothing orders them.
+    pub fn conflicts_with(&self, old: &Self) -> bool {
+        let loses_a_write = self.form == Form::Overwrite && old.action.writes() && !old.is_poll();
+        (self.action.writes() || old.action.writes()) && (loses_a_write || !self.may_overlap(old))
+    }
+
+    /// Whether each is atomic or volatile, for threads as far apart as theirs.
+    pub fn may_overlap(&self, other: &Self) -> bool {
+        match (self.scope, other.scope) {
             (Some(Scope::Device), Some(Scope::Device)) => true,
             (Some(_), Some(_)) => self.block == other.block,
             _ => false,
-        };
-        (self.action.writes() || other.action.writes()) && !may_overlap
+        }
     }
 }

@@ -8,12 +8,13 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::lists::Lists;
-use super::record::{Distance, Record};
+use super::overflow::Overflow;
+use super::record::{Distance, Form, Record};
 use super::signal::Signal;
 use crate::machine::run::{Action, Scope};
 
 /// The bytes of a line: one for each bit of a `u128`.
-const LINE: usize = 128;
+pub const LINE: usize = 128;
 /// The log may hold this many records, or one for each line if that is more.
 const MIN_LOG: usize = 1 << 15;
 
@@ -38,6 +39,8 @@ pub struct Shadow {
     /// whatever breaks the peace races with one of those two, and no more records are needed.
     crowded: Vec<u128>,
     blocks_are_unordered: bool,
+    /// Only where flags or locks may order some threads and not others.
+    overflow: Option<Overflow>,
     /// By the offset of the flag.
     pub signals: HashMap<usize, Signal>,
 }
@@ -47,8 +50,13 @@ pub struct Shadow {
 pub type Witness<'a> = &'a mut dyn FnMut(&Record, usize, u128);
 
 impl Shadow {
-    pub fn new(len: usize, blocks_are_unordered: bool) -> Self {
-        Self { len, blocks_are_unordered, ..Self::default() }
+    pub fn new(len: usize, blocks_are_unordered: bool, has_flags: bool) -> Self {
+        Self {
+            len,
+            blocks_are_unordered,
+            overflow: has_flags.then(Overflow::default),
+            ..Self::default()
+        }
     }
 
     /// Forgets everything, because all that follows is ordered after it.
@@ -59,12 +67,14 @@ impl Shadow {
             self.lists.close();
             self.crowded.clear();
             self.signals.clear();
+            self.overflow.iter_mut().for_each(|overflow| *overflow = Overflow::default());
         }
     }
 
     #[inline(always)]
     pub fn add(&mut self, record: Record, witness: Witness) {
         let kind = match (record.scope, record.action) {
+            _ if record.form == Form::Overwrite || record.is_peek() => Peace::Broken,
             (Some(Scope::Device), _) if self.peace != Peace::Reads || record.action.writes() => {
                 Peace::Atomics
             }
@@ -111,7 +121,10 @@ impl Shadow {
                 self.insert_in_line(line, bytes, record, witness);
             } else if record.absorbs || bytes & !self.crowded[line] != 0 {
                 let shared = self.insert_in_line(line, bytes, record, witness);
-                self.crowded[line] = self.crowded[line] & !bytes | shared;
+                // Two flags' readers cannot stand for an atomic that comes after them.
+                let stands_for_all = record.scope.is_none() || record.changes;
+                self.crowded[line] &= !bytes;
+                self.crowded[line] |= if stands_for_all { shared } else { 0 };
             }
         }
     }
@@ -120,15 +133,23 @@ impl Shadow {
     fn insert_in_line(&mut self, line: usize, bytes: u128, new: Record, witness: Witness) -> u128 {
         // For each distance, the bytes that already have a like record at it.
         let mut kept = [0; 3];
+        self.overflow.iter_mut().for_each(|overflow| overflow.settle(line, bytes, &new, witness));
         self.lists.prune(line, bytes, |old, common| {
-            if old.conflicts_with(&new) {
+            if new.conflicts_with(old) {
                 witness(old, line * LINE, common);
             }
             if new.replaces(old) {
                 common
             } else if old.is_like(&new) {
                 let kept = &mut kept[old.distance(&new) as usize];
-                common & std::mem::replace(kept, *kept | common)
+                let dropped = common & std::mem::replace(kept, *kept | common);
+                if let Some(overflow) = &mut self.overflow
+                    && dropped != 0
+                    && !old.has_same_threads(&new)
+                {
+                    overflow.keep(line, dropped, *old);
+                }
+                dropped
             } else {
                 0
             }

@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 use super::order::{Order, copier_key};
+use super::record::is_reversed;
 use super::view::View;
 use crate::machine::observe::Event;
 use crate::machine::registers::{FULL, Mask, lanes};
 use crate::machine::run::{Action, Scope, WarpId};
 
 /// What has been released through one word of memory.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Signal {
     for_all: View,
     /// What was released to one block only.
@@ -30,17 +31,35 @@ pub fn pass(event: &Event, order: &mut Order, signals: &mut HashMap<usize, Signa
     if signals.is_empty() && publishers == 0 {
         return;
     }
-    for (offset, users) in event.runs.iter().flat_map(|run| run.elements(touch.size)) {
-        if users & publishers != 0 {
-            let signal = signals.entry(offset).or_default();
-            if touch.has_phases {
-                signal.gather(order, id, users, users & event.changed != 0);
-            } else {
-                signal.publish(order, id, users & publishers);
-            }
+    let mut words: Vec<_> = event.runs.iter().flat_map(|run| run.elements(touch.size)).collect();
+    if is_reversed(event) {
+        words.reverse();
+    }
+    for (offset, users) in words {
+        let writers = users & publishers;
+        if writers == 0 {
+            signals.get(&offset).iter().for_each(|signal| signal.tell(event, order, users));
+            continue;
         }
-        if let Some(signal) = signals.get(&offset).filter(|_| touch.acquires) {
-            order.receive(id, users, &signal.news_for(id.block));
+        let signal = signals.entry(offset).or_default();
+        if touch.has_phases {
+            signal.gather(order, id, users, users & event.changed != 0);
+            continue;
+        }
+        let mut so_far = signal.clone();
+        signal.publish(order, id, writers);
+        if touch.acquires {
+            // Lanes take turns at an atomic, and each hears only from those before it.
+            let mut turns: Vec<Mask> = lanes(users).map(|lane| 1 << lane).collect();
+            if !is_reversed(event) {
+                turns.reverse();
+            }
+            while let Some(lane) = turns.pop() {
+                so_far.tell(event, order, lane);
+                if lane & writers != 0 && !turns.is_empty() {
+                    so_far.publish(order, id, lane);
+                }
+            }
         }
     }
 }
@@ -67,11 +86,15 @@ impl Signal {
         }
     }
 
-    fn news_for(&self, block: u64) -> View {
-        let mut news = self.for_all.clone();
-        if self.for_block.0 == block {
-            news.join(&self.for_block.1);
+    /// Some lanes read it.
+    fn tell(&self, event: &Event, order: &mut Order, some: Mask) {
+        let (touch, id) = (event.touch, event.warp);
+        let fence = |scope| (!touch.needs_no_fence).then_some(scope);
+        if touch.acquires {
+            order.receive(id, some, &self.for_all, fence(Scope::Device));
         }
-        news
+        if touch.acquires && self.for_block.0 == id.block {
+            order.receive(id, some, &self.for_block.1, fence(Scope::Block));
+        }
     }
 }

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use crate::machine::observe::source::Code;
 use crate::machine::program::Site;
 use crate::machine::run::Grid;
 use crate::report::Place;
@@ -35,27 +36,7 @@ impl Departure {
     }
 }
 
-/// The words, brackets and semicolons of a source file, each with its line.
-struct Code<'a>(Vec<(usize, &'a str)>);
-
-impl<'a> Code<'a> {
-    fn new(text: &'a str) -> Self {
-        let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
-        let mut tokens = Vec::new();
-        for (line, number) in text.lines().zip(1..) {
-            let code = line.split("//").next().unwrap_or_default();
-            for piece in code.split_inclusive(|letter| !is_letter(letter)) {
-                let word = piece.trim_end_matches(|letter| !is_letter(letter));
-                let mark = Some(&piece[word.len()..]).filter(|mark| "(){};".contains(mark));
-                let both = [word, mark.unwrap_or_default()];
-                tokens.extend(
-                    both.into_iter().filter(|token| !token.is_empty()).map(|token| (number, token)),
-                );
-            }
-        }
-        Self(tokens)
-    }
-
+impl Code<'_> {
     fn departure(&self, line: usize) -> Departure {
         let is_decision =
             |&at: &usize| self.0[at].0 == line && matches!(self.0[at].1, "if" | "for" | "while");
@@ -88,16 +69,6 @@ impl<'a> Code<'a> {
             .peekable();
         around.peek().is_none()
             || around.flatten().any(|&(_, token)| matches!(token, "return" | "asm"))
-    }
-
-    /// The tokens from `start` to the first `;` or `}` that leaves no bracket open.
-    fn statement(&self, start: usize) -> Range<usize> {
-        let mut open = 0;
-        let len = self.0[start..].iter().position(|&(_, token)| {
-            open += i32::from(matches!(token, "(" | "{")) - i32::from(matches!(token, ")" | "}"));
-            open <= 0 && matches!(token, ";" | "}")
-        });
-        start..len.map_or(self.0.len(), |len| start + len + 1)
     }
 }
 

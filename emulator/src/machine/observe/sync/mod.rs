@@ -5,12 +5,14 @@
 
 mod departure;
 mod hang;
+mod spin;
 mod trail;
 
 use std::collections::HashMap;
 
 use departure::Departure;
-pub use hang::{deadlock, endless};
+pub use hang::{deadlock, endless, out_of_time};
+pub use spin::{Spin, Watch};
 use trail::Deed;
 pub use trail::{Trail, note_write};
 

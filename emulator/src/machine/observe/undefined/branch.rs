@@ -34,7 +34,8 @@ impl Context<'_> {
         };
         let Some(&doubts) = self.warp.undefined.of(condition) else { return };
         let Some((lane, doubt)) = first(&doubts, lanes) else { return };
-        if let Origin::Unwritten(_) = doubt.origin {
+        if !matches!(doubt.origin, Origin::Absent { .. }) {
+            self.core.observer.has_lost_count |= matches!(doubt.origin, Origin::Quotient(_));
             return self.report_undefined(doubt.origin, block.last_site(), lane);
         }
         let Some((join, steps)) = arms(self.grid.program, block) else { return };

@@ -28,7 +28,9 @@ impl Context<'_> {
             if absent >> source & 1 == 0 {
                 return offered?[source];
             }
-            let origin = Origin::Absent { site, asker: lane as u8, absent: source as u8 };
+            let has_exited = self.warp.live >> source & 1 == 0;
+            let origin =
+                Origin::Absent { site, asker: lane as u8, absent: source as u8, has_exited };
             Some(Doubt { bits: u32::MAX.into(), origin, is_excused: false })
         });
         self.warp.undefined.assign(result, some, |lane| taken[lane]);
@@ -37,8 +39,9 @@ impl Context<'_> {
     /// `printf` shows `len` bytes at a generic address. It may show what an absent lane gives.
     pub fn follow_print(&mut self, site: Site, lane: usize, address: u64, len: usize) {
         let home = Home::Local { address: address.wrapping_sub(LOCAL_WINDOW), len };
-        if let Some(Doubt { origin: origin @ Origin::Unwritten(_), .. }) =
-            self.warp.undefined.get(home, lane)
+        if let Some(Doubt {
+            origin: origin @ (Origin::Unwritten(_) | Origin::Unset { .. }), ..
+        }) = self.warp.undefined.get(home, lane)
         {
             self.report_undefined(origin, site, lane);
         }

@@ -1,6 +1,7 @@
 //! Follows undefined bits through a thread's registers and local memory.
 //!
-//! They come from unwritten memory, or from a lane that is absent from a shuffle. To hold some is
+//! They come from unwritten memory, from a variable that was never set, from a division by zero, or
+//! from a lane that is absent from a shuffle. To hold some is
 //! common and harmless: a compiler reads a structure's padding along with its fields, and half the
 //! lanes of a warp reduction compute rubbish that nobody keeps. They become a mistake when they
 //! have an effect.
@@ -61,28 +62,31 @@ enum Home {
 /// All that is undefined in one warp.
 #[derive(Default)]
 pub struct Undefined {
-    registers: HashMap<Register, Box<Doubts>>,
+    /// By [`key`], and how many have doubts.
+    registers: Vec<Option<Box<Doubts>>>,
+    doubtful: usize,
     /// By lane and address, each byte.
     local: HashMap<(usize, u64), Doubt>,
     steered: Vec<Steered>,
-    /// What the load at hand has brought: the element, the lane, and the doubt.
+    /// What the load or the division at hand has brought: the element, the lane, and the doubt.
     pub loaded: Vec<(usize, usize, Doubt)>,
     /// The bytes that the store at hand gives no value: the lane, and the offset from its address.
     pub blanks: Vec<(usize, usize)>,
 }
 
 /// A condition and its negation are one register.
-fn key(register: Register) -> Register {
+fn key(register: Register) -> usize {
     match register {
-        Register::Predicate(predicate) => Register::Predicate(Predicate { invert: 0, ..predicate }),
-        _ => register,
+        Register::Predicate(Predicate { index, .. }) => 3 * index as usize,
+        Register::Narrow(index) => 3 * index as usize + 1,
+        Register::Wide(index) => 3 * index as usize + 2,
     }
 }
 
 impl Undefined {
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.registers.is_empty() && self.local.is_empty() && self.steered.is_empty()
+        self.doubtful == 0 && self.local.is_empty() && self.steered.is_empty()
     }
 
     pub fn clear(&mut self) {
@@ -92,26 +96,35 @@ impl Undefined {
     }
 
     fn of(&self, register: Register) -> Option<&Doubts> {
-        self.registers.get(&key(register)).map(|doubts| &**doubts)
+        self.registers.get(key(register))?.as_deref()
     }
 
     /// Notes that the lanes in `some` have given `register` a proper value.
     #[inline]
     pub fn define(&mut self, register: Register, some: Mask) {
-        if !self.registers.is_empty()
-            && let Some(doubts) = self.registers.get_mut(&key(register))
+        if let Some(slot) = self.registers.get_mut(key(register))
+            && let Some(doubts) = slot
         {
             lanes(some).for_each(|lane| doubts[lane] = None);
             if doubts.iter().all(Option::is_none) {
-                self.registers.remove(&key(register));
+                (*slot, self.doubtful) = (None, self.doubtful - 1);
             }
         }
+    }
+
+    /// Notes that `register` holds a variable to which the lanes in `some` have given no value.
+    pub fn unset(&mut self, register: Register, some: Mask) {
+        let origin = Origin::Unset { read: None, is_in_memory: false };
+        self.assign(register, some, |_| Some(Doubt { bits: u64::MAX, origin, is_excused: true }));
     }
 
     /// Replaces the doubts about `register` in the lanes of `some`.
     fn assign(&mut self, register: Register, some: Mask, doubt: impl Fn(usize) -> Option<Doubt>) {
         if lanes(some).any(|lane| doubt(lane).is_some()) {
-            let doubts = self.registers.entry(key(register)).or_default();
+            self.registers.resize(self.registers.len().max(key(register) + 1), None);
+            let slot = &mut self.registers[key(register)];
+            self.doubtful += usize::from(slot.is_none());
+            let doubts = slot.get_or_insert_default();
             lanes(some).for_each(|lane| doubts[lane] = doubt(lane));
         } else {
             self.define(register, some);

@@ -1,20 +1,29 @@
 //! Where undefined bits came from, and what to tell the learner when they matter.
 
+use crate::machine::geometry::volume;
 use crate::machine::observe::{Buffer, Findings};
 use crate::machine::program::Site;
-use crate::machine::run::{Action, Context, Grid, WarpId};
+use crate::machine::run::{Action, Context, Grid, Warp, WarpId};
 use crate::memory::Kind;
-use crate::report::Finding;
+use crate::report::{Finding, Place};
 use crate::settings::Check;
 
 #[derive(Clone, Copy)]
 pub enum Origin {
     Unwritten(Read),
+    /// A thread's own variable or array, with the instruction that first did more than move it.
+    Unset {
+        read: Option<Site>,
+        is_in_memory: bool,
+    },
+    /// An integer division by zero.
+    Quotient(Site),
     /// In the shuffle at `site`, lane `asker` read lane `absent`.
     Absent {
         site: Site,
         asker: u8,
         absent: u8,
+        has_exited: bool,
     },
 }
 
@@ -66,24 +75,77 @@ impl Read {
 }
 
 impl Context<'_> {
-    /// Undefined bits have had an effect on what `lane` stores at `store`.
-    pub(super) fn report_undefined(&mut self, origin: Origin, store: Site, lane: usize) {
+    /// Undefined bits have had an effect on what `lane` does at `effect`.
+    pub(super) fn report_undefined(&mut self, origin: Origin, effect: Site, lane: usize) {
         let (grid, warp, findings) = (self.grid, &*self.warp, &mut self.core.observer.findings);
-        let (shuffle, asker, absent) = match origin {
-            Origin::Unwritten(read) => return read.report(grid, warp.id, findings),
-            Origin::Absent { site, asker, absent } => (site, asker, absent),
-        };
-        findings.add(Check::Sync, [shuffle; 2], None, || {
-            let [asker, storer] =
-                [asker.into(), lane].map(|lane| grid.name_thread(warp.id, 1 << lane));
-            Finding::new(Check::Sync, "a shuffle reads a lane that takes no part")
-                .label(grid.place(shuffle), format!("{asker} reads lane {absent}"))
-                .label(
-                    grid.place(warp.own_site(grid.program, 1 << lane, store)),
-                    format!("{storer} stores a result that depends on such a value"),
-                )
-                .note("a lane that has exited, or that the mask leaves out, gives an undefined value")
-                .help("keep every lane in the shuffle, and give those without data a neutral value such as 0")
-        });
+        let effect = warp.own_site(grid.program, 1 << lane, effect);
+        let name = |lane: usize| grid.name_thread(warp.id, 1 << lane);
+        match origin {
+            Origin::Unwritten(read) => read.report(grid, warp.id, findings),
+            Origin::Unset { read, is_in_memory } => {
+                let read = read.unwrap_or(effect);
+                findings.add(Check::Init, [read; 2], None, || {
+                    unset(grid.place(read), grid.place(effect), &name(lane), is_in_memory)
+                });
+            }
+            Origin::Quotient(site) => findings.add(Check::Init, [site; 2], None, || {
+                Finding::new(Check::Init, "integer division by zero")
+                    .label(grid.place(site), format!("{} divides by zero", name(lane)))
+                    .note("a GPU goes on with an undefined result; a compiler also divides by a loop's step, to count its rounds")
+                    .help("see that the divisor or the step cannot be 0, or test it first")
+            }),
+            Origin::Absent { site, asker, absent, has_exited } => findings.add(Check::Sync, [site; 2], None, || {
+                let depends = format!("{} stores a result that depends on such a value", name(lane));
+                let finding = Finding::new(Check::Sync, "a shuffle reads a lane that takes no part")
+                    .label(grid.place(site), format!("{} reads lane {absent}", name(asker.into())))
+                    .label(grid.place(effect), depends);
+                explain_absence(finding, grid, warp, absent, has_exited)
+            }),
+        }
+    }
+}
+
+fn unset(read: Place, effect: Place, thread: &str, is_in_memory: bool) -> Finding {
+    let (title, cure) = match is_in_memory {
+        true => (
+            "read of uninitialised local memory",
+            "a thread's own arrays and structures hold anything at first: write each element before reading it, or start with zeros, as in `int counts[16] = {};`",
+        ),
+        false => (
+            "read of an uninitialised variable",
+            "a variable holds anything until it is set: give it a value where it is declared, as in `int sum = 0;`",
+        ),
+    };
+    let finding = Finding::new(Check::Init, title)
+        .label(read.clone(), format!("{thread} reads a value that it never set"))
+        .help(cure);
+    if read == effect {
+        finding
+    } else {
+        finding.label(effect, "what it does here depends on that")
+    }
+}
+
+/// Says why lane `absent` of `warp` is missing from a shuffle.
+fn explain_absence(
+    finding: Finding,
+    grid: &Grid,
+    warp: &Warp,
+    absent: u8,
+    has_exited: bool,
+) -> Finding {
+    if warp.threads >> absent & 1 == 0 {
+        let (threads, lanes) = (volume(grid.launch.block), warp.threads.count_ones());
+        finding
+            .note(format!("the block has {threads} threads, so its last warp has only {lanes} lanes; a lane that does not exist gives an undefined value"))
+            .help("launch a multiple of 32 threads in each block, and give those without data a neutral value such as 0")
+    } else if has_exited {
+        finding.note("that lane has exited, so it gives an undefined value").help(
+            "keep every lane in the shuffle, and give those without data a neutral value such as 0",
+        )
+    } else {
+        finding
+            .note("the mask leaves that lane out, so it gives an undefined value")
+            .help("keep every lane in the shuffle, and give those without data a neutral value such as 0; or use the result only where it came from a lane in the mask")
     }
 }

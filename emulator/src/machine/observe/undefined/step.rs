@@ -1,6 +1,6 @@
 //! What each instruction makes of undefined bits.
 
-use super::{Doubt, Doubts, Home};
+use super::{Doubt, Doubts, Home, Origin, Undefined};
 use crate::machine::layout::LOCAL_WINDOW;
 use crate::machine::program::{BasicBlock, Passage, Step, Transfer, Uses};
 use crate::machine::registers::{LANES, Mask, Predicate, Register, each_lane, lanes};
@@ -28,11 +28,17 @@ impl Context<'_> {
             }
             if self.warp.undefined.is_empty() {
                 (step.op)(self, active)?;
+            } else if !self.warp.undefined.concerns(uses) {
+                uses.writes.iter().for_each(|&result| self.warp.undefined.define(result, active));
+                (step.op)(self, active)?;
             } else {
                 self.follow(step, uses, active)?;
             }
             while let Some((element, lane, doubt)) = self.warp.undefined.loaded.pop() {
-                if let Some(&register) = uses.writes.get(element) {
+                // A divisor that is itself undefined is the cause, even if it happens to be zero.
+                let is_news =
+                    |register| self.warp.undefined.get(Home::Register(register), lane).is_none();
+                if let Some(&register) = uses.writes.get(element).filter(|&&it| is_news(it)) {
                     self.warp.undefined.put(Home::Register(register), lane, Some(doubt));
                 }
             }
@@ -91,6 +97,12 @@ impl Context<'_> {
             let mut doubts = Doubts::default();
             for lane in lanes(active) {
                 doubts[lane] = all[lane].and_then(|doubt| doubt.about(doubt.bits & width));
+                if let Some(Doubt { origin: Origin::Unset { read: read @ None, .. }, .. }) =
+                    &mut doubts[lane]
+                    && !matches!(uses.passage, Passage::Moves)
+                {
+                    *read = Some(uses.site);
+                }
             }
             first(&doubts, active).map(|_| Source { register, width, doubts })
         });
@@ -119,6 +131,7 @@ impl Context<'_> {
                 self.warp.registers.set_all(source.register, active, &filled);
             }
             (step.op)(self, active)?;
+            self.warp.undefined.loaded.clear();
             let registers = &mut self.warp.registers;
             let results = uses.writes.iter().map(|&result| registers.get_all(result)).collect();
             saved.iter().for_each(|(register, row)| registers.set_all(*register, active, row));
@@ -159,12 +172,20 @@ impl Context<'_> {
             {
                 self.report_undefined(doubt.origin, uses.site, lane);
             }
+            // Padding that a compiler never set is stored byte by byte, or beside a field.
+            let is_unset = |&(register, _): &(Register, _)| {
+                self.warp.undefined.get(Home::Register(register), lane).is_some_and(|doubt| {
+                    matches!(doubt.origin, Origin::Unset { is_in_memory: false, .. })
+                        && doubt.bits & width == width
+                })
+            };
+            let may_be_padding = transfer.len == 1 || !values.iter().all(is_unset);
             for (index, &(register, _)) in values.iter().enumerate() {
                 let undefined = &mut self.warp.undefined;
                 let doubt = undefined.get(Home::Register(register), lane);
                 match (starts[lane], doubt.and_then(|doubt| doubt.about(doubt.bits & width))) {
                     (Some(start), doubt) => undefined.put(transfer.home(start, index), lane, doubt),
-                    (None, Some(Doubt { bits, is_excused: true, .. })) => {
+                    (None, Some(Doubt { bits, is_excused: true, .. })) if may_be_padding => {
                         let blanks = (0..transfer.len).filter(|at| bits.to_le_bytes()[*at] == 0xFF);
                         undefined.blanks.extend(blanks.map(|at| (lane, index * transfer.len + at)));
                     }
@@ -181,6 +202,15 @@ impl Context<'_> {
         self.addresses(transfer.address, transfer.space).map(|address| {
             (Space::at(transfer.space, address) == Space::Local).then_some(address & !LOCAL_WINDOW)
         })
+    }
+}
+
+impl Undefined {
+    /// Whether an instruction may meet any undefined bits.
+    fn concerns(&self, uses: &Uses) -> bool {
+        uses.reads.iter().any(|&(register, _)| self.of(register).is_some())
+            || !self.local.is_empty()
+                && matches!(uses.passage, Passage::Loads(_) | Passage::Stores(_))
     }
 }
 

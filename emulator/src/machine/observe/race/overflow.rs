@@ -1,0 +1,62 @@
+//! The accesses that a line's short list has no room for.
+//!
+//! That list keeps a few of many like accesses, which will do where threads are ordered alike. With
+//! flags and locks, the one that it drops may be the only one that nothing orders. So those wait
+//! here for the next access that conflicts with them.
+
+use std::collections::HashMap;
+
+use super::record::{Form, Record};
+use super::shadow::{LINE, Witness};
+
+/// The most records that are kept for one buffer.
+const MOST: usize = 1 << 20;
+
+#[derive(Default)]
+pub struct Overflow {
+    /// By the line, and whether they write.
+    piles: HashMap<(usize, bool), Pile>,
+    len: usize,
+}
+
+#[derive(Default)]
+struct Pile {
+    /// Each with the bytes of the line for which it counts, and then all those bytes.
+    records: Vec<(u128, Record)>,
+    bytes: u128,
+}
+
+impl Overflow {
+    pub fn keep(&mut self, line: usize, bytes: u128, record: Record) {
+        let is_plain_read = record.scope.is_none() && !record.action.writes();
+        if self.len < MOST && (is_plain_read || record.changes) {
+            let pile = self.piles.entry((line, record.action.writes())).or_default();
+            pile.records.push((bytes, record));
+            pile.bytes |= bytes;
+            self.len += 1;
+        }
+    }
+
+    /// Shows `witness` those that conflict with `new` on `bytes` of a line, and then forgets them.
+    #[inline]
+    pub fn settle(&mut self, line: usize, bytes: u128, new: &Record, witness: Witness) {
+        if self.len == 0 {
+            return;
+        }
+        let ends_atomics = new.scope.is_none() || new.absorbs || new.form == Form::Overwrite;
+        for (writes, is_due) in [(false, new.action.writes()), (true, ends_atomics)] {
+            let pile = is_due.then(|| self.piles.get_mut(&(line, writes))).flatten();
+            let Some(pile) = pile.filter(|pile| pile.bytes & bytes != 0) else { continue };
+            self.len -= pile.records.len();
+            pile.bytes &= !bytes;
+            pile.records.retain_mut(|(theirs, old)| {
+                if *theirs & bytes != 0 && new.conflicts_with(old) {
+                    witness(old, line * LINE, *theirs & bytes);
+                }
+                *theirs &= !bytes;
+                *theirs != 0
+            });
+            self.len += pile.records.len();
+        }
+    }
+}

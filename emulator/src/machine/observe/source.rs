@@ -1,0 +1,77 @@
+//! Reads from a kernel's source the little that its PTX does not say.
+
+use std::ops::Range;
+
+/// The words and the chief punctuation of a source file, each with its line.
+pub struct Code<'a>(pub Vec<(usize, &'a str)>);
+
+impl<'a> Code<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
+        let mut tokens = Vec::new();
+        for (line, number) in text.lines().zip(1..) {
+            let code = line.split("//").next().unwrap_or_default();
+            for piece in code.split_inclusive(|letter| !is_letter(letter)) {
+                let word = piece.trim_end_matches(|letter| !is_letter(letter));
+                let mark = Some(&piece[word.len()..]).filter(|mark| "(){};,*=".contains(mark));
+                let both = [word, mark.unwrap_or_default()];
+                tokens.extend(
+                    both.into_iter().filter(|token| !token.is_empty()).map(|token| (number, token)),
+                );
+            }
+        }
+        Self(tokens)
+    }
+
+    /// The names of the `count` parameters of the function whose symbol is `symbol`.
+    pub fn parameters(&self, symbol: &str, count: usize) -> Vec<Option<&'a str>> {
+        let is_named = |name: &str| {
+            name == symbol
+                || symbol.starts_with("_Z") && symbol.contains(&format!("{}{name}", name.len()))
+        };
+        let starts =
+            (1..self.0.len()).filter(|&at| self.0[at].1 == "(" && is_named(self.0[at - 1].1));
+        let definition = |open: usize| {
+            let (mut names, mut depth, mut is_default) = (vec![None], 0, false);
+            for (at, &(_, token)) in self.0.iter().enumerate().skip(open) {
+                match (token, depth) {
+                    ("(", _) => depth += 1,
+                    (")", 1) => return (self.0.get(at + 1)?.1 == "{").then_some(names),
+                    (")", _) => depth -= 1,
+                    (",", 1) => (_, is_default) = (names.push(None), false),
+                    ("=", 1) => is_default = true,
+                    ("*" | "const" | "__restrict__" | "__restrict", _) => *names.last_mut()? = None,
+                    (word, 1) if !is_default => *names.last_mut()? = Some(word),
+                    _ => {}
+                }
+            }
+            None
+        };
+        starts.filter_map(definition).find(|names| names.len() == count).unwrap_or_default()
+    }
+
+    /// The tokens from `start` to the first `;` or `}` that leaves no bracket open.
+    pub fn statement(&self, start: usize) -> Range<usize> {
+        let mut open = 0;
+        let len = self.0[start..].iter().position(|&(_, token)| {
+            open += i32::from(matches!(token, "(" | "{")) - i32::from(matches!(token, ")" | "}"));
+            open <= 0 && matches!(token, ";" | "}")
+        });
+        start..len.map_or(self.0.len(), |len| start + len + 1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Code;
+
+    #[test]
+    fn parameters_are_those_of_the_definition() {
+        let text = "void add(float *, const float *, int);\n\
+            __global__ void __launch_bounds__(64) add(float* __restrict__ c, // the sum, then\n\
+            const float *, int n = max(1, 2)) {}";
+        assert_eq!(Code::new(text).parameters("add", 3), [Some("c"), None, Some("n")]);
+        assert_eq!(Code::new(text).parameters("_Z3addPfPKfi", 3)[0], Some("c"));
+        assert_eq!(Code::new(text).parameters("add", 2), []);
+    }
+}
