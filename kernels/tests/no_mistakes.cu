@@ -196,3 +196,9 @@ KERNEL padding_in_pieces(int *out, const int *, int *fresh) {
 
 // <<<1, 64>>>
 KERNEL exchange_as_a_store(int *, const int *, int *fresh) { atomicExch(fresh + threadIdx.x, 1); }
+
+// Its test launches it with more rounds than the buffer of `printf` holds.
+// <<<1, 1>>>
+KERNEL prints_in_rounds(int *out) {
+    for (int round = 0; round < *out; round++) printf("round %09d\n", round);
+}

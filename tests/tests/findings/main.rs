@@ -34,6 +34,8 @@ const SOURCES: [Source; 9] = [
 const KERNEL: &str = "WORKBOOK_TEST_KERNEL";
 /// Tells it to take the line information out of the PTX.
 const WITHOUT_LINES: &str = "WORKBOOK_TEST_WITHOUT_LINES";
+/// Tells it how to make the first buffer instead: `large`, `managed`, or `full` of 100,000.
+const BUFFER: &str = "WORKBOOK_TEST_BUFFER";
 const N: usize = 1000;
 
 #[derive(Clone, Copy)]
@@ -61,6 +63,8 @@ fn main() -> Result<()> {
     let mut trials: Vec<_> =
         cases().map(|case| Trial::test(case.name, move || judge(case))).collect();
     trials.push(Trial::test("without_line_information", without_line_information));
+    trials.push(Trial::test("any_buffer_is_rehearsed", any_buffer_is_rehearsed));
+    trials.push(Trial::test("the_oldest_output_is_lost", the_oldest_output_is_lost));
     trials.push(Trial::test("the_manual_quotes_real_findings", the_manual_quotes_real_findings));
     trials.push(Trial::test("counters_are_those_of_an_h100", counters_are_those_of_an_h100));
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
@@ -75,7 +79,15 @@ fn launch(case: Case) -> Result<()> {
     let ptx: Vec<_> = case.source.ptx()?.lines().filter(keeps).collect();
     let kernel = context.load_module(Ptx::from_src(ptx.join("\n")))?.load_function(case.name)?;
 
-    let zeros = stream.alloc_zeros::<i32>(N)?;
+    let kind = env::var(BUFFER).unwrap_or_default();
+    let zeros = match &kind[..] {
+        "full" => stream.clone_htod(&[100_000; N])?,
+        "large" => stream.alloc_zeros::<i32>(1 << 25)?,
+        _ => stream.alloc_zeros::<i32>(N)?,
+    };
+    // SAFETY: it is filled before anything reads it.
+    let mut managed = unsafe { context.alloc_unified::<i32>(N, true) }?;
+    managed.as_mut_slice()?.fill(0);
     let counting = stream.clone_htod(&Vec::from_iter(0..N as i32))?;
     // SAFETY: only the emulator reads these buffers, and it checks every access.
     let (fresh, freed) = unsafe { (stream.alloc::<i32>(N)?, stream.alloc::<i32>(N)?) };
@@ -91,7 +103,10 @@ fn launch(case: Case) -> Result<()> {
         shared_mem_bytes,
     };
     let mut launch = stream.launch_builder(&kernel);
-    launch.arg(&zeros).arg(&counting).arg(&fresh).arg(&dangling);
+    if kind == "managed" { launch.arg(&managed) } else { launch.arg(&zeros) }
+        .arg(&counting)
+        .arg(&fresh)
+        .arg(&dangling);
     // SAFETY: as above.
     unsafe {
         if case.launch.ends_with("cooperative") {
@@ -154,6 +169,26 @@ fn without_line_information() -> Result<(), Failed> {
     } else {
         Err(said.into())
     }
+}
+
+fn any_buffer_is_rehearsed() -> Result<(), Failed> {
+    for kind in ["large", "managed"] {
+        let said = |name| said_of(name, |command| command.env(BUFFER, kind));
+        assert!(said("overfull_ring")?.starts_with("error[race]"), "{kind}");
+        assert_eq!(said("overfull_ring_fixed")? + &said("tickets_are_drawn_once")?, "", "{kind}");
+    }
+    Ok(())
+}
+
+fn the_oldest_output_is_lost() -> Result<(), Failed> {
+    let mut command = Command::new(env::current_exe()?);
+    install::attach(command.env(KERNEL, "prints_in_rounds").env(BUFFER, "full"))?;
+    let ended = tests::run(&mut command);
+    assert_eq!(ended.stdout.len(), 1 << 20);
+    assert!(ended.stdout.starts_with("round 000034464\n"));
+    assert!(ended.stdout.ends_with("round 000099999\n"));
+    assert!(ended.stderr.contains("the first 34464 calls of `printf`"), "{}", ended.stderr);
+    Ok(())
 }
 
 fn the_manual_quotes_real_findings() -> Result<(), Failed> {

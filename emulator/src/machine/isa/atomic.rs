@@ -56,7 +56,9 @@ pub fn atomic(
     let steers = result.is_some_and(|result| linker.dataflow.steers(result));
     linker.whole.traits.listens |= steers;
     let acquires = result.is_some_and(|result| linker.dataflow.is_read(result));
-    linker.whole.traits.meets_by_chance |= acquires;
+    if acquires {
+        linker.note_listener();
+    }
     let concludes = steers || result.is_some_and(|result| linker.dataflow.is_compared(result));
     let fate = if exchanges && !acquires { Fate::Dropped } else { Fate::Used };
     // An exchange does not make the test before it atomic.

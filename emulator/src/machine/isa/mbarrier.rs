@@ -106,7 +106,8 @@ impl Use {
             ..Touch::plain(linker.site(), address.home.or(space), 8, action)
         };
         (linker.whole.traits.listens, linker.whole.traits.orders_blocks) = (true, true);
-        (linker.whole.traits.meets_by_chance, linker.uses.synchronises) = (true, true);
+        linker.uses.synchronises = true;
+        linker.note_listener();
         Box::new(move |cx, mask| {
             if action == Action::Update {
                 cx.fence(mask, Scope::Device);

@@ -128,7 +128,9 @@ pub fn load(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) ->
     // A missing fence after a flag draws a warning. But whoever writes `relaxed` means it.
     touch.acquires = is_strong && (!is_relaxed || linker.whole.has_fence);
     linker.whole.traits.listens |= is_strong;
-    linker.whole.traits.meets_by_chance |= is_strong;
+    if is_strong {
+        linker.note_listener();
+    }
 
     let results = rows.clone();
     let general: Op = Box::new(move |cx, mask| {

@@ -247,6 +247,13 @@ impl<'l, 'a> Linker<'l, 'a> {
         (idiom, idiom::aim(self.syntax, &self.dataflow, address))
     }
 
+    /// Notes that the instruction at hand reads what other threads write atomically.
+    pub fn note_listener(&mut self) {
+        // The barriers of cooperative groups order their threads alike, whoever comes first.
+        let is_barrier = self.whole.symbols.is_for_groups(&self.syntax.body[self.position]);
+        self.whole.traits.meets_by_chance |= !is_barrier;
+    }
+
     /// Notes a load of `result`: from this offset in the kernel's arguments, or else from memory.
     pub fn note_pointer(&mut self, result: &Operand, ty: Type, argument: Option<usize>) {
         if ty.bits() >= 64 && self.dataflow.aims_write(result) {

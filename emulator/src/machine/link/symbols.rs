@@ -129,6 +129,11 @@ impl<'a> Symbols<'a> {
         self.lines_of(instruction).next().is_some_and(|(file, _)| is_toolkit(file))
     }
 
+    /// Whether `instruction` is part of cooperative groups.
+    pub fn is_for_groups(&self, instruction: &Instruction) -> bool {
+        self.lines_of(instruction).any(|(file, _)| file.contains("cooperative_groups/"))
+    }
+
     fn own_line(&self, instruction: &Instruction) -> Option<(&Arc<str>, u32)> {
         self.lines_of(instruction).find(|(file, _)| !is_toolkit(file))
     }

@@ -192,6 +192,8 @@ impl Observer {
     /// A kernel has freed the buffer at `base`.
     pub fn freed(&mut self, base: u64) {
         self.races.iter_mut().for_each(|races| races.forget(base));
+        self.trace.iter_mut().for_each(|trace| trace.has_freed = true);
+        self.stop_watching(); // A watch cannot follow the heap.
     }
 
     pub fn fence(&mut self, warp: WarpId, lanes: Mask, scope: Scope) {

@@ -14,6 +14,8 @@ pub struct Trace {
     /// The first instruction of the kernel that has looked at a flag, and the last that has set one.
     first_look: Option<Site>,
     last_signal: Option<Site>,
+    /// Whether the kernel has freed a buffer, whose ranges need not be kept.
+    pub has_freed: bool,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -48,6 +50,8 @@ impl Trace {
             let range = buffer.base + bytes.start as u64..buffer.base + bytes.end as u64;
             if !ranges.last_mut().is_some_and(|last| absorb(last, &range)) {
                 if ranges.len() == ranges.capacity() {
+                    ranges
+                        .retain(|it| !self.has_freed || event.grid.memory.find(it.start).is_some());
                     ranges.sort_unstable_by_key(|range| range.start);
                     ranges.dedup_by(|next, last| absorb(last, next));
                     ranges.reserve(ranges.len().max(256));

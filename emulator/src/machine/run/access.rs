@@ -52,19 +52,13 @@ impl Context<'_> {
             let shift = window.host.wrapping_sub(window.start);
             let cells = Cells { lanes: inside, is_global, addresses, shift, size: touch.size };
             let changed = match &mut self.core.schedule {
-                None => transfer(self.warp, &cells),
-                Some(Schedule { scratch, .. }) => {
-                    let mut hosts = addresses.map(|address| address.wrapping_add(shift));
-                    for lane in lanes(if is_global { inside } else { 0 }) {
-                        hosts[lane] =
-                            scratch.locate(&window, addresses[lane], touch.action.writes());
-                    }
-                    let changed =
-                        transfer(self.warp, &Cells { addresses: &hosts, shift: 0, ..cells });
-                    scratch.changes += u64::from(changed != 0);
-                    changed
+                Some(Schedule { scratch, .. }) if is_global => {
+                    let hosts = scratch.locate(&window, addresses, inside, touch.action.writes());
+                    transfer(self.warp, &Cells { addresses: &hosts, shift: 0, ..cells })
                 }
+                _ => transfer(self.warp, &cells),
             };
+            self.core.schedule.iter_mut().for_each(|it| it.changes += u64::from(changed != 0));
             if self.core.observer.watches_memory {
                 let (runs, count) = Run::split(inside, addresses, window.start, size);
                 self.observe(

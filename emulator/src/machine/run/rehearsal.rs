@@ -67,7 +67,7 @@ impl Grid<'_> {
                 cluster.start(self, core, index);
                 resident.push(cluster);
             }
-            let (changes, before) = (core.schedule().scratch.changes, resident.len());
+            let (changes, before) = (core.schedule().changes, resident.len());
             for mut cluster in std::mem::take(&mut resident) {
                 if core.schedule().is_over() {
                     return Ok(());
@@ -75,7 +75,7 @@ impl Grid<'_> {
                 let is_finished = cluster.round(self, core)? == Round::Finished;
                 if is_finished { &mut spare } else { &mut resident }.push(cluster);
             }
-            let is_quiet = core.schedule().scratch.changes == changes && resident.len() == before;
+            let is_quiet = core.schedule().changes == changes && resident.len() == before;
             quiet = if is_quiet { quiet + 1 } else { 0 };
 
             if before == 0 {

@@ -26,6 +26,8 @@ pub struct Schedule {
     /// The basic blocks that have run, and those of them that synchronise.
     pub work: u64,
     meetings: u64,
+    /// How many instructions have changed global or shared memory.
+    pub changes: u64,
     pub scratch: Scratch,
 }
 
@@ -48,6 +50,7 @@ impl Schedule {
             wake_odds,
             work: 0,
             meetings: 0,
+            changes: 0,
             scratch: Scratch::default(),
         }
     }
