@@ -163,7 +163,7 @@ impl<'a> Worker<'a> {
             match round {
                 Round::Finished => {
                     self.spare.push(self.resident.swap_remove(index));
-                    if self.queue.finished.fetch_add(1, Relaxed) % SHOWN_EVERY == 0 {
+                    if self.queue.finished.fetch_add(1, Relaxed).is_multiple_of(SHOWN_EVERY) {
                         self.show_progress();
                     }
                     self.core.observer.stop_watching();
