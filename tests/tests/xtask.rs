@@ -4,9 +4,9 @@ use std::ffi::OsString;
 use std::fs;
 use std::process::Command;
 
-use cudarc::driver::{CudaContext, LaunchConfig};
+use cudarc::driver::{CudaContext, LaunchConfig, PushKernelArg};
 use serde_json::Value;
-use tests::{binary, run};
+use tests::{Ended, binary, run};
 
 fn xtask(arguments: &str) -> Command {
     let mut command = binary("xtask");
@@ -73,34 +73,45 @@ fn emulate_fails_when_its_report_takes_no_more() {
     run(&mut xtask("emulate --report / -- true")).assert(2, "cannot write /");
 }
 
-#[test]
-fn emulate_fails_when_queued_work_never_runs_or_faults_unseen() {
-    const ENDING: &str = "TEST_ENDING";
-    if let Ok(ending) = std::env::var(ENDING) {
-        let stream = CudaContext::new(0).unwrap().default_stream();
-        let _zeros = stream.alloc_zeros::<u8>(4).unwrap();
-        if ending == "trap" {
-            let ptx = ".version 8.4 .target sm_90 .address_size 64 .visible .entry k() { trap; }";
-            let kernel =
-                stream.context().load_module(ptx.into()).unwrap().load_function("k").unwrap();
-            // SAFETY: the kernel takes no arguments.
-            unsafe { stream.launch_builder(&kernel).launch(LaunchConfig::for_num_elems(1)) }
-                .unwrap();
-        }
-        if ending == "abrupt" {
-            // SAFETY: `_exit` touches no memory.
-            unsafe { libc::_exit(0) };
-        }
-        std::process::exit(0);
-    }
-    let ending = |how| {
+/// Runs this test again under `emulate`. There it launches a kernel, in whose PTX `p` points to a
+/// word, and calls `exit` without waiting.
+fn launch_and_exit(body: &str, exit: unsafe extern "C" fn(i32) -> !) -> Ended {
+    const CHILD: &str = "TEST_CHILD";
+    if std::env::var_os(CHILD).is_none() {
         let mut command = xtask("emulate --");
         command.arg(std::env::current_exe().unwrap()).arg(std::thread::current().name().unwrap());
-        run(command.env(ENDING, how))
-    };
-    ending("abrupt").assert(3, "left 1 queued operation unrun");
-    ending("trap").assert(1, "kernel `k` faulted: it ran a `trap`");
-    ending("orderly").assert(0, "running 1 test");
+        return run(command.arg("--exact").env(CHILD, "1"));
+    }
+    let ptx = format!(
+        ".version 8.4 .target sm_90 .address_size 64 .visible .entry k(.param .u64 word) {{
+        .reg .u64 p; .reg .u32 x; .reg .pred q; ld.param.u64 p, [word]; {body} ret; }}"
+    );
+    let stream = CudaContext::new(0).unwrap().default_stream();
+    let kernel = stream.context().load_module(ptx.into()).unwrap().load_function("k").unwrap();
+    let mut word = stream.alloc_zeros::<u32>(1).unwrap();
+    // SAFETY: the kernel takes one word, and nothing is used after the exit.
+    unsafe {
+        let config = LaunchConfig::for_num_elems(2048);
+        stream.launch_builder(&kernel).arg(&mut word).launch(config).unwrap();
+        exit(0)
+    }
+}
+
+#[test]
+fn emulate_fails_when_queued_work_never_runs() {
+    launch_and_exit("", libc::_exit).assert(3, "left 2 queued operations unrun");
+}
+
+#[test]
+fn emulate_fails_on_a_trap_that_the_program_never_sees() {
+    launch_and_exit("trap;", libc::exit).assert(1, "kernel `k` faulted: it ran a `trap`");
+}
+
+#[test]
+fn emulate_passes_with_a_warning() {
+    let peek = "ld.global.u32 x, [p]; setp.ge.u32 q, x, 5; @q bra DONE;
+        atom.global.max.u32 x, [p], 5; DONE:";
+    launch_and_exit(peek, libc::exit).assert(0, "gave 1 warning, and found no mistake");
 }
 
 #[test]

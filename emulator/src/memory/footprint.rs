@@ -11,13 +11,35 @@ use crate::report::Place;
 pub enum Access {
     Read,
     Write,
-    /// An atomic or volatile access: one that expects company.
+    /// A plain read that only decides whether to make an atomic update of the same word.
+    Peek,
+    /// An atomic read, or a volatile read of a flag.
+    Watch,
+    /// A volatile write. It may overlap a [`Self::Watch`], but no other write.
+    Signal,
+    /// An atomic write or update.
     Atomic,
 }
 
 impl Access {
     pub fn conflicts_with(self, other: Self) -> bool {
-        self != other || self == Self::Write
+        use Access::*;
+        !matches!(
+            (self.min(other), self.max(other)),
+            (Read | Peek | Watch, Read | Peek | Watch)
+                | (Watch, Signal | Atomic)
+                | (Atomic, Atomic)
+        )
+    }
+
+    /// Whether its conflict with `other` is against the rules, but commonly harmless.
+    pub fn only_peeks_at(self, other: Self) -> bool {
+        (self.min(other), self.max(other)) == (Self::Peek, Self::Atomic)
+    }
+
+    /// Whether it expects company.
+    pub fn is_strong(self) -> bool {
+        matches!(self, Self::Watch | Self::Signal | Self::Atomic)
     }
 }
 
@@ -65,7 +87,7 @@ impl Footprint {
 
     /// What may be a lock or a flag.
     pub fn flags(&self) -> Ranges {
-        let atomic = self.parts().filter(|((access, _), ..)| *access == Access::Atomic);
+        let atomic = self.parts().filter(|((access, _), ..)| access.is_strong());
         atomic.flat_map(|(.., ranges)| ranges.iter()).collect()
     }
 }

@@ -24,7 +24,7 @@ pub(super) struct Context {
     /// The contexts whose memory its kernels may reach.
     pub peers: BTreeSet<Handle>,
     /// The contexts that have had it as a peer.
-    guests: BTreeSet<Handle>,
+    pub guests: BTreeSet<Handle>,
     /// Its streams, events and modules.
     objects: BTreeSet<Handle>,
     /// The addresses of the buffers that end with it.
@@ -292,25 +292,5 @@ impl Runtime {
     pub(super) fn drain(&self, handle: Handle) {
         let work = self.state().context(handle).map(|context| context.work.clone());
         self.wait(&work.unwrap_or_default());
-    }
-
-    pub fn enable_peer_access(&self, peer: Handle) -> Result<()> {
-        let mut state = self.state();
-        let peer_device = state.context(peer)?.device;
-        let (handle, context) = state.current()?;
-        let why = "the peer is on the current device; make the other device's context current";
-        Error::PeerAccessUnsupported.require(context.device != peer_device, why)?;
-        Error::PeerAccessAlreadyEnabled.unless(!context.peers.contains(&peer))?;
-        context.peers.insert(peer);
-        state.context(peer)?.guests.insert(handle);
-        Ok(())
-    }
-
-    pub fn disable_peer_access(&self, peer: Handle) -> Result<()> {
-        let mut state = self.state();
-        state.context(peer)?;
-        let peers = &mut state.current()?.1.peers;
-        let why = "the current context has no access to this peer; disable it where it was enabled";
-        Error::PeerAccessNotEnabled.require(peers.remove(&peer), why)
     }
 }

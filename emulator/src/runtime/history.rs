@@ -147,16 +147,18 @@ impl History {
                 }
             }
         }
-        clashes.sort_by_key(|it| (it.old.deed.id, it.address, &it.old.toucher, it.new));
+        clashes.sort_by_key(|&Clash { old, new, address, .. }| {
+            (old.deed.id, old.toucher.0.only_peeks_at(new.0), address, &old.toucher, new)
+        });
         for clashes in clashes.chunk_by(|a, b| Arc::ptr_eq(&a.old.deed, &b.old.deed)) {
             let Clash { old, new, address, .. } = clashes[0];
             let mut parties = [(&old.deed.actor, &old.toucher), (&deed.actor, new)];
             if deed.id < old.deed.id {
                 parties.reverse();
             }
-            // A race that has been told already need not be found again and again.
+            // A mistake that has been told already need not be found again and again.
             if race::finding(parties, address, &runtime.memory)
-                .is_some_and(|finding| !runtime.reporter.finding(&finding))
+                .is_some_and(|finding| !runtime.reporter.finding(&finding) && !finding.is_warning)
             {
                 obsolete.extend(clashes.iter().map(|it| (it.old.toucher.0, it.key)));
             }

@@ -3,7 +3,7 @@
 use super::device::{MAX_BLOCK, MAX_GRID, MAX_SHARED, MAX_THREADS};
 use super::refusal::tell_once;
 use super::task::{Action, Task};
-use super::{Error, Function, Handle, Result, Runtime, State};
+use super::{Error, Function, Handle, Result, Runtime};
 use crate::machine::{Launch, MULTIPROCESSORS, volume};
 
 /// How a program asks for a kernel to be launched.
@@ -136,15 +136,6 @@ impl Function {
             }
             (cluster, _) => Ok(cluster),
         }
-    }
-}
-
-impl State {
-    /// One bit for each other device that a context's kernels may reach.
-    fn peer_devices(&self, context: Handle) -> u32 {
-        let peers = self.contexts.0.get(&context).into_iter().flat_map(|context| &context.peers);
-        let peers = peers.filter_map(|peer| self.contexts.0.get(peer));
-        peers.fold(0, |bits, peer| bits | 1 << peer.device)
     }
 }
 

@@ -24,6 +24,7 @@ mod module;
 mod names;
 mod order;
 mod pageable;
+mod peer;
 mod pool;
 mod preferences;
 mod queue;

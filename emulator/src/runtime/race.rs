@@ -31,6 +31,7 @@ type Party<'a> = (&'a Actor, &'a Toucher);
 pub fn finding([first, second]: [Party; 2], address: u64, memory: &Memory) -> Option<Finding> {
     const EVENT: &str =
         "record an event after the first, and make the second's stream wait for that event";
+    let is_peek = first.1.0.only_peeks_at(second.1.0);
     let (title, help) = match (first.0, second.0) {
         (Actor::Allocation(_), Actor::FreeByHost) => return None,
         (Actor::Allocation(_), _) => (
@@ -43,9 +44,15 @@ pub fn finding([first, second]: [Party; 2], address: u64, memory: &Memory) -> Op
             "race with a free by the host",
             "`cuMemFree` does not wait for a stream-ordered buffer; use `cuMemFreeAsync`",
         ),
+        _ if is_peek => (
+            "a plain read races with another stream's atomic",
+            "the atomic tests again, so this is commonly harmless; drop the test before it, or \
+             read through `volatile`",
+        ),
         _ => ("race between streams", EVENT),
     };
     let mut finding = Finding::new(Check::Race, title);
+    finding.is_warning = is_peek;
     for (actor, (access, place)) in [second, first] {
         let (Actor::Kernel(name, stream), Some(place)) = (actor, place) else { continue };
         if finding.kernel.is_none() {
@@ -72,9 +79,9 @@ fn deed((actor, (access, _)): Party) -> String {
 
 pub fn verb(access: Access) -> &'static str {
     match access {
-        Access::Read => "reads",
-        Access::Write => "writes",
-        Access::Atomic => "atomically accesses",
+        Access::Read | Access::Peek | Access::Watch => "reads",
+        Access::Write | Access::Signal => "writes",
+        Access::Atomic => "atomically updates",
     }
 }
 

@@ -47,6 +47,21 @@ fn copy(to: u64, from: u64, stream: CUstream) {
     ok!(cuMemcpyAsync(to, from, BYTES, stream));
 }
 
+/// Runs one thread of each of two kernels, in two streams. In their PTX, `p` points to a word.
+fn side_by_side(s: Stage, bodies: [&str; 2]) {
+    for (stream, body) in [s.one, s.two].into_iter().zip(bodies) {
+        let kernel = kernel_from(&format!(
+            "(.param .u64 word) {{ .reg .u64 p; .reg .u32 x; .reg .pred q; ld.param.u64 p, [word];\n{body}\nret; }}"
+        ));
+        ok!(launch_shaped(kernel, ([1; 3], [1; 3], 0), stream, &[s.data]));
+    }
+}
+
+const SIGNAL: &str = "st.volatile.global.u32 [p], 1;";
+const WATCH: &str = "AGAIN: ld.volatile.global.u32 x, [p]; setp.eq.u32 q, x, 9; @q bra AGAIN;";
+const PEEK: &str = "ld.global.u32 x, [p]; setp.ge.u32 q, x, 5; @q bra DONE;
+    atom.global.max.u32 x, [p], 5; DONE:";
+
 fn call_host(stream: CUstream) {
     extern "C" fn nothing(_: *mut c_void) {}
     ok!(cuLaunchHostFunc(stream, Some(nothing), std::ptr::null_mut()));
@@ -61,7 +76,8 @@ macro_rules! programs {
                 let $stage = Stage::new();
                 $body
             });
-            let found: Vec<_> = said.stderr.lines().filter(|it| it.starts_with("error[")).collect();
+            let is_heading = |line: &&str| line.starts_with("error[") || line.starts_with("warning[");
+            let found: Vec<_> = said.stderr.lines().filter(is_heading).collect();
             let expected: &[&str] = &$headings;
             let agree = found.iter().zip(expected).all(|(line, start)| line.starts_with(start));
             assert!(agree && found.len() == expected.len(), "{}", said.stderr);
@@ -178,6 +194,21 @@ programs! {
         _ = [(); MANY].map(|()| get!(cuMemAllocHost_v2(BYTES)));
         s.fill(s.one, s.pinned);
     }
+    volatile_does_not_excuse_two_writes: [RACE], |s| {
+        side_by_side(s, [SIGNAL; 2]);
+    }
+    a_volatile_write_meets_an_atomic: [RACE], |s| {
+        side_by_side(s, [SIGNAL, "red.global.add.u32 [p], 1;"]);
+    }
+    atomics_for_one_block_meet_in_two_kernels: [RACE], |s| {
+        side_by_side(s, ["red.cta.global.add.u32 [p], 1;"; 2]);
+    }
+    a_peek_before_an_atomic_is_a_warning: ["warning[race]: a plain read races"], |s| {
+        side_by_side(s, [PEEK, "red.global.max.u32 [p], 7;"]);
+    }
+    a_peek_meets_a_plain_write: [RACE], |s| {
+        side_by_side(s, [PEEK, "st.global.u32 [p], 7;"]);
+    }
     a_graph_meets_a_stream: [RACE], |s| {
         ok!(cuGraphLaunch(capture(s.one, 0, || s.fill(s.one, s.data)), s.one));
         copy(s.spare, s.data, s.two);
@@ -234,6 +265,12 @@ programs! {
         ok!(cuMemFree_v2(s.managed));
         s.fill(s.one, s.data);
         ok!(cuMemFree_v2(s.data));
+    }
+    a_volatile_flag_is_set_and_watched: [], |s| {
+        side_by_side(s, [SIGNAL, WATCH]);
+    }
+    a_volatile_read_meets_a_plain_one: [], |s| {
+        side_by_side(s, [WATCH, "ld.global.u32 x, [p]; st.global.u32 [p + 4], x;"]);
     }
     unregistering_waits_too: [], |s| {
         let mut host = vec![0; N];

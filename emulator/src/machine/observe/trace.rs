@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::{Event, Target};
 use crate::machine::program::Site;
-use crate::machine::run::{Grid, Warp};
+use crate::machine::run::{Grid, Idiom, Scope, Warp};
 use crate::memory::{Access, Footprint, Guard};
 
 #[derive(Default)]
@@ -29,19 +29,20 @@ struct Toucher {
 impl Trace {
     pub fn access(&mut self, event: &Event, warp: &Warp) {
         let (Target::Global(buffer), touch) = (event.target, event.touch) else { return };
-        let access = match touch.scope {
-            Some(_) => Access::Atomic,
-            None if touch.action.writes() => Access::Write,
-            None => Access::Read,
+        // What is atomic only within a block is plain to another kernel.
+        let access = match (touch.scope == Some(Scope::Device), touch.action.writes()) {
+            (true, true) if touch.overwrites => Access::Signal,
+            (true, true) => Access::Atomic,
+            (true, false) => Access::Watch,
+            (false, true) => Access::Write,
+            (false, false) if touch.idiom == Idiom::Peek => Access::Peek,
+            (false, false) => Access::Read,
         };
         let step = warp.kernel_site(event.grid.program, event.runs[0].mask(), touch.site);
         if touch.acquires {
             self.first_look = self.first_look.filter(|&first| first < step).or(Some(step));
         }
-        if access == Access::Atomic
-            && touch.action.writes()
-            && event.grid.program.traits.orders_blocks
-        {
+        if access.is_strong() && touch.action.writes() && event.grid.program.traits.orders_blocks {
             self.last_signal = self.last_signal.max(Some(step));
         }
         let ranges = self.touched.entry(Toucher { access, site: event.site, step }).or_default();
