@@ -79,7 +79,8 @@ pub fn files(root: &Path, extension: &str) -> io::Result<Vec<PathBuf>> {
 pub fn read(path: &Path) -> io::Result<String> {
     let named = |why: io::Error| io::Error::new(why.kind(), format!("{}: {why}", path.display()));
     let bytes = fs::read(path).map_err(named)?;
-    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+    let text = String::from_utf8_lossy(&bytes);
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// The compiler options for a source: those of its `// nvrtc:` lines, and the defaults.
@@ -163,7 +164,7 @@ mod tests {
     fn a_stamp_ignores_line_endings_and_byte_order_marks() {
         assert_eq!(
             stamp("#include \"outer.cuh\"\n", "int a;\n"),
-            stamp("\u{feff}#include \"outer.cuh\"\r\n", "\u{feff}int a;\r\n")
+            stamp("\u{feff}#include \"outer.cuh\"\r\n", "\u{feff}int a;\r")
         );
     }
 
