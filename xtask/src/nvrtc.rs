@@ -133,8 +133,9 @@ pub fn run(options: &ArgMatches) -> Result<u8> {
     if options.get_flag("unoptimised") {
         let rivals = ["-G", "--device-debug", "-dopt", "--dopt", "-Xnvvm"];
         flags.retain(|flag| !rivals.iter().any(|rival| flag.starts_with(rival)));
-        // This is -G without its debugging information, on which NVRTC crashes in `cuda::atomic`.
-        flags.push("-Xnvvm=-opt=0".into());
+        // These give the code of -G without its description of variables, on which NVRTC crashes in
+        // `cuda::atomic`. Without the second, a variable that only one path sets counts as set.
+        flags.extend(["-Xnvvm=-opt=0", "-Xnvvm=-g"].map(String::from));
     }
 
     let name = CString::new(path.as_os_str().as_encoded_bytes())?;

@@ -17,6 +17,11 @@ fn a_mistake_that_the_optimiser_erases_is_found() {
         .submit("add_arrays", SUM, overrun)
         .assert(1, "in the unoptimised build, the emulator found a mistake: error[memory]");
     learner.submit("add_arrays", SUM, &overrun.replace("[2]", "[4]")).assert(0, "passes");
+
+    let unset = "{ int one; if (n > 256) one = 1; c[i] = one * a[i] + b[i]; }";
+    learner
+        .submit("add_arrays", SUM, unset)
+        .assert(1, "in the unoptimised build, the emulator found a mistake: error[init]");
 }
 
 #[test]
