@@ -27,7 +27,7 @@ const FROM_HOST: &str = "the results are right, but they do not come from the de
     same when all that it stores is dropped";
 const HOARDS: &str = "an answer may use 4 GiB, so is a length wrong, or does a loop allocate?";
 
-/// Seconds of processor time for which a kernel may work. The solutions need less than one.
+/// Seconds of processor time in which some block must finish. The solutions need less than one.
 fn time_limit(build: Build) -> &'static str {
     match build {
         Build::Optimised => "10",
@@ -51,6 +51,9 @@ pub fn run(mut command: Command, stage: &Path, build: Build, warnings: &str) -> 
         .current_dir(stage)
         .stdin(Stdio::null());
     let (record, printed) = attempt(&mut command, stage)?;
+    // That cure would not work here.
+    let printed =
+        printed.replace(&format!(", or set {} to more seconds", settings::TIME_LIMIT), "");
     // The runner prints its verdict last. That is cut off, since the record has it too.
     let output = format!("{warnings}{printed}");
     Ok(match record["reason"].as_str() {

@@ -71,7 +71,8 @@ impl Judge {
         if verdict.is_final() {
             return Ok(verdict);
         }
-        Ok(verdict.with_unoptimised(judge(Build::Unoptimised)?))
+        let verdict = verdict.with_unoptimised(judge(Build::Unoptimised)?);
+        Ok(verdict.unless_unset_in(&stage.file(index)))
     }
 
     /// Compiles the answers in Rust, if there are any.
