@@ -81,13 +81,13 @@ extern "C" __global__ void shuffle_finish(const unsigned* partials, size_t n, un
 
 // One launch: the blocks take turns to add to the total. It and the lock must start at 0.
 extern "C" __global__ void lock_count(const float* x, const float* y, size_t n, unsigned* lock,
-                                      volatile unsigned* total) {
+                                      unsigned* total) {
     unsigned count = tree_sum(count_own(x, y, n));
     if (threadIdx.x != 0) return;
 
     while (atomicCAS(lock, 0, 1) != 0) {}
     __threadfence();  // See the last holder's total.
-    *total = *total + count;
+    *total += count;
     __threadfence();  // Let the next holder see this one.
     atomicExch(lock, 0);
 }
