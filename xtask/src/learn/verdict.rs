@@ -13,7 +13,7 @@ const HIDDEN: &str = "The optimised build passes, but the unoptimised build does
     optimiser can hide a\nmistake, such as a variable that is never set or an index beyond a local \
     array.";
 const EXPLAINED: &str = "The unoptimised build shows a mistake that may be the cause.";
-const ONLY_OPTIMISED: &str =
+pub const ONLY_OPTIMISED: &str =
     "Only the optimised build was judged, since the compiler cannot make the unoptimised one.";
 const UNSET: &str = "the results are right only by luck: a variable is used before it is set, so \
     give it a value where it is declared";
