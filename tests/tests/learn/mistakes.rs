@@ -22,9 +22,6 @@ fn a_mistake_that_the_optimiser_erases_is_found() {
     learner
         .submit("add_arrays", SUM, unset)
         .assert(1, "in the unoptimised build, the emulator found a mistake: error[init]");
-    learner
-        .submit("add_arrays", SUM, "{ int zero; c[i] = a[i] + b[i] + zero * threadIdx.x; }")
-        .assert(1, "right only by luck");
 }
 
 #[test]

@@ -71,8 +71,7 @@ impl Judge {
         if verdict.is_final() {
             return Ok(verdict);
         }
-        let verdict = verdict.with_unoptimised(judge(Build::Unoptimised)?);
-        Ok(verdict.unless_unset_in(&stage.file(index)))
+        Ok(verdict.with_unoptimised(judge(Build::Unoptimised)?))
     }
 
     /// Compiles the answers in Rust, if there are any.

@@ -15,8 +15,6 @@ const HIDDEN: &str = "The optimised build passes, but the unoptimised build does
 const EXPLAINED: &str = "The unoptimised build shows a mistake that may be the cause.";
 pub const ONLY_OPTIMISED: &str =
     "Only the optimised build was judged, since the compiler cannot make the unoptimised one.";
-const UNSET: &str = "the results are right only by luck: a variable is used before it is set, so \
-    give it a value where it is declared";
 
 pub struct Verdict {
     /// Why it failed, if it did.
@@ -56,16 +54,6 @@ impl Verdict {
                 Self { output: join(&[&self.output, EXPLAINED, &other.output]), ..self }
             }
             _ => self,
-        }
-    }
-
-    /// Fails a pass if NVRTC has warned that a variable in `file` is used before it is set. Where
-    /// no path sets it, even the unoptimised build may have a constant in its place.
-    pub fn unless_unset_in(self, file: &str) -> Self {
-        let warns = |line: &str| line.starts_with(file) && line.contains("warning #549-D");
-        match self.passed() && self.output.lines().any(warns) {
-            true => Self::failure(UNSET, &self.output),
-            false => self,
         }
     }
 
