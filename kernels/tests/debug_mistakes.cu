@@ -144,3 +144,21 @@ KERNEL peek_without_the_optimiser(int *out, const int *in) {
 KERNEL peek_without_the_optimiser_fixed(int *out, const int *in) {
     atomicMax(&out[in[global_x()] % 4], in[global_x()]);
 }
+
+// The threads past the end stage a value that they never set.
+__device__ void reverse_some(int *out, const int *in, int written) {
+    __shared__ int staged[32];
+    int value;
+    if (threadIdx.x < 20) value = in[threadIdx.x];
+    staged[31 - threadIdx.x] = value;
+    __syncthreads();
+    value = staged[31 - threadIdx.x];
+    if (threadIdx.x < written) out[threadIdx.x] = value;
+}
+// <<<1, 32>>>
+KERNEL unset_and_staged(int *out, const int *in) { reverse_some(out, in, 32); }
+// <<<1, 32>>>
+KERNEL unset_and_staged_fixed(int *out, const int *in) { reverse_some(out, in, 20); }
+
+// <<<1, 32>>>
+KERNEL fields_that_nobody_needs(int *out) { reinterpret_cast<Hit *>(out)[threadIdx.x] = look(threadIdx.x); }

@@ -93,6 +93,17 @@ KERNEL lone_swap_fixed(int *out, const int *in) {
 }
 
 // <<<2, 32>>>
+KERNEL lone_swap_after_volatile(int *out) {
+    int old = *static_cast<volatile int *>(out);
+    if (global_x() > old) atomicCAS(out, old, global_x());
+}
+// <<<2, 32>>>
+KERNEL lone_swap_after_volatile_fixed(int *out) {
+    int old = *static_cast<volatile int *>(out);
+    while (global_x() > old) old = atomicCAS(out, old, global_x());
+}
+
+// <<<2, 32>>>
 KERNEL test_then_count(int *out) {
     if (*out < 40) out[1 + atomicAdd(out, 1)] = global_x();
 }
@@ -196,7 +207,19 @@ KERNEL one_reader_among_many(int *out, const int *in) { rescale_when_done(out, i
 // <<<900, 1>>>
 KERNEL one_reader_among_many_fixed(int *out, const int *in) { rescale_when_done(out, in[999]); }
 
-// The next three draw warnings.
+// The next four draw warnings.
+
+template <class Slot> __device__ void insert(int *table, int key) {
+    for (int slot = key * 13 % 128;; slot = (slot + 1) % 128) {
+        int seen = static_cast<Slot *>(table)[slot];
+        if (seen == 0) seen = atomicCAS(&table[slot], 0, key);
+        if (seen == 0 || seen == key) return;
+    }
+}
+// <<<2, 64>>>
+KERNEL peek_in_a_hash_table(int *out, const int *in) { insert<int>(out, in[global_x()] % 50 + 1); }
+// <<<2, 64>>>
+KERNEL peek_in_a_hash_table_fixed(int *out, const int *in) { insert<volatile int>(out, in[global_x()] % 50 + 1); }
 
 // <<<4, 64>>>
 KERNEL peek_before_an_atomic(int *out, const int *in) {
@@ -280,4 +303,18 @@ KERNEL search_that_stops_early(int *out, const int *in) {
     volatile int *found = out;
     for (int i = global_x(); i < N && *found == 0; i += 512)
         if (in[i] == 700) *found = i;
+}
+
+// Neighbouring lanes want different locks, and each watches its own before it tries to take it.
+// <<<4, 32>>>
+KERNEL locks_watched_then_taken(int *out, const int *in) {
+    int which = in[global_x()] % 3;
+    volatile int *lock = out + which;
+    do {
+        while (*lock) {}
+    } while (atomicExch(out + which, 1));
+    __threadfence();
+    out[8 + which] += 1;
+    __threadfence();
+    *lock = 0;
 }

@@ -84,3 +84,20 @@ KERNEL tile_of_four_warps(int *out, const int *in) {
 KERNEL tickets_are_drawn_once(int *out, const int *in) {
     out[1 + in[atomicAdd(out, 1) * 10]] = 1;
 }
+
+// <<<2, 256>>>
+KERNEL tile_reduces_twice(int *out, const int *in) {
+    auto tile = cg::tiled_partition<128>(cg::this_thread_block());
+    int sum = cg::reduce(tile, in[global_x()], cg::plus<int>());
+    out[global_x()] = cg::reduce(tile, sum - in[global_x()], cg::greater<int>());
+}
+
+// <<<2, 1>>>
+KERNEL atomic_load_then_store(int *out) {
+    cuda::atomic_ref<int, cuda::thread_scope_device> total(*out);
+    total.store(total.load() + 1 + blockIdx.x);
+}
+// <<<2, 1>>>
+KERNEL atomic_load_then_store_fixed(int *out) {
+    cuda::atomic_ref<int, cuda::thread_scope_device>(*out).fetch_add(1 + blockIdx.x);
+}

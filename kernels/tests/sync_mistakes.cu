@@ -291,3 +291,21 @@ KERNEL waits_for_the_clock(int *) {
 KERNEL counts_in_memory(int *out) {
     while (atomicAdd(out, 1) < 2'000'000) {}
 }
+
+// <<<1, 32>>>
+KERNEL index_too_narrow(int *out, const int *in) {
+    for (unsigned char i = 0; i < in[300]; i++) out[threadIdx.x] += in[i];
+}
+// <<<1, 32>>>
+KERNEL index_too_narrow_fixed(int *out, const int *in) {
+    for (int i = 0; i < in[300]; i++) out[threadIdx.x] += in[i];
+}
+
+// The count of probes changes for ever, in the same buffer as the table.
+__device__ void insert_counting(int *out, int slots) {
+    for (int slot = 0; atomicCAS(&out[slot], 0, 1) != 0; slot = (slot + 1) % slots) atomicAdd(&out[100], 1);
+}
+// <<<1, 64>>>
+KERNEL full_table(int *out) { insert_counting(out, 32); }
+// <<<1, 64>>>
+KERNEL full_table_fixed(int *out) { insert_counting(out, 64); }

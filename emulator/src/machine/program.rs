@@ -137,6 +137,8 @@ pub struct Transfer {
     pub elements: usize,
     /// The bytes of an element, or eight if they are more.
     pub len: usize,
+    /// Whether it stores one of a structure's fields, which need not all be set.
+    pub is_field: bool,
 }
 
 /// What becomes of a value that is read from memory.

@@ -62,7 +62,8 @@ pub fn atomic(
     let concludes = steers || result.is_some_and(|result| linker.dataflow.is_compared(result));
     let fate = if exchanges && !acquires { Fate::Dropped } else { Fate::Used };
     // An exchange does not make the test before it atomic.
-    let overwrites = fate == Fate::Dropped && touch.idiom != Idiom::Other;
+    let overwrites = fate == Fate::Dropped
+        && matches!(touch.idiom, Idiom::TestThenSet | Idiom::WaitThenSet | Idiom::Claim);
     linker.whole.traits.overwrites |= overwrites;
     linker.whole.traits.updates = true;
     linker.uses.synchronises |= acquires || exchanges || linker.whole.has_fence;

@@ -24,6 +24,7 @@ pub use builtin::Builtin;
 pub use collective::Collective;
 pub use control::{Barrier, Tally};
 pub use copy::Copies;
+pub use ordering::is_strong;
 pub use vector::Survey;
 
 use super::link::{Decoded, Linker, Refusal};

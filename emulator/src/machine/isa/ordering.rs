@@ -6,7 +6,7 @@ use super::{Meaning, require_any, step};
 use crate::machine::link::{Decoded, Linker, Refusal};
 use crate::machine::registers::Mask;
 use crate::machine::run::{Context, Scope};
-use crate::ptx::{Modifiers, Operand};
+use crate::ptx::{Instruction, Modifiers, Operand};
 
 const ORDERS: [&str; 5] = ["relaxed", "acquire", "release", "acq_rel", "sc"];
 const SCOPES: [&str; 5] = ["cta", "cluster", "gpu", "gl", "sys"];
@@ -36,6 +36,11 @@ impl Ordering {
             scope: if scope == Some("cta") { Scope::Block } else { Scope::Device },
         }
     }
+}
+
+/// Whether a load or a store is atomic or volatile.
+pub fn is_strong(instruction: &Instruction) -> bool {
+    Ordering::take(&mut Modifiers::split(instruction.opcode).1).is_strong
 }
 
 /// Refuses a load or a store that has an order but no scope, or an order other than `relaxed` and

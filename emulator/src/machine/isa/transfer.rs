@@ -63,6 +63,7 @@ impl Shape {
         let may_be_local = self.space.is_none_or(|space| space == Space::Local);
         let array = if may_be_local { linker.local_array(address) } else { None };
         let (idiom, aim) = linker.intent(address);
+        let is_field = action == Action::Store && linker.stores_a_field(address);
         let address = linker.address(address)?;
         let space = match (self.space, address.home) {
             (Some(Space::Const), _) if action.writes() => return Err(Refusal::Unsupported),
@@ -72,7 +73,8 @@ impl Shape {
             (space, home) if space == home => space,
             _ => return Err(Refusal::Operands),
         };
-        let transfer = Transfer { address, space, elements: self.count, len: ty.bytes().min(8) };
+        let transfer =
+            Transfer { address, space, elements: self.count, len: ty.bytes().min(8), is_field };
         linker.uses.passage = match action {
             Action::Load => Passage::Loads(transfer),
             Action::Store => Passage::Stores(transfer),
@@ -84,7 +86,9 @@ impl Shape {
         let plain = Touch::plain(linker.site(), space, self.count * ty.bytes(), action);
         let Ordering { acquires: needs_no_fence, is_volatile, .. } = self.ordering;
         linker.uses.synchronises = self.ordering.is_strong;
-        let overwrites = is_volatile && action == Action::Store;
+        // An atomic load and an atomic store do not make an atomic update.
+        let updates = matches!(idiom, Idiom::Update | Idiom::TestThenSet | Idiom::Claim);
+        let overwrites = action == Action::Store && (is_volatile || scope.is_some() && updates);
         linker.whole.traits.overwrites |= overwrites;
         let ordered = Touch { scope, needs_no_fence, overwrites, is_volatile, ..plain };
         Ok((address, Touch { array, idiom, aim, ..ordered }))

@@ -7,6 +7,8 @@ use crate::ptx::{Instruction, Literal, Operand, Space};
 
 /// How many instructions on either side of a load can belong to the same statement.
 const REACH: usize = 64;
+/// Neighbouring fields of a structure are taken to be less than this many bytes apart.
+const MAX_STRUCTURE: usize = 32;
 /// Padding shares an aligned word of this many bytes with a field.
 pub const WORD: usize = 8;
 
@@ -19,7 +21,8 @@ impl Linker<'_, '_> {
         home: Option<Space>,
     ) {
         let elements = result.elements();
-        let is_piece = self.has_neighbour(address) || touch.size == 1 && self.is_in_tight_loop();
+        let is_piece =
+            self.has_neighbour(address, WORD) || touch.size == 1 && self.is_in_tight_loop();
         touch.elements = elements.len() as u8;
         for (fate, element) in touch.fates.iter_mut().zip(elements) {
             *fate = if !self.dataflow.is_read(element) {
@@ -40,15 +43,21 @@ impl Linker<'_, '_> {
         touch.is_speculative = home == Some(Space::Shared) || elements.iter().any(is_optional);
     }
 
-    /// Whether another load nearby reads within a word of `address`.
-    fn has_neighbour(&self, address: &Operand) -> bool {
+    /// Whether the store at hand is one of several that write the fields of a structure.
+    pub fn stores_a_field(&self, address: &Operand) -> bool {
+        self.has_neighbour(address, MAX_STRUCTURE)
+    }
+
+    /// Whether another access nearby, of the same kind, is within `distance` of `address`.
+    fn has_neighbour(&self, address: &Operand, distance: usize) -> bool {
         let (base, offset) = self.root(address);
         let nearby = self.syntax.body[self.position.saturating_sub(REACH)..].iter().take(2 * REACH);
-        let mut loaded =
-            nearby.filter(|other| other.name() == "ld").flat_map(|other| other.operands.get(1));
-        loaded.any(|other| {
+        let alike = nearby.filter(|other| other.name() == self.name);
+        let mut addresses =
+            alike.flat_map(|other| other.operands.get(usize::from(self.name == "ld")));
+        addresses.any(|other| {
             let (other_base, other_offset) = self.root(other);
-            other_base == base && (1..WORD as u64).contains(&offset.abs_diff(other_offset))
+            other_base == base && (1..distance as u64).contains(&offset.abs_diff(other_offset))
         })
     }
 

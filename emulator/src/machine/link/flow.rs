@@ -129,6 +129,19 @@ fn split(body: &[Instruction]) -> Vec<Node> {
         starts.insert(position + 1);
         starts.extend(labels(instruction));
     }
+    // Threads take turns between basic blocks, and another must be able to come between a look at a
+    // flag and a write that follows it.
+    let mut look = None;
+    for (position, instruction) in body.iter().enumerate() {
+        look.take_if(|_| starts.contains(&position));
+        match instruction.name() {
+            "ld" if isa::is_strong(instruction) => look = Some(position),
+            name if name == "atom" || name == "st" && isa::is_strong(instruction) => {
+                starts.extend(look.take().map(|look| look + 1));
+            }
+            _ => {}
+        }
+    }
     let starts = Vec::from_iter(starts);
     let node_at: HashMap<_, _> =
         starts.iter().enumerate().map(|(node, &start)| (start, node)).collect();

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::dataflow::{Dataflow, sides};
 use super::flow::Graph;
+use crate::machine::isa;
 use crate::machine::run::{Aim, Idiom};
 use crate::ptx::{Function, Instruction, Operand};
 
@@ -48,8 +49,11 @@ pub fn idioms(function: &Function, graph: &Graph, dataflow: &Dataflow) -> Vec<Id
                 idioms[load] = if is_kept { idioms[load] } else { Idiom::Peek };
             }
         } else if tests.iter().any(|loads| !loads.is_empty()) {
-            let wins = !tests[0].is_empty() && !is_alone;
-            idioms[at] = if wins { Idiom::Claim } else { Idiom::TestThenSet };
+            idioms[at] = match () {
+                _ if waits => Idiom::WaitThenSet,
+                _ if !tests[0].is_empty() && !is_alone => Idiom::Claim,
+                _ => Idiom::TestThenSet,
+            };
             tests.iter().flatten().for_each(|&load| idioms[load] = Idiom::TestThenSet);
         }
 
@@ -58,9 +62,19 @@ pub fn idioms(function: &Function, graph: &Graph, dataflow: &Dataflow) -> Vec<Id
             for load in code.loads(values.first()).into_iter().filter(is_here) {
                 idioms[load] = match idioms[load] {
                     _ if is_retried => Idiom::Guess,
-                    Idiom::Peek => Idiom::Peek,
+                    Idiom::Peek if code.is_tested_swap(at) => Idiom::Peek,
                     _ => Idiom::LoneGuess,
                 };
+            }
+            // A compiler turns the probe of a hash table round, and works its addresses out anew.
+            let around = loops.iter().filter(|nodes| is_retried && nodes.contains(&node));
+            let nearby = around.flat_map(|nodes| nodes.start.saturating_sub(2)..nodes.end);
+            let guards = nearby.filter_map(|node| graph.nodes[node].instructions.clone().last());
+            for load in code.loads(guards.flat_map(|branch| &code.body[branch].guard)) {
+                let is_kept = dataflow.is_kept(&code.body[load].operands[0]);
+                if idioms[load] == Idiom::Other && !is_kept {
+                    idioms[load] = Idiom::Peek;
+                }
             }
         } else if write.name() == "st" {
             for load in code.loads(values) {
@@ -195,11 +209,11 @@ impl Code<'_, '_> {
             || is_alone && (settles || sets_constant)
     }
 
-    /// Whether a volatile load decides when one of the `loops` ends.
+    /// Whether a volatile or atomic load decides when one of the `loops` ends.
     fn waits(&self, graph: &Graph, loops: &[Range<usize>]) -> bool {
         let exits = loops.iter().flat_map(|nodes| graph.exits(nodes.clone()));
         let mut loads = exits.flat_map(|branch| self.loads(&self.body[branch].guard));
-        loads.any(|load| is_volatile(&self.body[load]))
+        loads.any(|load| isa::is_strong(&self.body[load]))
     }
 }
 

@@ -241,6 +241,9 @@ impl<'l, 'a> Linker<'l, 'a> {
     pub fn intent(&self, address: &Operand) -> (Idiom, Aim) {
         let is_foreign = self.whole.symbols.is_foreign(&self.syntax.body[self.position]);
         let idiom = match self.idioms[self.position] {
+            _ if self.whole.symbols.is_for_groups(&self.syntax.body[self.position]) => {
+                Idiom::Groups
+            }
             Idiom::Other if is_foreign && self.name == "st" => Idiom::Foreign,
             idiom => idiom,
         };

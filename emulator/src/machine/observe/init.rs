@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::undefined::{Origin, Read};
+use super::undefined::{Gravity, Origin, Read};
 use super::{Doubt, Event, Findings, Run, Target, Undefined};
 use crate::machine::layout::SHARED_START;
 use crate::machine::link::WORD;
@@ -22,6 +22,8 @@ struct Variable {
     written: Marks,
     /// All bytes before this one are written, which spares most accesses a look at the bitmap.
     frontier: usize,
+    /// An unset variable that has been copied here. Its gaps are then followed as that was.
+    holds: Option<Origin>,
 }
 
 impl Init {
@@ -30,7 +32,11 @@ impl Init {
             self.0.push(
                 grid.shared
                     .iter()
-                    .map(|bytes| Variable { written: Marks::new(bytes.len()), frontier: 0 })
+                    .map(|bytes| Variable {
+                        written: Marks::new(bytes.len()),
+                        frontier: 0,
+                        holds: None,
+                    })
                     .collect(),
             );
         }
@@ -39,7 +45,7 @@ impl Init {
         {
             // What the reserved memory holds is the toolkit's business.
             variable.written.set(0..bytes.len(), bytes.start < SHARED_START);
-            variable.frontier = 0;
+            (variable.frontier, variable.holds) = (0, None);
         }
     }
 
@@ -48,13 +54,16 @@ impl Init {
         match event.target {
             Target::Global(buffer) => {
                 if let Some(written) = &buffer.written {
-                    check(event, &mut written.lock(), undefined, findings);
+                    check(event, &mut written.lock(), None, undefined, findings);
                 }
             }
             Target::Shared { rank, variable: index } => {
-                let Variable { written, frontier } = &mut self.0[event.slot(rank)][index];
+                let Variable { written, frontier, holds } = &mut self.0[event.slot(rank)][index];
+                if undefined.blanks_origin.is_some() {
+                    (*frontier, *holds) = (0, undefined.blanks_origin);
+                }
                 if event.runs.iter().any(|run| run.bytes(event.touch.size).end > *frontier) {
-                    check(event, written, undefined, findings);
+                    check(event, written, *holds, undefined, findings);
                     if event.touch.action.writes() {
                         let len = event.grid.shared[index].len();
                         *frontier = written.first(*frontier..len, false).unwrap_or(len);
@@ -65,27 +74,36 @@ impl Init {
     }
 }
 
-fn check(event: &Event, written: &mut Marks, undefined: &mut Undefined, findings: &mut Findings) {
+fn check(
+    event: &Event,
+    written: &mut Marks,
+    holds: Option<Origin>,
+    undefined: &mut Undefined,
+    findings: &mut Findings,
+) {
     let (action, size) = (event.touch.action, event.touch.size);
     for &run in event.runs {
         if action.reads() && written.first(run.bytes(size), false).is_some() {
-            judge(event, run, written, undefined, findings);
+            judge(event, run, written, holds, undefined, findings);
         }
         match action {
             Action::Load | Action::Claim => {}
             _ if undefined.blanks.is_empty() => written.set(run.bytes(size), true),
-            _ => mark_all_but(&undefined.blanks, run, size, written),
+            _ => mark_all_but(undefined, run, size, written),
         }
     }
 }
 
-/// Padding that is copied to unwritten memory leaves it so.
+/// Padding that is copied to unwritten memory leaves it so, and an unset variable makes it so.
 #[cold]
-fn mark_all_but(blanks: &[(usize, usize)], run: Run, size: usize, written: &mut Marks) {
+fn mark_all_but(undefined: &Undefined, run: Run, size: usize, written: &mut Marks) {
     for lane in run.lanes() {
         let start = run.offset_of(lane, size);
-        for at in (0..size).filter(|&at| !blanks.contains(&(lane, at))) {
-            written.set(start + at..start + at + 1, true);
+        for at in 0..size {
+            let is_blank = undefined.blanks.contains(&(lane, at));
+            if !is_blank || undefined.blanks_origin.is_some() {
+                written.set(start + at..start + at + 1, !is_blank);
+            }
         }
     }
 }
@@ -96,6 +114,7 @@ fn judge(
     event: &Event,
     run: Run,
     written: &Marks,
+    holds: Option<Origin>,
     undefined: &mut Undefined,
     findings: &mut Findings,
 ) {
@@ -107,10 +126,10 @@ fn judge(
         for gap in gaps(event.touch, run.offset_of(lane, size), is_written) {
             let offset = gap.offset;
             let read = Read { site, lane: lane as u8, action, size: size as u8, buffer, offset };
-            if gap.counts && !is_speculative {
+            if gap.counts && !is_speculative && (holds.is_none() || action != Action::Load) {
                 return read.report(event.grid, event.warp, findings);
             }
-            gap.follow(lane, Origin::Unwritten(read), undefined);
+            gap.follow(lane, holds.unwrap_or(Origin::Unwritten(read)), undefined);
         }
     }
 }
@@ -149,7 +168,8 @@ struct Gap {
 impl Gap {
     fn follow(self, lane: usize, origin: Origin, undefined: &mut Undefined) {
         if self.fate != Fate::Forwarded && self.bits != 0 {
-            let doubt = Doubt { bits: self.bits, origin, is_excused: !self.counts };
+            let gravity = if self.counts { Gravity::Copied } else { Gravity::Padding };
+            let doubt = Doubt { bits: self.bits, origin, gravity };
             undefined.loaded.push((self.element, lane, doubt));
         }
     }

@@ -23,8 +23,8 @@ pub use race::Gate;
 use race::Races;
 pub use sync::Trail;
 use trace::Trace;
-use undefined::Origin;
 pub use undefined::{Doubt, Undefined};
+use undefined::{Gravity, Origin};
 
 use super::Outcome;
 use super::program::{BasicBlock, Function, Site};
@@ -170,7 +170,8 @@ impl Observer {
 
     /// Some lanes, or none, divide an integer by zero.
     pub fn divided_by_zero(&self, warp: &mut Warp, site: Site, some: Mask) {
-        let doubt = Doubt { bits: u64::MAX, origin: Origin::Quotient(site), is_excused: false };
+        let doubt =
+            Doubt { bits: u64::MAX, origin: Origin::Quotient(site), gravity: Gravity::Computed };
         let doubtful = lanes(if self.init.is_some() { some } else { 0 });
         warp.undefined.loaded.extend(doubtful.map(|lane| (0, lane, doubt)));
     }

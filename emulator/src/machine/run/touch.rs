@@ -132,6 +132,8 @@ pub enum Idiom {
     Update,
     /// The load or the write of `if (x > *p) *p = x`.
     TestThenSet,
+    /// Such a write in a function that waits on a flag, so the test may be that wait.
+    WaitThenSet,
     /// Such a write, where the thread also does the work of a winner: `if (!*p) { *p = 1; ... }`.
     Claim,
     /// The load of `if (x > *p) atomicMax(p, x)`, where the atomic makes the test again.
@@ -144,6 +146,8 @@ pub enum Idiom {
     Operand,
     /// A store in the toolkit's own code, which has threads write equal values on purpose.
     Foreign,
+    /// Part of cooperative groups, which count on the lanes of a warp keeping together.
+    Groups,
 }
 
 /// How an access picks its element.

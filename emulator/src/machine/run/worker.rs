@@ -175,7 +175,11 @@ impl<'a> Worker<'a> {
             }
             index += 1;
         }
-        if all_polled && !self.core.observer.is_watching() && !self.admit() {
+        if all_polled
+            && !self.core.observer.is_watching()
+            && !self.admit()
+            && self.queue.workers > 1
+        {
             thread::yield_now();
         }
         self.idle_rounds < PATIENCE || self.keep_waiting()

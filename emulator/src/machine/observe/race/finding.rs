@@ -1,6 +1,7 @@
 //! What a learner reads about a race.
 
 use super::record::{Distance, Form, Record};
+use crate::machine::layout::SHARED_START;
 use crate::machine::observe::{Event, Findings, Target};
 use crate::machine::program::Traits;
 use crate::machine::run::{Action, Aim, Idiom};
@@ -9,6 +10,7 @@ use crate::settings::Check;
 
 const OWN_INDEX: &str = "two threads have worked out the same index: check that it counts `blockIdx` as well as `threadIdx`, that a row is multiplied by the width, and that a loop's stride is the number of threads that share the work, such as `gridDim.x * blockDim.x`";
 const ATOMIC: &str = "another thread can write between the read and the write: make the update atomic, as with `atomicAdd`";
+const HAND_OVER: &str = "to hand data to another block: write, `__threadfence()` (not `__threadfence_block()`), `__syncthreads()` if one thread signals for its block, and then signal; the other block waits until it may go on, fences, and only then uses the data";
 const LOCK: &str = "a lock or a flag orders two accesses only if one comes before a `__threadfence()` and the release, and the other after it is acquired; without a lock, make the update atomic";
 
 /// What a race amounts to. All but the first are commonly harmless, and draw a warning.
@@ -37,7 +39,10 @@ impl Race<'_> {
     #[cold]
     pub fn report(&self, verdict: Verdict, findings: &mut Findings) {
         let (sites, buffer) = ([self.new.site, self.old.site], self.event.target.buffer());
+        let is_atomic = self.new.may_overlap(self.old) && !self.event.touch.is_volatile;
         let (title, flaw, cure) = match verdict {
+            _ if self.is_the_toolkits(verdict) => return,
+            Verdict::EqualValues if is_atomic => return,
             Verdict::Harmful => {
                 return findings.add(Check::Race, sites, Some(buffer), || {
                     let title = format!("data race on {} memory", buffer.space());
@@ -45,7 +50,6 @@ impl Race<'_> {
                         .help(self.cure())
                 });
             }
-            Verdict::EqualValues if self.new.idiom == Idiom::Foreign => return,
             Verdict::EqualValues => (
                 "two threads write the same value to one place",
                 "and nothing orders them; that does no harm as long as the values are equal",
@@ -74,6 +78,18 @@ impl Race<'_> {
         });
     }
 
+    /// Whether it lies within NVIDIA's headers, where no user could mend it.
+    fn is_the_toolkits(&self, verdict: Verdict) -> bool {
+        let Self { event, new, old, .. } = *self;
+        let is_reserved = matches!(event.target, Target::Shared { variable, .. } if event.grid.shared[variable].start < SHARED_START);
+        let is_slight = verdict != Verdict::Harmful || new.distance(old) == Distance::Lanes;
+        match (new.idiom, old.idiom) {
+            (Idiom::Groups, Idiom::Groups) => is_slight,
+            (Idiom::Foreign, _) if verdict == Verdict::EqualValues => true,
+            _ => is_reserved && is_slight,
+        }
+    }
+
     fn describe(&self, mut finding: Finding, flaw: &str) -> Finding {
         let grid = self.event.grid;
         for (record, thread) in [self.new, self.old].into_iter().zip(self.threads) {
@@ -92,7 +108,9 @@ impl Race<'_> {
 
     fn cure_for_equal_values(&self) -> &'static str {
         match self.event.touch.aim {
-            Aim::ByGlobalIndex => OWN_INDEX,
+            Aim::ByGlobalIndex => {
+                "if each element is meant for one thread, check the index and the loop's stride; if several may mark it, use `atomicExch` or `atomicOr`"
+            }
             _ => {
                 "let one thread write each element; where any thread may raise a flag, use `atomicExch` or `atomicOr`"
             }
@@ -103,7 +121,8 @@ impl Race<'_> {
         let Self { event, new, old, .. } = *self;
         let either = |test: fn(&Record) -> bool| test(new) || test(old);
         let both = |test: fn(&Record) -> bool| test(new) && test(old);
-        let Traits { listens, orders_blocks, .. } = event.grid.program.traits;
+        let Traits { listens, meets_by_chance, orders_blocks, .. } = event.grid.program.traits;
+        let is_global = matches!(event.target, Target::Global(_));
         let is_in_a_block = new.distance(old) != Distance::Blocks;
 
         if either(|it| matches!(it.action, Action::Claim | Action::Post)) {
@@ -112,11 +131,14 @@ impl Race<'_> {
             "an atomic with `_block` in its name is atomic within its block only: use the one without"
         } else if either(|it| it.idiom == Idiom::LoneGuess) {
             "`atomicCAS` does nothing if the value has changed since the read: try again in a loop until it returns the value that you expected"
-        } else if both(|it| matches!(it.idiom, Idiom::TestThenSet | Idiom::Claim)) {
+        } else if both(|it| {
+            matches!(it.idiom, Idiom::TestThenSet | Idiom::WaitThenSet | Idiom::Claim)
+        }) {
             "another thread can write between the test and the write, `volatile` or not: do both in one atomic, such as `atomicMax` or `atomicCAS`, and go by what it returns"
         } else if both(|it| it.idiom == Idiom::Update) {
             match event.touch.aim {
                 Aim::ByGlobalIndex => OWN_INDEX,
+                _ if both(|it| it.scope.is_some()) => ATOMIC,
                 _ if listens => LOCK,
                 Aim::ByData => ATOMIC,
                 Aim::Otherwise if both(Record::is_spread) => {
@@ -139,6 +161,17 @@ impl Race<'_> {
                     "let one thread write, give each its own element, or combine their values with an atomic"
                 }
             }
+        } else if (listens || meets_by_chance) && self.has_fenced && !is_in_a_block {
+            HAND_OVER
+        } else if is_global && either(|it| it.action == Action::Update) && !self.has_fenced {
+            match either(|it| it.action == Action::Load) {
+                true => {
+                    "other threads may not have made their updates yet: for a thread's own place in a count, use the value that the atomic returns; for the total, read it in a later launch, or after `__syncthreads()` if only one block adds to it"
+                }
+                false => {
+                    "a plain write can undo other threads' atomics: set the first value before the launch, or before a `__syncthreads()` if only one block uses it; or make this write an atomic of the same kind"
+                }
+            }
         } else if listens && self.has_fenced {
             "a flag, a lock or a ticket orders two accesses only if one comes before a fence and the release, and the other after the wait: check where the fences are, and the condition that lets each thread go on"
         } else if is_in_a_block
@@ -150,8 +183,8 @@ impl Race<'_> {
             self.barrier()
         } else if let Target::Shared { .. } = event.target {
             "put `cluster.sync()` between the two"
-        } else if listens && orders_blocks {
-            "a lock or a flag orders two accesses only if one comes before a `__threadfence()` and the release, and the other after it is acquired"
+        } else if (listens || meets_by_chance) && orders_blocks {
+            HAND_OVER
         } else if listens {
             "blocks run in any order: split the work into two launches, or write, then `__threadfence()`, then signal with an atomic"
         } else {

@@ -19,7 +19,7 @@ use order::Order;
 use record::{Record, is_reversed};
 use shadow::Shadow;
 
-use super::{Event, Findings, Target};
+use super::{Event, Findings, Run, Target};
 use crate::machine::geometry::volume;
 use crate::machine::program::Traits;
 use crate::machine::registers::LANES;
@@ -82,12 +82,22 @@ impl Races {
         order.has_copiers |= touch.action == Action::Post;
         let mut runs = event.runs.iter();
         while let Some(&run) = if is_reversed(event) { runs.next_back() } else { runs.next() } {
-            let new = Record::new(event, run, order.now);
-            shadow.add(new, &mut |old, line, bytes| {
-                judge::pair(event, order, [&new, old], line, bytes, findings)
-            });
-            if run.is_broadcast {
-                judge::broadcast(event, run, &new, findings);
+            let mut add = |run: Run| {
+                let new = Record::new(event, run, order.now);
+                shadow.add(new, &mut |old, line, bytes| {
+                    judge::pair(event, order, [&new, old], line, bytes, findings)
+                });
+                if run.is_broadcast {
+                    judge::broadcast(event, run, &new, findings);
+                }
+            };
+            // An atomic that fails to take a lock is no write, even beside one that takes another.
+            let is_mixed = ![0, run.mask()].contains(&(event.changed & run.mask()));
+            if touch.acquires && is_mixed && !run.is_broadcast {
+                let offset = |lane| run.offset_of(lane, touch.size) as u64;
+                run.lanes().for_each(|lane| add(Run::new(lane, 1, offset(lane), false)));
+            } else {
+                add(run);
             }
         }
         let looks = touch.scope.is_some() && (touch.action == Action::Load || touch.acquires);

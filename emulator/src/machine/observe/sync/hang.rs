@@ -57,16 +57,16 @@ pub fn endless<'a>(
     let finding = match (spin.awaits_memory && listens, more_blocks) {
         (true, false) => finding
             .note("every thread that has not exited is waiting, so none is left to write what they wait for")
-            .help("see that each flag is set and each lock released, on every path; that threads take locks in the same order; and that no thread waits for one that is held up at a barrier"),
+            .help("see that each flag is set and each lock released, on every path; that threads take locks in the same order; that an `atomicCAS` loop takes what it returns as its next guess; and that no thread waits for one that is held up at a barrier"),
         (true, true) => finding
             .note("every thread that has started is waiting, and the other blocks have no room to start")
             .help("see that each flag is set and each lock released; a block may wait only for blocks that have started, so launch no more than fit at once, or split the work into two launches"),
         (false, _) => finding
             .note("nothing that the loop tests changes from one round to the next")
             .help(if tests_memory {
-                "see that the loop advances its index; if it waits for another thread's write, it must read with an atomic or through `volatile`"
+                "see that the loop advances its index, and that the index's type can reach the bound; if it waits for another thread's write, it must read with an atomic or through `volatile`"
             } else {
-                "see that the loop advances its index, by a step that is not 0, and that its condition can be false: an unsigned index is always `>= 0`"
+                "see that the loop advances its index, by a step that is not 0, and that its condition can be false: an unsigned index is always `>= 0`, and a `char` never reaches 256"
             }),
     };
     Stop::new(Fault::Timeout, finding)

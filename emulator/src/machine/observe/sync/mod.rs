@@ -135,7 +135,11 @@ impl Meetings {
         let skips = || Some((self.detour(grid, warp, absent)?, "turns away from it here"));
         let Some(((site, lanes), does)) = works.or_else(skips) else { return };
         findings.add(Check::Sync, [barrier; 2], None, || {
-            Finding::new(Check::Sync, "a barrier that some threads never reach")
+            let mut finding = Finding::new(Check::Sync, "a barrier that some threads never reach");
+            if grid.program.traits.listens {
+                finding = finding.note("if the condition reads a flag that the block shares, a thread may change it before all have read it; a barrier between the two prevents that");
+            }
+            finding
                 .label(grid.place(barrier), format!("{} waits here", waiter.name()))
                 .label(grid.place(site), format!("{} {does}", grid.name_thread(warp.id, lanes)))
                 .help(cure)

@@ -1,7 +1,7 @@
 //! Undefined bits on their way to another lane, another function or the screen.
 
 use super::step::first;
-use super::{Doubt, Home, Origin, Undefined};
+use super::{Doubt, Gravity, Home, Origin, Undefined};
 use crate::machine::layout::{FRAME, FRAME_PARAMETERS, LOCAL_WINDOW};
 use crate::machine::program::{Site, Slot};
 use crate::machine::registers::{LANES, Mask, Register, each_lane, mask_where};
@@ -31,7 +31,7 @@ impl Context<'_> {
             let has_exited = self.warp.live >> source & 1 == 0;
             let origin =
                 Origin::Absent { site, asker: lane as u8, absent: source as u8, has_exited };
-            Some(Doubt { bits: u32::MAX.into(), origin, is_excused: false })
+            Some(Doubt { bits: u32::MAX.into(), origin, gravity: Gravity::Computed })
         });
         self.warp.undefined.assign(result, some, |lane| taken[lane]);
     }

@@ -23,8 +23,16 @@ use crate::machine::registers::{LANES, Mask, Predicate, Register, lanes};
 pub struct Doubt {
     pub bits: u64,
     pub origin: Origin,
-    /// Whether they may be padding, which it is no mistake to copy.
-    pub is_excused: bool,
+    pub gravity: Gravity,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Gravity {
+    /// They may be padding, which it is no mistake to copy.
+    Padding,
+    /// They are a whole value, which has only been copied so far.
+    Copied,
+    Computed,
 }
 
 impl Doubt {
@@ -35,12 +43,12 @@ impl Doubt {
 
     /// The doubt about a value that has been computed from this one, in who knows what way.
     fn spread(self) -> Self {
-        Self { bits: u64::MAX, is_excused: false, ..self }
+        Self { bits: u64::MAX, gravity: Gravity::Computed, ..self }
     }
 
     /// The doubts about two parts of one value.
     fn merge(self, other: Self) -> Self {
-        let graver = if self.is_excused && !other.is_excused { other } else { self };
+        let graver = if other.gravity > self.gravity { other } else { self };
         Self { bits: self.bits | other.bits, ..graver }
     }
 }
@@ -72,6 +80,8 @@ pub struct Undefined {
     pub loaded: Vec<(usize, usize, Doubt)>,
     /// The bytes that the store at hand gives no value: the lane, and the offset from its address.
     pub blanks: Vec<(usize, usize)>,
+    /// Where they came from, if they are more than padding.
+    pub blanks_origin: Option<Origin>,
 }
 
 /// A condition and its negation are one register.
@@ -115,7 +125,9 @@ impl Undefined {
     /// Notes that `register` holds a variable to which the lanes in `some` have given no value.
     pub fn unset(&mut self, register: Register, some: Mask) {
         let origin = Origin::Unset { read: None, is_in_memory: false };
-        self.assign(register, some, |_| Some(Doubt { bits: u64::MAX, origin, is_excused: true }));
+        self.assign(register, some, |_| {
+            Some(Doubt { bits: u64::MAX, origin, gravity: Gravity::Copied })
+        });
     }
 
     /// Replaces the doubts about `register` in the lanes of `some`.

@@ -1,6 +1,6 @@
 //! What each instruction makes of undefined bits.
 
-use super::{Doubt, Doubts, Home, Origin, Undefined};
+use super::{Doubt, Doubts, Gravity, Home, Origin, Undefined};
 use crate::machine::layout::LOCAL_WINDOW;
 use crate::machine::program::{BasicBlock, Passage, Step, Transfer, Uses};
 use crate::machine::registers::{LANES, Mask, Predicate, Register, each_lane, lanes};
@@ -88,6 +88,7 @@ impl Context<'_> {
         }
         let outcome = (step.op)(self, active);
         self.warp.undefined.blanks.clear();
+        self.warp.undefined.blanks_origin = None;
         outcome
     }
 
@@ -166,31 +167,39 @@ impl Context<'_> {
     fn store(&mut self, transfer: Transfer, uses: &Uses, active: Mask) -> Vec<Doubts> {
         let values = &uses.reads[uses.reads.len().saturating_sub(transfer.elements)..];
         let (starts, width) = (self.local_addresses(transfer), low_bits(8 * transfer.len as u32));
+        let addresses = self.addresses(transfer.address, transfer.space);
         for lane in lanes(active) {
             if let Some(doubt) =
                 self.warp.undefined.get(Home::Register(transfer.address.base), lane)
             {
                 self.report_undefined(doubt.origin, uses.site, lane);
             }
-            // Padding that a compiler never set is stored byte by byte, or beside a field.
-            let is_unset = |&(register, _): &(Register, _)| {
-                self.warp.undefined.get(Home::Register(register), lane).is_some_and(|doubt| {
-                    matches!(doubt.origin, Origin::Unset { is_in_memory: false, .. })
-                        && doubt.bits & width == width
-                })
+            let doubt = |undefined: &Undefined, register| {
+                let doubt = undefined.get(Home::Register(register), lane)?;
+                doubt.about(doubt.bits & width)
             };
-            let may_be_padding = transfer.len == 1 || !values.iter().all(is_unset);
+            let is_lost = |&(register, _): &(Register, _)| {
+                doubt(&self.warp.undefined, register).is_some_and(|doubt| doubt.bits == width)
+            };
+            let is_field = transfer.is_field || !values.iter().all(is_lost);
+            let is_shared = Space::at(transfer.space, addresses[lane]) == Space::Shared;
             for (index, &(register, _)) in values.iter().enumerate() {
                 let undefined = &mut self.warp.undefined;
-                let doubt = undefined.get(Home::Register(register), lane);
-                match (starts[lane], doubt.and_then(|doubt| doubt.about(doubt.bits & width))) {
-                    (Some(start), doubt) => undefined.put(transfer.home(start, index), lane, doubt),
-                    (None, Some(Doubt { bits, is_excused: true, .. })) if may_be_padding => {
-                        let blanks = (0..transfer.len).filter(|at| bits.to_le_bytes()[*at] == 0xFF);
-                        undefined.blanks.extend(blanks.map(|at| (lane, index * transfer.len + at)));
-                    }
-                    (None, Some(doubt)) => self.report_undefined(doubt.origin, uses.site, lane),
-                    (None, None) => {}
+                let doubt = doubt(undefined, register);
+                if let Some(start) = starts[lane] {
+                    undefined.put(transfer.home(start, index), lane, doubt);
+                    continue;
+                }
+                let Some(Doubt { bits, origin, gravity }) = doubt else { continue };
+                // An unset variable may be staged in shared memory, or be a field that nobody needs.
+                let is_unset = gravity == Gravity::Copied && matches!(origin, Origin::Unset { .. });
+                if gravity == Gravity::Padding || is_unset && (is_shared || is_field) {
+                    let blanks = (0..transfer.len).filter(|at| bits.to_le_bytes()[*at] == 0xFF);
+                    undefined.blanks.extend(blanks.map(|at| (lane, index * transfer.len + at)));
+                    undefined.blanks_origin =
+                        undefined.blanks_origin.or(is_unset.then_some(origin));
+                } else {
+                    self.report_undefined(origin, uses.site, lane);
                 }
             }
         }
