@@ -145,12 +145,12 @@ KERNEL peek_without_the_optimiser_fixed(int *out, const int *in) {
     atomicMax(&out[in[global_x()] % 4], in[global_x()]);
 }
 
-// The threads past the end stage a value that they never set.
+// The threads past the end stage twice a value that they never set.
 __device__ void reverse_some(int *out, const int *in, int written) {
     __shared__ int staged[32];
     int value;
     if (threadIdx.x < 20) value = in[threadIdx.x];
-    staged[31 - threadIdx.x] = value;
+    staged[31 - threadIdx.x] = 2 * value;
     __syncthreads();
     value = staged[31 - threadIdx.x];
     if (threadIdx.x < written) out[threadIdx.x] = value;
@@ -162,3 +162,17 @@ KERNEL unset_and_staged_fixed(int *out, const int *in) { reverse_some(out, in, 2
 
 // <<<1, 32>>>
 KERNEL fields_that_nobody_needs(int *out) { reinterpret_cast<Hit *>(out)[threadIdx.x] = look(threadIdx.x); }
+
+__device__ void fill(int *start, int *end, int value) {
+    while (start != end) *start++ = value;
+}
+__device__ void fill_two(int *out, int len) {
+    int few[2], many[4];
+    fill(few, few + len, 1);
+    fill(many, many + 4, 2);
+    *out = few[0] + many[1];
+}
+// <<<1, 1>>>
+KERNEL local_overrun_in_a_call(int *out) { fill_two(out, 3); }
+// <<<1, 1>>>
+KERNEL local_overrun_in_a_call_fixed(int *out) { fill_two(out, 2); }

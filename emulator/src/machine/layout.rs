@@ -80,3 +80,10 @@ pub const FRAME: u64 = 2 * LOCAL_REGION;
 /// The most local memory that a thread can have, as on hardware.
 pub const MAX_LOCAL: usize = 512 << 10;
 pub const MAX_CALL_DEPTH: usize = 1024;
+/// The bits of a local address from this one on may hold the number of its array.
+pub const ARRAY_SHIFT: u32 = 32;
+
+/// A local or generic address as a place in the stack, and the number of its array or 0.
+pub fn split_local(address: u64) -> (u64, u64) {
+    (address % (1 << ARRAY_SHIFT), (address & !LOCAL_WINDOW) >> ARRAY_SHIFT)
+}

@@ -1,6 +1,7 @@
 //! A kernel in the form in which it runs: linked with the functions that it calls, and cut into
 //! basic blocks whose instructions have become closures.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 
@@ -31,6 +32,8 @@ pub struct Program {
     pub presets: Vec<(Register, Preset)>,
     /// The last is the dynamic shared memory, whose size the launch gives.
     pub shared: Vec<SharedVariable>,
+    /// The start and the end in its frame of each local array, by the number that its addresses carry.
+    pub local_arrays: BTreeMap<u64, [u32; 2]>,
     pub traits: Traits,
     /// The offsets in the kernel's arguments of all pointers that it may write through, unless it
     /// also gets such pointers from elsewhere.

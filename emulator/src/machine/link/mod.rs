@@ -53,12 +53,13 @@ pub fn link(symbols: &mut Symbols, kernel: usize) -> ptx::Result<(Program, Vec<R
         blocks: Vec::new(),
         places: Vec::new(),
         traits: Traits::default(),
+        local_arrays: HashMap::new(),
         outputs: (members.len() == 1).then(Vec::new),
     };
     let functions =
         members.iter().map(|&member| Linker::new(&mut whole, &storage, member)?.function());
     let functions = functions.collect::<ptx::Result<_>>()?;
-    let Whole { allocator, blocks, places, traits, outputs, .. } = whole;
+    let Whole { allocator, blocks, places, traits, outputs, local_arrays, .. } = whole;
     let (registers, presets) = allocator.finish();
     let shared = std::mem::take(&mut storage.shared);
     Ok((
@@ -71,6 +72,7 @@ pub fn link(symbols: &mut Symbols, kernel: usize) -> ptx::Result<(Program, Vec<R
             shared,
             traits,
             outputs,
+            local_arrays: local_arrays.into_iter().map(|(array, number)| (number, array)).collect(),
             rehearsed: 0.into(),
         },
         storage.arguments,
@@ -90,6 +92,8 @@ pub struct Whole<'a> {
     pub has_fence: bool,
     pub traits: Traits,
     outputs: Option<Vec<usize>>,
+    /// The number that addresses carry for each array, by its start and end in its frame.
+    local_arrays: HashMap<[u32; 2], u64>,
 }
 
 /// Links one function. The instruction set decodes operands through it.

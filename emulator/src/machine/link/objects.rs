@@ -2,6 +2,7 @@
 //!
 //! The compiler packs them all into one variable, and takes the address of each by adding a
 //! constant to that variable's. An address that stems from just one such sum belongs to that array.
+//! Where a call may take it out of sight, the address itself carries the array's number.
 
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
@@ -19,6 +20,7 @@ pub struct Objects {
     /// For each register that is given the address of an array, where that array starts.
     roots: HashMap<usize, u64>,
     bounds: BTreeSet<u64>,
+    has_calls: bool,
 }
 
 impl Objects {
@@ -59,7 +61,8 @@ impl Objects {
             .map(|&(_, start)| start)
             .chain([function.variables[variable].size as u64])
             .collect();
-        Self { variable, roots: roots.into_iter().collect(), bounds }
+        let has_calls = function.body.iter().any(|instruction| instruction.name() == "call");
+        Self { variable, roots: roots.into_iter().collect(), bounds, has_calls }
     }
 
     /// The variable, and the bytes in it, of the one array that `address` can point into.
@@ -102,7 +105,20 @@ impl Objects {
                 }
             }
         }
-        let start = found?;
+        self.array_at(found?)
+    }
+
+    /// The same for the array whose address `instruction` takes, if the function makes calls.
+    pub fn lent_by(&self, instruction: &Instruction) -> Option<(usize, Range<u64>)> {
+        let ("add.u64", Some(Operand::Register { index, .. })) =
+            (instruction.opcode, instruction.operands.first())
+        else {
+            return None;
+        };
+        self.array_at(*self.roots.get(index).filter(|_| self.has_calls)?)
+    }
+
+    fn array_at(&self, start: u64) -> Option<(usize, Range<u64>)> {
         Some((self.variable, start..*self.bounds.range(start.checked_add(1)?..).next()?))
     }
 }

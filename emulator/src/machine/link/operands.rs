@@ -1,9 +1,11 @@
 //! Resolves operands to registers and addresses.
 
+use std::ops::Range;
+
 use super::Linker;
 use super::allocator::{Class, FRAME_BASE};
 use super::storage::Home;
-use crate::machine::layout::{ARGUMENT_WINDOW, FRAME_PARAMETERS, FRAME_VARIABLES};
+use crate::machine::layout::{ARGUMENT_WINDOW, ARRAY_SHIFT, FRAME_PARAMETERS, FRAME_VARIABLES};
 use crate::machine::program::{Preset, Slot};
 use crate::machine::registers::{Predicate, Register};
 use crate::machine::special::Special;
@@ -56,7 +58,10 @@ impl Linker<'_, '_> {
             Operand::Register { .. } => self.register(operand, ty)?,
             // Only a register has the two rows for that.
             _ if ty == Type::B128 => return Err(Refusal::Operands),
-            Operand::Literal(literal) if literal.suits(ty) => self.constant(ty, literal.bits(ty)),
+            Operand::Literal(literal) if literal.suits(ty) => {
+                let tag = self.array_tag().unwrap_or(0);
+                self.constant(ty, literal.bits(ty).wrapping_add(tag))
+            }
             Operand::Name(name, 0) if let Some(special) = Special::named(name) => {
                 if !matches!(self.name, "mov" | "cvt") && ty != Type::Pred {
                     return Err(Refusal::Operands);
@@ -137,7 +142,18 @@ impl Linker<'_, '_> {
 
     /// The start and the end in the frame of the local array that `address` points into.
     pub fn local_array(&self, address: &Operand) -> Option<[u32; 2]> {
-        let (variable, bytes) = self.objects.find(self.syntax, &self.dataflow, address)?;
+        self.in_frame(self.objects.find(self.syntax, &self.dataflow, address)?)
+    }
+
+    /// The upper bits for the address of a local array, if the instruction at hand takes one.
+    fn array_tag(&mut self) -> Option<u64> {
+        let array = self.in_frame(self.objects.lent_by(self.syntax.body.get(self.position)?)?)?;
+        let arrays = &mut self.whole.local_arrays;
+        let next = arrays.len() as u64 + 1;
+        Some(*arrays.entry(array).or_insert(next) << ARRAY_SHIFT)
+    }
+
+    fn in_frame(&self, (variable, bytes): (usize, Range<u64>)) -> Option<[u32; 2]> {
         let Home::Local(start) = self.home_of(variable) else { return None };
         let in_frame = |offset: u64| u32::try_from(offset.checked_add(start as u64)?).ok();
         Some([in_frame(bytes.start)?, in_frame(bytes.end)?])

@@ -3,7 +3,7 @@
 use super::schedule::Schedule;
 use super::window::Region;
 use super::{Action, Cells, Context, Flow, Touch, Warp, Window};
-use crate::machine::layout::{FRAME, FRAME_VARIABLES, LOCAL_REGION, LOCAL_WINDOW};
+use crate::machine::layout::{FRAME, FRAME_VARIABLES, LOCAL_REGION, split_local};
 use crate::machine::link::Address;
 use crate::machine::observe::{Event, Run};
 use crate::machine::program::Site;
@@ -82,19 +82,21 @@ impl Context<'_> {
         addresses: &[u64; LANES],
         transfer: Mover,
     ) -> Flow<Mask> {
-        let window = if touch.space.is_none() { LOCAL_WINDOW } else { 0 };
         let (mut local, mut hosts) = (0, [0; LANES]);
         for lane in lanes(mask).filter(|&lane| touch.space_at(addresses[lane]) == Space::Local) {
-            let address = addresses[lane] - window;
+            let (address, number) = split_local(addresses[lane]);
+            let tagged = self.grid.program.local_arrays.get(&number).copied();
+            let array = touch.array.or(tagged);
             let offset = (address % LOCAL_REGION) as usize;
-            let is_inside = touch.array.is_none_or(|[start, end]| {
-                offset >= start as usize && offset + touch.size <= end as usize
-            });
+            let is_inside = (number == 0 || tagged.is_some())
+                && array.is_none_or(|[start, end]| {
+                    offset >= start as usize && offset + touch.size <= end as usize
+                });
             let Warp { stacks, undefined, .. } = self.warp;
             let region = stacks.get_mut(lane).and_then(|stack| stack.region(address));
             let Some(region) = region.filter(|it| is_inside && offset + touch.size <= it.len())
             else {
-                return Err(self.stray(touch, lane, addresses[lane]));
+                return Err(self.stray(&Touch { array, ..*touch }, lane, addresses[lane]));
             };
             hosts[lane] = region.as_mut_slice()[offset..].as_mut_ptr() as u64;
             if (address - offset as u64) % FRAME == FRAME_VARIABLES {

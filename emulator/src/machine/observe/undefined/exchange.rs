@@ -2,10 +2,11 @@
 
 use super::step::first;
 use super::{Doubt, Gravity, Home, Origin, Undefined};
-use crate::machine::layout::{FRAME, FRAME_PARAMETERS, LOCAL_WINDOW};
+use crate::machine::layout::{FRAME, FRAME_PARAMETERS, space_of, split_local};
 use crate::machine::program::{Site, Slot};
 use crate::machine::registers::{LANES, Mask, Register, each_lane, mask_where};
 use crate::machine::run::Context;
+use crate::ptx::Space;
 
 impl Context<'_> {
     /// The lanes in `some` take `value` from their `sources`, of which those in `present` are there.
@@ -38,10 +39,10 @@ impl Context<'_> {
 
     /// `printf` shows `len` bytes at a generic address. It may show what an absent lane gives.
     pub fn follow_print(&mut self, site: Site, lane: usize, address: u64, len: usize) {
-        let home = Home::Local { address: address.wrapping_sub(LOCAL_WINDOW), len };
+        let home = Home::Local { address: split_local(address).0, len };
         if let Some(Doubt {
             origin: origin @ (Origin::Unwritten(_) | Origin::Unset { .. }), ..
-        }) = self.warp.undefined.get(home, lane)
+        }) = self.warp.undefined.get(home, lane).filter(|_| space_of(address) == Space::Local)
         {
             self.report_undefined(origin, site, lane);
         }

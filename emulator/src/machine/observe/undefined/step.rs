@@ -1,7 +1,7 @@
 //! What each instruction makes of undefined bits.
 
 use super::{Doubt, Doubts, Gravity, Home, Origin, Undefined};
-use crate::machine::layout::LOCAL_WINDOW;
+use crate::machine::layout::split_local;
 use crate::machine::program::{BasicBlock, Passage, Step, Transfer, Uses};
 use crate::machine::registers::{LANES, Mask, Predicate, Register, each_lane, lanes};
 use crate::machine::run::{Context, Flow, Group};
@@ -192,9 +192,14 @@ impl Context<'_> {
                 }
                 let Some(Doubt { bits, origin, gravity }) = doubt else { continue };
                 // An unset variable may be staged in shared memory, or be a field that nobody needs.
-                let is_unset = gravity == Gravity::Copied && matches!(origin, Origin::Unset { .. });
-                if gravity == Gravity::Padding || is_unset && (is_shared || is_field) {
-                    let blanks = (0..transfer.len).filter(|at| bits.to_le_bytes()[*at] == 0xFF);
+                let is_unset =
+                    gravity != Gravity::Padding && matches!(origin, Origin::Unset { .. });
+                if gravity == Gravity::Padding
+                    || is_unset && (is_shared || is_field && gravity == Gravity::Copied)
+                {
+                    let blanks = (0..transfer.len).filter(|at| {
+                        bits.to_le_bytes()[*at] == 0xFF || is_unset && gravity == Gravity::Computed
+                    });
                     undefined.blanks.extend(blanks.map(|at| (lane, index * transfer.len + at)));
                     undefined.blanks_origin =
                         undefined.blanks_origin.or(is_unset.then_some(origin));
@@ -209,7 +214,7 @@ impl Context<'_> {
     /// Where in its local memory each lane's access starts, if it is there.
     pub(super) fn local_addresses(&self, transfer: Transfer) -> [Option<u64>; LANES] {
         self.addresses(transfer.address, transfer.space).map(|address| {
-            (Space::at(transfer.space, address) == Space::Local).then_some(address & !LOCAL_WINDOW)
+            (Space::at(transfer.space, address) == Space::Local).then_some(split_local(address).0)
         })
     }
 }
