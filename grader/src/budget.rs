@@ -38,6 +38,8 @@ pub enum Cost {
     ShufflesAndVotes,
     /// Its shuffles, and its accesses to shared memory.
     Exchanges,
+    /// Its accesses to any memory, its shuffles and its votes.
+    WarpSteps,
     /// Lanes that a mask names, and that end without making the call.
     AbsentLanes,
     /// A warp's fences.
@@ -92,6 +94,10 @@ impl Cost {
             Self::Exchanges => {
                 ("shuffles and shared requests", Counter(|c| c.shuffles + c.shared_requests()))
             }
+            Self::WarpSteps => (
+                "steps of all warps",
+                Counter(|c| c.global_requests() + c.shared_requests() + c.shuffles + c.votes),
+            ),
             Self::AbsentLanes => ("absent lanes", Counter(|c| c.absent_lanes)),
             Self::Fences => ("fences", Counter(|c| c.fences)),
             Self::DivergentBranches => ("divergent branches", Counter(|c| c.divergent_branches)),
@@ -148,7 +154,7 @@ impl Trial<'_> {
     }
 
     /// The amount of `cost`, if it has been counted and budgets apply.
-    fn spent(&self, cost: Cost) -> Result<Option<usize>> {
+    pub(crate) fn spent(&self, cost: Cost) -> Result<Option<usize>> {
         if !self.has_budgets {
             return Ok(None);
         }
@@ -162,13 +168,8 @@ impl Trial<'_> {
 
     /// The source lines that spend the most of `cost`, as a paragraph to end a message with.
     fn worst_lines(&self, cost: Cost) -> Result<String> {
-        let (what, measure): (_, fn(&Counters) -> u64) = match (cost, cost.meter()) {
-            (Cost::Steps, _) => ("steps of all warps", |c| {
-                c.global_requests() + c.shared_requests() + c.shuffles + c.votes
-            }),
-            (_, (what, Meter::Counter(measure))) => (what, measure),
-            _ => return Ok(String::new()),
-        };
+        let by_line = if matches!(cost, Cost::Steps) { Cost::WarpSteps } else { cost };
+        let (what, Meter::Counter(measure)) = by_line.meter() else { return Ok(String::new()) };
         let lines = self.lab.read_report(|report| report.worst_lines(what, measure))?;
         let lines = lines.filter(|lines| !lines.is_empty());
         Ok(lines.map(|lines| format!("\n\nWorst lines:{lines}")).unwrap_or_default())

@@ -29,6 +29,7 @@ mod prelude {
 
     pub use crate::Trial;
     pub use crate::budget::{Cost, FEW_STEPS};
+    pub use crate::queued::keep_busy;
     pub use crate::reference::*;
 
     /// Lengths on both sides of a warp and a block. The first is short enough to be shown whole,
@@ -42,6 +43,9 @@ mod prelude {
     /// Widths and heights that fit no block, and are not square.
     pub const RAGGED_2D: [(usize, usize); 6] =
         [(3, 4), (70, 45), (1, 1), (33, 7), (5, 66), (163, 101)];
+
+    /// Widths and heights with no inner point or only one, and a pair that the blocks fit exactly.
+    pub const EXTREME_2D: [(usize, usize); 6] = [(1, 9), (9, 1), (2, 5), (5, 2), (3, 3), (64, 32)];
 }
 
 type Check = fn(&mut Trial) -> Result<()>;

@@ -1,10 +1,15 @@
 //! What an answer in Rust has had the device do. Only the emulator tells.
 
 use std::collections::HashMap;
+use std::ffi::c_void;
+use std::time::Duration;
+use std::{ptr, thread};
 
 use anyhow::Result;
 use common::Lab;
 use common::internal::Operation;
+use cudarc::driver::CudaStream;
+use cudarc::driver::sys::cuLaunchHostFunc;
 
 use crate::Trial;
 
@@ -87,6 +92,16 @@ impl Trial<'_> {
     }
 }
 
+/// Holds up what is queued on `stream` next, as earlier work would on a GPU. Otherwise the emulator
+/// finishes it at the first query, and asking once would be as good as waiting.
+pub fn keep_busy(stream: &CudaStream) -> Result<()> {
+    extern "C" fn pause(_: *mut c_void) {
+        thread::sleep(Duration::from_millis(50));
+    }
+    // SAFETY: `pause` uses neither its argument nor the driver.
+    Ok(unsafe { cuLaunchHostFunc(stream.cu_stream(), Some(pause), ptr::null_mut()) }.result()?)
+}
+
 /// Every launch that has run so far.
 fn launches(lab: &Lab) -> Result<Vec<Launch>> {
     let launches = lab.read_report(|report| {
@@ -100,12 +115,12 @@ fn launches(lab: &Lab) -> Result<Vec<Launch>> {
     Ok(launches?.unwrap_or_default())
 }
 
-/// Freeing a buffer is queued too, but is no work.
+/// Frees and host functions are queued too, but are no work for the device.
 pub fn longest_chain(queued: &[Operation]) -> usize {
     let mut chains = HashMap::new();
     for Operation { id, after, name, .. } in queued {
         let before = after.iter().filter_map(|id| chains.get(id)).max().unwrap_or(&0);
-        chains.insert(id, before + usize::from(name != "free"));
+        chains.insert(id, before + usize::from(name != "free" && name != "host function"));
     }
     chains.into_values().max().unwrap_or(0)
 }

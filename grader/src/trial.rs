@@ -65,6 +65,14 @@ impl<'a> Trial<'a> {
         self.values::<i32>(len).into_iter().map(|x| if x % 5 == 0 { 0 } else { x }).collect()
     }
 
+    /// Like [`with_zeros`](Self::with_zeros), but the third warp's are all 1, the fourth's all 0
+    /// and the fifth's all -1.
+    pub(crate) fn with_uniform_warps(&mut self, len: usize) -> Vec<i32> {
+        let mut values = self.with_zeros(len);
+        values.chunks_mut(32).skip(2).zip([1, 0, -1]).for_each(|(warp, value)| warp.fill(value));
+        values
+    }
+
     /// The numbers below `len`, in no order.
     pub(crate) fn permutation(&mut self, len: usize) -> Vec<u32> {
         let mut order = Vec::from_iter(0..len as u32);

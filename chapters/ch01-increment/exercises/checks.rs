@@ -39,10 +39,11 @@ pub fn round_trip(t: &mut Trial, answer: fn(&Lab, &[f32]) -> Result<Vec<f32>>) -
 }
 
 pub fn times_table(t: &mut Trial) -> Result<()> {
-    for (nx, ny) in RAGGED_2D {
+    let sizes = RAGGED_2D.into_iter().chain(EXTREME_2D);
+    for ((nx, ny), block) in sizes.flat_map(|size| [(size, (32, 8)), (size, (8, 16))]) {
         let (across, down) = (t.random::<i32>(nx)?, t.random::<i32>(ny)?);
         let table = t.output(nx * ny)?;
-        t.launch(cover((nx, ny), (32, 8)), &[&table, &across, &down, &nx, &ny])?;
+        t.launch(cover((nx, ny), block), &[&table, &across, &down, &nx, &ny])?;
         t.expect("table", &table, (0..nx * ny).map(|i| across[i % nx] * down[i / nx]))?;
         t.in_parallel(FEW_STEPS)?;
     }
@@ -57,5 +58,7 @@ pub fn any_grid(t: &mut Trial) -> Result<()> {
         t.expect("a", &a, a.iter().map(|a| a + b))?;
         t.in_parallel(FEW_STEPS + 4 * n / (grid * block))?;
     }
-    Ok(())
+    let a = t.random::<i32>(6)?;
+    t.launch(shape(2, 64), &[&a, &0usize, &7])?;
+    t.expect("a, when n is 0", &a, a.to_vec())
 }

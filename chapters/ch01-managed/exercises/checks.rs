@@ -27,7 +27,10 @@ pub fn too_early(
         let mut a = unsafe { t.lab.context().alloc_unified(n, true) }?;
         a.as_mut_slice()?.copy_from_slice(&input);
         t.given(&[("a", &input)]);
-        let result = t.observe(|lab| answer(lab, &mut a))?;
+        let result = t.observe(|lab| {
+            keep_busy(&lab.stream())?;
+            answer(lab, &mut a)
+        })?;
         t.expect("result", &result, stepped(&input, 1))?;
         t.expect("a", &a.as_slice()?.to_vec(), stepped(&input, 1))?;
         t.made_by("step", n)?;

@@ -21,7 +21,9 @@ pub fn running_total(t: &mut Trial, answer: Sum) -> Result<()> {
         let buffers: Vec<_> = arrays.iter().map(|array| &array.dev).collect();
         let total = t.observe(|lab| answer(lab, &buffers))?;
         t.expect("total", &total, (0..n).map(|i| arrays.iter().map(|x| x[i]).sum::<f32>()))?;
-        t.expect("arrays[0]", &arrays[0], arrays[0].to_vec())?;
+        for (index, array) in arrays.iter().enumerate() {
+            t.expect(format!("arrays[{index}]"), array, array.to_vec())?;
+        }
         // The total may start as a copy of one array.
         t.made_by("axpy", (count - 1) * n)?;
     }

@@ -1,10 +1,16 @@
 use crate::prelude::*;
 
+/// Numbers of elements, each with how many different values they may have.
+fn inputs() -> impl Iterator<Item = (usize, u32)> {
+    RAGGED.map(|n| (n, 1000)).into_iter().chain([(600, 1)])
+}
+
 /// Checks one launch on `n` elements.
-fn count_digits(t: &mut Trial, n: usize) -> Result<()> {
+fn count_digits(t: &mut Trial, n: usize, kinds: u32) -> Result<()> {
     // The factor spreads them over the whole range of the type.
     let values = t.values::<u32>(n);
-    let (input, bins) = (t.upload(values.iter().map(|x| x * 4_294_961))?, t.upload([0; 10])?);
+    let (input, bins) =
+        (t.upload(values.iter().map(|x| x % kinds * 4_294_961))?, t.upload([0; 10])?);
     t.launch(cover(n, 256), &[&bins, &input, &n])?;
     let count = |digit| input.iter().filter(|&x| x % 10 == digit).count() as u32;
     t.expect("bins", &bins, (0..10).map(count))?;
@@ -14,13 +20,13 @@ fn count_digits(t: &mut Trial, n: usize) -> Result<()> {
 }
 
 pub fn histogram(t: &mut Trial) -> Result<()> {
-    RAGGED.into_iter().try_for_each(|n| count_digits(t, n))
+    inputs().try_for_each(|(n, kinds)| count_digits(t, n, kinds))
 }
 
 pub fn local_histogram(t: &mut Trial) -> Result<()> {
     let fault = "each block should count in shared memory, and add only its subtotals to the bins";
-    for n in RAGGED {
-        count_digits(t, n)?;
+    for (n, kinds) in inputs() {
+        count_digits(t, n, kinds)?;
         t.at_least(Cost::SharedRequests, n.div_ceil(256), fault)?;
         t.at_most(Cost::GlobalAtomics, 30 * n.div_ceil(256), fault)?;
     }
@@ -29,8 +35,9 @@ pub fn local_histogram(t: &mut Trial) -> Result<()> {
 
 pub fn last_block(t: &mut Trial) -> Result<()> {
     for n in [6, 200, 1, 33] {
+        let values = t.with_zeros(n);
         let (input, partials, total) =
-            (t.random::<i32>(n)?, t.output::<i32>(n)?, t.output::<i32>(1)?);
+            (t.upload(values)?, t.output::<i32>(n)?, t.output::<i32>(1)?);
         let sum = [input.iter().map(|x| x * x).sum()];
         t.launch(shape(n, 1), &[&total, &partials, &t.upload([0u32])?, &input])?;
         t.expect("total", &total, sum)?;

@@ -27,5 +27,13 @@ pub fn reverse_all(t: &mut Trial) -> Result<()> {
         t.at_least(Cost::Fences, n / 256, fault)?;
         t.at_least(Cost::GlobalAtomics, n / 256, fault)?;
     }
-    Ok(())
+    // A second warp of elements takes a second warp's store, unless half of the threads swap pairs.
+    t.launch_cooperative(shape(1, 128), &[&t.upload(0..32)?, &32usize])?;
+    let of_one_warp = t.spent(Cost::Writes)?.unwrap_or(0);
+    t.launch_cooperative(shape(1, 128), &[&t.upload(0..64)?, &64usize])?;
+    t.at_least(
+        Cost::Writes,
+        of_one_warp + 1,
+        "each thread should move one element, and not swap two",
+    )
 }

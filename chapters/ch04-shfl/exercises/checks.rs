@@ -22,19 +22,22 @@ pub fn warp_max(t: &mut Trial) -> Result<()> {
             not_through_memory(t, warps, fault)?;
         }
     }
-    Ok(())
+    let (input, out) = (t.upload([i32::MIN; 33])?, t.output(2)?);
+    t.launch(shape(1, 128), &[&out, &input, &33usize])?;
+    t.expect("out", &out, [i32::MIN; 2])
 }
 
 pub fn rank_in_warp(t: &mut Trial) -> Result<()> {
     for n in RAGGED {
-        let values = t.with_zeros(n);
+        let values = t.with_uniform_warps(n);
         let (input, rank) = (t.upload(values)?, t.output(n)?);
         t.launch(cover(n, 128), &[&rank, &input, &n])?;
         let before = |i: usize| input[i - i % 32..i].iter().filter(|&&x| x > 0).count() as i32;
         t.expect("rank", &rank, (0..n).map(|i| if input[i] > 0 { before(i) } else { -1 }))?;
         if n >= 1000 {
             let fault = "the lanes should learn of one another's elements from a vote";
-            t.at_least(Cost::ShufflesAndVotes, n / 32, fault)?;
+            // The two warps with no positive element need no vote.
+            t.at_least(Cost::ShufflesAndVotes, n / 32 - 2, fault)?;
             not_through_memory(t, n.div_ceil(32), fault)?;
         }
         // Spare threads may leave before the vote. In full blocks there are none.

@@ -4,7 +4,7 @@ pub fn stay_on_device(
     t: &mut Trial,
     answer: fn(&Lab, &mut [f32], usize) -> Result<()>,
 ) -> Result<()> {
-    for (n, steps) in [(6, 2), (33, 1), (1000, 6), (257, 11)] {
+    for (n, steps) in [(6, 2), (33, 1), (6, 0), (1000, 6), (257, 11)] {
         let input = t.values::<f32>(n);
         let mut a = input.clone();
         t.given(&[("a", &a)]);

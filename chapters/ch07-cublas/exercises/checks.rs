@@ -25,7 +25,9 @@ type Product = fn(&CudaBlas, [i32; 3], &Buffer, &Buffer, &mut Buffer) -> Result<
 
 pub fn row_major(t: &mut Trial, answer: Product) -> Result<()> {
     let blas = t.blas()?;
-    for [m, n, k] in [[7, 5, 3], [1, 1, 1], [8, 8, 8], [20, 33, 41]] {
+    for [m, n, k] in
+        [[7, 5, 3], [1, 1, 1], [1, 5, 3], [5, 1, 3], [4, 6, 1], [8, 8, 8], [20, 33, 41]]
+    {
         let (a, b, mut c) = (t.random::<f32>(m * k)?, t.random::<f32>(k * n)?, t.output(m * n)?);
         t.given(&[("a", &a), ("b", &b)]);
         let extents = [m, n, k].map(|extent| extent as i32);

@@ -28,16 +28,31 @@ pub fn positive_definite(
         )?;
         t.called("cuSOLVER")?;
     }
+    // These fail at the first pivot, or have a pivot of exactly 0, or pass with a light diagonal.
+    for (matrix, expected) in [
+        (vec![-1.0], false),
+        (vec![0.0], false),
+        (vec![-2.0, 0.0, 0.0, -2.0], false),
+        (vec![1.0, 1.0, 1.0, 1.0], false),
+        (vec![1.0, 2.0, 2.0, 5.0], true),
+    ] {
+        let (n, mut a) = (matrix.len().isqrt() as i64, t.upload(matrix)?);
+        let got = t.observe(|_| answer(&solver, &mut a.dev, n))?;
+        t.expect_eq(format!("whether {:?} is positive definite", *a), got, expected)?;
+    }
     Ok(())
 }
 
 pub fn back_substitute(t: &mut Trial) -> Result<()> {
-    for n in [3, 70, 1, 33, 96] {
-        let (mut u, solution) = (t.values::<f64>(n * n), t.values::<f64>(n));
-        u.iter_mut().step_by(n + 1).for_each(|diagonal| *diagonal += 8.0);
+    for (n, block) in [(3, 96), (70, 96), (1, 96), (33, 96), (1, 1), (33, 33), (128, 128)] {
+        let (mut u, mut solution) = (t.values::<f64>(n * n), t.values::<f64>(n));
+        u.iter_mut().step_by(n + 1).for_each(|diagonal| *diagonal += 8f64.copysign(*diagonal));
+        solution.iter_mut().skip(4).step_by(5).for_each(|x| *x = 0.0);
+        // Rubbish need not even be a number.
+        (1..n).for_each(|r| u[r / 2 * n + r] = f64::NAN);
         let x =
             t.upload((0..n).map(|r| (r..n).map(|c| u[c * n + r] * solution[c]).sum::<f64>()))?;
-        t.launch(shape(1, 96), &[&x, &t.upload(u)?, &n])?;
+        t.launch(shape(1, block), &[&x, &t.upload(u)?, &n])?;
         t.expect("x", &x, solution)?;
         // The rounds follow one another, but within each the rows go side by side.
         t.in_parallel(FEW_STEPS + 32 * n)?;

@@ -14,7 +14,7 @@ pub fn share_out(
     t: &mut Trial,
     answer: fn(&[Arc<CudaStream>], &mut [f32]) -> Result<()>,
 ) -> Result<()> {
-    for (n, count) in [(1000, 3), (33, 1), (257, 2), (12_347, 3)] {
+    for (n, count) in [(1000, 3), (33, 1), (257, 2), (768, 3), (12_347, 3)] {
         let (input, streams) = (t.values::<f32>(n), streams(count)?);
         let mut a = input.clone();
         t.observe(|_| answer(&streams, &mut a))?;

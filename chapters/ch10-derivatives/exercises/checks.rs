@@ -1,7 +1,7 @@
 use crate::prelude::*;
 
 pub fn wrap_around(t: &mut Trial) -> Result<()> {
-    for (n, h) in RAGGED.into_iter().zip([0.25f32, 0.1, 2.0].into_iter().cycle()) {
+    for (n, h) in RAGGED.into_iter().chain([2, 3]).zip([0.25f32, 0.1, 2.0].into_iter().cycle()) {
         let (f, slope) = (t.random::<f32>(n)?, t.output(n)?);
         t.launch(cover(n, 256), &[&slope, &f, &n, &h])?;
         t.expect(
@@ -15,7 +15,7 @@ pub fn wrap_around(t: &mut Trial) -> Result<()> {
 }
 
 pub fn sliding_window(t: &mut Trial) -> Result<()> {
-    for (nx, ny) in RAGGED_2D.into_iter().chain([(2500, 7), (128, 60)]) {
+    for (nx, ny) in RAGGED_2D.into_iter().chain([(9, 2), (9, 3), (2500, 7), (128, 60)]) {
         let (f, slope) = (t.random::<f32>(nx * (ny + 4))?, t.output(nx * ny)?);
         t.launch(cover(nx, 64), &[&slope, &f, &nx, &ny])?;
         let stencil = |i| (f[i] - f[i + 4 * nx] + 8.0 * (f[i + 3 * nx] - f[i + nx])) / 12.0;

@@ -9,7 +9,7 @@ fn relaxed(field: &[f32], nx: usize, chosen: impl Fn(usize, usize) -> bool) -> V
 }
 
 pub fn jacobi_sweep(t: &mut Trial) -> Result<()> {
-    for (nx, ny) in RAGGED_2D {
+    for (nx, ny) in RAGGED_2D.into_iter().chain(EXTREME_2D) {
         let (field, next) = (t.random::<f32>(nx * ny)?, t.output::<f32>(nx * ny)?);
         t.launch(cover((nx, ny), (32, 8)), &[&next, &field, &nx, &ny])?;
         t.expect("next", &next, relaxed(&field, nx, |_, _| true))?;
@@ -19,7 +19,9 @@ pub fn jacobi_sweep(t: &mut Trial) -> Result<()> {
 }
 
 pub fn red_black(t: &mut Trial) -> Result<()> {
-    for ((nx, ny), colour) in RAGGED_2D.into_iter().flat_map(|size| [(size, 0), (size, 1)]) {
+    for ((nx, ny), colour) in
+        RAGGED_2D.into_iter().chain(EXTREME_2D).flat_map(|size| [(size, 0), (size, 1)])
+    {
         let field = t.random::<f32>(nx * ny)?;
         t.launch(cover((nx, ny), (32, 8)), &[&field, &nx, &ny, &(colour as u32)])?;
         t.expect("field", &field, relaxed(&field, nx, |x, y| (x + y) % 2 == colour))?;

@@ -6,7 +6,7 @@ use cudarc::driver::CudaSlice;
 use crate::prelude::*;
 
 pub fn differentiate(t: &mut Trial) -> Result<()> {
-    for n in RAGGED {
+    for n in RAGGED.into_iter().chain([2, 3]) {
         let waves = t.random::<f32>(2 * n)?;
         t.launch(cover(n, 256), &[&waves, &n])?;
         let k = |j| if 2 * j == n { 0.0 } else { wavenumber(j, n) };
@@ -21,7 +21,7 @@ type Transform = fn(&Lab, &CudaSlice<f32>, usize) -> Result<CudaSlice<float2>>;
 
 pub fn one_plan(t: &mut Trial, answer: Transform) -> Result<()> {
     t.lab.require_library("cufft")?;
-    for (n, count) in [(7, 1), (18, 25), (9, 4)] {
+    for (n, count) in [(7, 1), (18, 25), (9, 4), (2, 3)] {
         let signals = t.random::<f32>(n * count)?;
         let spectra = t.observe(|lab| answer(lab, &signals.dev, n))?;
         let spectra = t.lab.stream().clone_dtoh(&spectra)?;

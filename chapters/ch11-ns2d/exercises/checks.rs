@@ -1,7 +1,7 @@
 use crate::prelude::*;
 
 pub fn stream_function(t: &mut Trial) -> Result<()> {
-    for n in [4, 70, 2, 33, 131] {
+    for n in [4, 70, 1, 2, 3, 33, 131] {
         let (width, floats) = (n / 2 + 1, 2 * n * (n / 2 + 1));
         let (vorticity, psi) = (t.random::<f32>(floats)?, t.output(floats)?);
         t.launch(cover((width, n), (32, 8)), &[&psi, &vorticity, &n])?;

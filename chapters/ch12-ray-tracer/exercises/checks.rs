@@ -1,5 +1,19 @@
 use crate::prelude::*;
 
+/// Rays at the edges of the task, as an origin, a direction and the t to be found. They run along
+/// the axes, so that rounding cannot turn a hit into a miss.
+const RAYS: [([f32; 3], [f32; 3], f32); 9] = [
+    ([1.0, 0.0, 0.0], [-1.0, 0.0, 0.0], 2.0), // from the surface inwards
+    ([0.0, 1.0, 0.0], [0.0, 2.0, 0.0], -1.0), // from the surface outwards
+    ([0.0, 0.0, 1.0], [1.0, 0.0, 0.0], -1.0), // from the surface along a tangent
+    ([-2.0, 1.0, 0.0], [1.0, 0.0, 0.0], 2.0), // touching it
+    ([0.0, 0.0, 0.0], [0.0, 0.0, -4.0], 0.25), // from the centre
+    ([0.0, 0.0, -1.00005], [0.0, 0.0, 1.0], 0.00005), // from just outside
+    ([0.0, 65.0, 0.0], [0.0, -1.0, 0.0], 64.0), // from far away
+    ([0.0, 65.0, 0.0], [0.0, 1.0, 0.0], -1.0), // with the sphere far behind
+    ([3.0, 0.0, 0.0], [-1.0 / 4096.0, 0.0, 0.0], 8192.0), // very slowly
+];
+
 pub fn hit_sphere(t: &mut Trial) -> Result<()> {
     for n in [6, 300, 1, 33, 2001] {
         let (origins, directions) = (t.random::<f32>(3 * n)?, t.random::<f32>(3 * n)?);
@@ -19,14 +33,17 @@ pub fn hit_sphere(t: &mut Trial) -> Result<()> {
         )?;
         t.in_parallel(FEW_STEPS)?;
     }
-    Ok(())
+    let origins = t.upload(RAYS.iter().flat_map(|ray| ray.0))?;
+    let (directions, hits) = (t.upload(RAYS.iter().flat_map(|ray| ray.1))?, t.output(RAYS.len())?);
+    t.launch(shape(1, 128), &[&hits, &origins, &directions, &RAYS.len()])?;
+    t.expect_within(1e-3, "t", &hits, RAYS.map(|ray| ray.2))
 }
 
 pub fn more_samples(t: &mut Trial) -> Result<()> {
     for n in RAGGED {
         let (sums, states) = (t.random::<f32>(n)?, t.random::<u32>(n)?);
         let mut so_far = 0;
-        for (launches, samples) in (1..).zip([4u32, 4, 1, 7]) {
+        for (launches, samples) in (1..).zip([4u32, 4, 1, 0, 7, 64]) {
             so_far += samples as usize;
             t.launch(cover(n, 128), &[&sums, &states, &n, &samples])?;
             let sum = |(&seed, first): (&u32, &f32)| {
@@ -36,7 +53,7 @@ pub fn more_samples(t: &mut Trial) -> Result<()> {
             };
             let expected = states.iter().zip(sums.iter()).map(sum);
             t.expect(format!("sums after launch {launches}"), &sums, expected)?;
-            t.in_parallel(FEW_STEPS)?;
+            t.in_parallel(FEW_STEPS.max(6 * samples as usize))?;
         }
     }
     Ok(())

@@ -7,7 +7,7 @@ pub fn hoist_region(
     answer: fn(&Lab, &Offload, &[f32], &mut [f32]) -> Result<()>,
 ) -> Result<()> {
     let acc = Offload::new(t.lab.stream());
-    for n in [6, 1000, 33] {
+    for n in [6, 1000, 33, 1] {
         let (x, before) = (t.values::<f32>(n), t.values::<f32>(n));
         let mut y = before.clone();
         t.given(&[("x", &x), ("y", &y)]);

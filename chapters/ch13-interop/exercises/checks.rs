@@ -31,7 +31,10 @@ pub fn wrong_queue(
         let (x, mut y) = (t.values::<f32>(n), t.values::<f32>(n));
         let halfway: Vec<_> = (0..n).map(|i| y[i] + 2.0 * x[i]).collect();
         t.given(&[("x", &x), ("y", &y)]);
-        t.observe(|lab| answer(lab, &acc, &x, &mut y))?;
+        t.observe(|lab| {
+            keep_busy(acc.queue(1)?.stream())?;
+            answer(lab, &acc, &x, &mut y)
+        })?;
         t.expect("y", &y, stepped(&halfway, 1))?;
         t.made_by("axpy_loop", n)?;
         t.made_by("step", n)?;
