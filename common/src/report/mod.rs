@@ -1,51 +1,12 @@
 //! Reading the emulator's report: findings, counters and stream operations.
 
-mod counters;
 mod profile;
 mod timeline;
 
-pub use counters::Counters;
+pub use report::Counters;
+pub use report::record::{Finding, Operation};
+use report::record::{Launch, Record};
 use serde_json::Value;
-
-use crate::Check;
-
-/// A mistake that the emulator found. It has already been printed.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Finding {
-    /// Which check found it.
-    pub check: Check,
-    /// The kernel at fault, if one is.
-    pub kernel: Option<String>,
-    /// The source line, if there is one.
-    pub line: Option<u64>,
-    /// The whole text that was printed.
-    pub message: String,
-}
-
-/// One launch of a kernel.
-pub(crate) struct Launch {
-    pub kernel: String,
-    pub total: Counters,
-    device: u64,
-    grid: Vec<u64>,
-    block: Vec<u64>,
-    /// Each source line's share of the total, by file and line number.
-    lines: Vec<((String, u64), Counters)>,
-}
-
-/// A launch, copy or other piece of work on a stream.
-#[derive(Clone, Debug)]
-pub struct Operation {
-    /// Its number, which no other has.
-    pub id: u64,
-    /// The device's number and the stream's.
-    pub stream: (u64, u64),
-    /// The kernel's or library call's name, or a phrase such as `copy from host to device`.
-    pub name: String,
-    /// The operations that it directly waits for.
-    pub after: Vec<u64>,
-}
 
 /// The records of a run, sorted by kind.
 #[derive(Default)]
@@ -72,62 +33,19 @@ impl Report {
 
     /// Each launch that has run: its kernel, its device and its counters.
     pub fn launches(&self) -> impl Iterator<Item = (&str, u64, Counters)> {
-        self.launches.iter().map(|launch| (&*launch.kernel, launch.device, launch.total))
+        self.launches.iter().map(|launch| (&*launch.kernel, launch.stream.0, launch.total))
     }
 }
 
 impl Extend<Value> for Report {
     fn extend<Records: IntoIterator<Item = Value>>(&mut self, records: Records) {
-        for record in records {
-            match record["type"].as_str() {
-                Some("finding") => self.findings.extend(finding(&record)),
-                Some("warning") => self.warnings.extend(finding(&record)),
-                Some("launch") => self.launches.push(launch(&record)),
-                Some("operation") => self.operations.push(operation(&record)),
-                _ => {}
+        for record in records.into_iter().filter_map(|json| Record::from_json(&json)) {
+            match record {
+                Record::Finding(finding) => self.findings.push(finding),
+                Record::Warning(warning) => self.warnings.push(warning),
+                Record::Launch(launch) => self.launches.push(*launch),
+                Record::Operation(operation) => self.operations.push(operation),
             }
         }
     }
-}
-
-fn finding(record: &Value) -> Option<Finding> {
-    Some(Finding {
-        check: record["check"].as_str()?.parse().ok()?,
-        kernel: record["kernel"].as_str().map(String::from),
-        line: record["line"].as_u64(),
-        message: text(&record["message"]),
-    })
-}
-
-fn launch(record: &Value) -> Launch {
-    let line = |line: &Value| ((text(&line["file"]), number(&line["line"])), Counters::read(line));
-    Launch {
-        kernel: text(&record["kernel"]),
-        total: Counters::read(record),
-        device: number(&record["device"]),
-        grid: list(&record["grid"], number),
-        block: list(&record["block"], number),
-        lines: list(&record["lines"], line),
-    }
-}
-
-fn operation(record: &Value) -> Operation {
-    Operation {
-        id: number(&record["id"]),
-        stream: (number(&record["device"]), number(&record["stream"])),
-        name: text(&record["name"]),
-        after: list(&record["after"], number),
-    }
-}
-
-fn text(value: &Value) -> String {
-    value.as_str().unwrap_or_default().into()
-}
-
-fn number(value: &Value) -> u64 {
-    value.as_u64().unwrap_or_default()
-}
-
-fn list<T>(value: &Value, item: impl Fn(&Value) -> T) -> Vec<T> {
-    value.as_array().into_iter().flatten().map(item).collect()
 }

@@ -84,9 +84,9 @@ fn shape(launches: &[&Launch]) -> String {
 }
 
 /// Writes `[32, 8, 1]` as `32x8`.
-fn extent(xyz: &[u64]) -> String {
+fn extent(xyz: &[u32]) -> String {
     let last = xyz.iter().rposition(|&n| n != 1).unwrap_or(0);
-    xyz.iter().take(last + 1).map(u64::to_string).collect::<Vec<_>>().join("x")
+    xyz.iter().take(last + 1).map(u32::to_string).collect::<Vec<_>>().join("x")
 }
 
 fn wasteful_lines(launches: &[&Launch]) -> String {
@@ -127,7 +127,8 @@ mod tests {
     #[test]
     fn launches_are_summed_by_kernel_and_waste_is_traced_to_its_line() {
         let launch = json!({
-            "type": "launch", "kernel": "flip", "grid": [4, 2, 1], "block": [32, 1, 1],
+            "type": "launch", "kernel": "flip", "device": 0, "stream": 0,
+            "grid": [4, 2, 1], "block": [32, 1, 1],
             "warp_instructions": 10, "thread_instructions": 240,
             "global_load_requests": 8, "global_load_sectors": 256,
             "global_atomic_sectors": 4, "global_atomics": 32, "longest_thread": 9,

@@ -1,0 +1,83 @@
+//! What a running kernel gets of the machine: clocks, processors, sources and the terminal.
+
+use std::io::{self, Write};
+use std::num::NonZero;
+use std::sync::{LazyLock, OnceLock};
+use std::time::{Duration, Instant};
+
+use engine::{Host, Launch, volume};
+use indicatif::{ProgressBar, ProgressStyle};
+use report::settings::Settings;
+
+use crate::clock::processor_time;
+use crate::reporter::tell;
+
+/// A launch shows its progress once it has run for this long.
+const SILENCE: Duration = Duration::from_secs(2);
+
+/// The host of one launch.
+pub struct Process<'a> {
+    launch: &'a Launch,
+    settings: &'a Settings,
+    start: Instant,
+    /// A line on standard error, if that is a terminal.
+    progress: OnceLock<ProgressBar>,
+}
+
+impl<'a> Process<'a> {
+    pub fn new(launch: &'a Launch, settings: &'a Settings) -> Self {
+        Self { launch, settings, start: Instant::now(), progress: OnceLock::new() }
+    }
+
+    fn clear_progress(&self) {
+        self.progress.get().inspect(|bar| bar.finish_and_clear());
+    }
+}
+
+impl Host for Process<'_> {
+    fn time(&self) -> Duration {
+        static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+        START.elapsed()
+    }
+
+    fn processor_time(&self) -> Duration {
+        processor_time()
+    }
+
+    fn processors(&self) -> usize {
+        static COUNT: LazyLock<usize> =
+            LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
+        *COUNT
+    }
+
+    fn source(&self, file: &str) -> Option<String> {
+        self.settings.source(file)
+    }
+
+    fn print(&self, output: &[u8]) {
+        self.clear_progress();
+        // Like C's `printf`, a kernel's carries on when nobody is reading.
+        let mut stdout = io::stdout();
+        _ = stdout.write_all(output).and_then(|()| stdout.flush());
+    }
+
+    fn tell(&self, line: &str) {
+        self.clear_progress();
+        tell(line);
+    }
+
+    fn progress(&self, finished_blocks: u64) {
+        if self.start.elapsed() < SILENCE {
+            return;
+        }
+        let template =
+            "emulator: `{msg}` has run for {elapsed}; {pos} of {len} blocks have finished";
+        let bar = self.progress.get_or_init(|| {
+            ProgressBar::new(volume(self.launch.grid))
+                .with_style(ProgressStyle::with_template(template).expect("the template is valid"))
+                .with_message(self.launch.kernel.name.clone())
+                .with_elapsed(self.start.elapsed())
+        });
+        bar.set_position(finished_blocks);
+    }
+}

@@ -1,0 +1,12 @@
+//! The C functions of the CUDA driver and its libraries, on top of the emulator's engine.
+//!
+//! `abi` has the functions, and `runtime` and `libraries` do their work in safe Rust. The other
+//! modules give the engine what it may not reach for itself: clocks, pages, files and the terminal.
+
+mod abi;
+mod clock;
+mod host;
+mod libraries;
+mod pages;
+mod reporter;
+mod runtime;

@@ -1,0 +1,228 @@
+//! What a stream can be asked to do, and how each kind of task is carried out.
+
+use std::fmt::{self, Display};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+use std::time::Duration;
+
+use engine::memory::{Access, Footprint, Kind, REGISTER_FOR_WRITING, Span};
+use engine::{Fault, Launch};
+use report::Finding;
+use report::record::Record;
+use report::settings::{Check, Injection};
+use report::tally::Count;
+
+use super::buffer::Owned;
+use super::clock::Ticket;
+use super::context::Health;
+use super::order::Frontier;
+use super::queue::now;
+use super::race::verb;
+use super::refusal::in_one_line;
+use super::{Error, Result, Runtime};
+use crate::clock::processor_time;
+use crate::host::Process;
+use crate::reporter::tell;
+
+/// A copy, a memset or a library call.
+pub type Call = dyn Fn(&mut Reach) -> std::result::Result<(), Fault> + Send + Sync;
+
+/// Work that can be queued, once or (from a graph) many times.
+pub struct Task {
+    pub name: String,
+    pub action: Action,
+    /// Whether it is a copy to or from the program's ordinary memory.
+    pub is_pageable: bool,
+}
+
+pub enum Action {
+    Kernel(Launch),
+    Call(Box<Call>),
+    /// The program's own code, which is told whether its context has faulted.
+    Host(Box<dyn Fn(Result<()>) + Send + Sync>),
+    /// Starts the life of a graph's buffer.
+    Allocate(Arc<Owned>),
+    /// Ends the life of a buffer, whose memory goes when this is dropped.
+    Free(Arc<Owned>),
+}
+
+impl Task {
+    pub fn new(name: &str, action: Action) -> Arc<Self> {
+        Arc::new(Self { name: name.into(), action, is_pageable: false })
+    }
+}
+
+/// A stream as reports name it. Each device counts its own; 0 is the default stream.
+#[derive(Clone, Copy)]
+pub struct StreamName {
+    pub device: usize,
+    pub number: u64,
+}
+
+impl Display for StreamName {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.number {
+            0 => write!(f, "the default stream")?,
+            number => write!(f, "stream {number}")?,
+        }
+        if self.device > 0 { write!(f, " of device {}", self.device) } else { Ok(()) }
+    }
+}
+
+/// One submission of a task.
+pub struct Operation {
+    pub task: Arc<Task>,
+    pub ticket: Arc<Ticket>,
+    /// What the host had seen finish when it submitted this.
+    pub seen: Frontier,
+    /// All that it waits for.
+    pub after: Frontier,
+    /// That, and itself.
+    pub done: Frontier,
+    pub stream: StreamName,
+    pub health: Health,
+    pub submitted: Duration,
+}
+
+impl Operation {
+    /// Carries it out, and returns when it ends on a timeline where each operation starts as soon
+    /// as it may. There streams overlap, although here they take turns.
+    pub fn run(&self, runtime: &Runtime, footprint: Option<&mut Footprint>) -> Duration {
+        let clock = if matches!(self.task.action, Action::Host(_)) { now } else { processor_time };
+        // A host function may let the program end, so it counts as run from its start.
+        if matches!(self.task.action, Action::Host(_)) {
+            runtime.reporter.count(Count::Unrun, -1);
+        }
+        let before = clock();
+        let result = panic::catch_unwind(AssertUnwindSafe(|| self.act(runtime, footprint)));
+        if let Err(error) = result.unwrap_or(Err(Error::Unknown)) {
+            self.health.spoil(error);
+        }
+        if matches!(self.task.action, Action::Kernel(_) | Action::Call(_)) {
+            runtime.reporter.count(Count::Unrun, -1);
+        }
+        self.submitted.max(self.after.finished().unwrap_or_default()) + (clock() - before)
+    }
+
+    fn act(&self, runtime: &Runtime, footprint: Option<&mut Footprint>) -> Result<()> {
+        match (&self.task.action, self.health.check()) {
+            (Action::Host(function), status) => function(status),
+            (_, Err(_)) => {}
+            (Action::Kernel(launch), _) => {
+                let Runtime { memory, settings, .. } = runtime;
+                let outcome =
+                    launch.run(&Process::new(launch, settings), memory, settings, footprint);
+                outcome.findings.iter().for_each(|finding| _ = runtime.reporter.finding(finding));
+                if let Some(mut record) = outcome.record {
+                    record.stream = (self.stream.device as u64, self.stream.number);
+                    runtime.reporter.record(&Record::Launch(record.into()));
+                }
+                if let Some(fault) = outcome.fault {
+                    explain_fault(runtime, &self.task.name, fault, outcome.findings.last());
+                    return Err(fault.into());
+                }
+            }
+            (Action::Call(call), _) => {
+                call(&mut Reach { runtime, name: &self.task.name, footprint })?;
+            }
+            (Action::Allocate(buffer), _) => {
+                buffer.written.iter().for_each(|written| written.lock().set(0..buffer.size, false));
+            }
+            (Action::Free(buffer), _) => {
+                if let Some(footprint) = footprint {
+                    *footprint = Footprint::of_whole(buffer);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Says why a kernel has faulted, unless a finding has. Every later call fails without a word.
+fn explain_fault(runtime: &Runtime, kernel: &str, fault: Fault, finding: Option<&Finding>) {
+    let checks = runtime.settings.checks;
+    let why = match (fault, finding) {
+        (Fault::Assert, _) => "an `assert` failed".into(),
+        (Fault::Trap, _) => "it ran a `trap` instruction, as `__trap()` does".into(),
+        (Fault::Timeout, _) => return,
+        (_, Some(finding)) if checks.has(finding.check) => return,
+        (_, Some(finding)) => in_one_line(finding),
+        (_, None) => "a thread's stack overflowed; keep large arrays in global memory".into(),
+    };
+    tell(&format!("emulator: kernel `{kernel}` faulted: {why}"));
+    // A program may never look at the status, and cudarc's destructors swallow it.
+    if checks.has(Check::Memory) {
+        runtime.reporter.count(Count::Errors, 1);
+    }
+}
+
+/// A running call's way to global memory. It notes what is touched, and reports bad addresses.
+pub struct Reach<'a> {
+    runtime: &'a Runtime,
+    name: &'a str,
+    footprint: Option<&'a mut Footprint>,
+}
+
+impl Reach<'_> {
+    pub fn read(&mut self, address: u64, bytes: &mut [u8]) -> std::result::Result<(), Fault> {
+        if !bytes.is_empty() {
+            self.span(address, bytes.len(), Access::Read)?.read(bytes);
+        }
+        Ok(())
+    }
+
+    /// Stores results, unless the settings say to drop them.
+    pub fn write(&mut self, address: u64, bytes: &[u8]) -> std::result::Result<(), Fault> {
+        if !bytes.is_empty() {
+            let span = self.span(address, bytes.len(), Access::Write)?;
+            if self.runtime.settings.injection != Some(Injection::DropStores) {
+                span.write(bytes);
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks bounds alone, without touching anything.
+    pub fn check(&self, address: u64, len: usize) -> std::result::Result<(), Fault> {
+        if len == 0 { Ok(()) } else { self.find(address, len, "reaches").map(drop) }
+    }
+
+    pub(super) fn span(
+        &mut self,
+        address: u64,
+        len: usize,
+        access: Access,
+    ) -> std::result::Result<Span, Fault> {
+        let span = self.find(address, len, verb(access))?;
+        if access != Access::Read && span.allocation.kind == Kind::ReadOnly {
+            let title = format!("{} writes read-only memory", self.name);
+            let finding = Finding::new(Check::Memory, title).help(REGISTER_FOR_WRITING);
+            return Err(self.fault(&finding.note(format!("the address is in {}", span.allocation))));
+        }
+        if let Some(footprint) = &mut self.footprint {
+            footprint.add((access, None), Some(span.addresses()));
+        }
+        Ok(span)
+    }
+
+    fn find(&self, address: u64, len: usize, verb: &str) -> std::result::Result<Span, Fault> {
+        self.runtime.memory.span(address, len).map_err(|stray| {
+            let title = format!("{} {verb} outside device memory", self.name);
+            let help = "check the pointer and the sizes, and free a buffer only after its last use";
+            self.fault(&Finding::new(Check::Memory, title).note(stray.to_string()).help(help))
+        })
+    }
+
+    pub(super) fn report(&self, finding: &Finding) {
+        self.runtime.reporter.finding(finding);
+    }
+
+    /// Reports the cause of a fault, which is said even if its check is off.
+    fn fault(&self, finding: &Finding) -> Fault {
+        if !self.runtime.settings.checks.has(finding.check) {
+            tell(&format!("emulator: {}", in_one_line(finding)));
+        }
+        self.report(finding);
+        Fault::IllegalAddress
+    }
+}

@@ -1,0 +1,134 @@
+//! Kernels, their launches, and what comes of those.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use report::{Finding, record};
+
+use crate::isa::Builtin;
+use crate::program::{Callee, End, Program};
+use crate::variables::Variables;
+
+/// The multiprocessors that a device claims to have.
+pub const MULTIPROCESSORS: u32 = 16;
+/// The threads that a multiprocessor holds at once.
+pub const THREADS_PER_MULTIPROCESSOR: u32 = 2048;
+/// The blocks that it holds at once.
+pub const BLOCKS_PER_MULTIPROCESSOR: u32 = 32;
+
+/// An entry point.
+pub struct Kernel {
+    /// Its symbol in the PTX.
+    pub name: String,
+    /// Where each parameter lies in [`Launch::arguments`].
+    pub parameters: Vec<Range<usize>>,
+    /// The size of its `__shared__` variables.
+    pub static_shared_bytes: usize,
+    /// The size of each thread's local variables.
+    pub local_bytes: usize,
+    /// The size of its module's `__constant__` variables.
+    pub constant_bytes: usize,
+    /// From `.maxntid`.
+    pub max_threads: Option<u32>,
+    /// From `.reqntid`.
+    pub required_block: Option<[u32; 3]>,
+    /// From `.reqnctapercluster`.
+    pub required_cluster: Option<[u32; 3]>,
+    /// From `.maxclusterrank`.
+    pub max_cluster_blocks: Option<u32>,
+    /// From `.explicitcluster`.
+    pub needs_cluster: bool,
+    /// From `.target`: 75 for `sm_75`.
+    pub target: u32,
+    pub(crate) program: Program,
+    /// The program holds their addresses.
+    pub(crate) _variables: Arc<Variables>,
+}
+
+impl Kernel {
+    /// Whether it has a call of one of these.
+    pub fn calls(&self, builtins: &[Builtin]) -> bool {
+        self.program.blocks.iter().any(|block| {
+            let End::Call(call) = &block.end else { return false };
+            matches!(&call.callee, Callee::Builtin(builtin) if builtins.contains(builtin))
+        })
+    }
+}
+
+/// One call of a kernel, whose shape the caller has validated.
+#[derive(Clone)]
+pub struct Launch {
+    /// What runs.
+    pub kernel: Arc<Kernel>,
+    /// The blocks along each axis.
+    pub grid: [u32; 3],
+    /// The threads of a block along each axis.
+    pub block: [u32; 3],
+    /// The blocks of a cluster along each axis.
+    pub cluster: Option<[u32; 3]>,
+    /// The size of each block's `extern __shared__` array.
+    pub dynamic_shared_bytes: usize,
+    /// The bytes of all the arguments.
+    pub arguments: Vec<u8>,
+    /// Whether all blocks must be able to run at once.
+    pub cooperative: bool,
+    /// The size of the heap that `malloc` draws on.
+    pub heap_bytes: usize,
+    /// The size of the buffer that `printf` writes to.
+    pub printf_bytes: usize,
+    /// The device that runs it.
+    pub device: usize,
+    /// One bit for each other device whose memory it may reach.
+    pub peers: u32,
+}
+
+impl Launch {
+    /// A plain launch on device 0, with a driver's usual limits.
+    pub fn new(kernel: Arc<Kernel>, grid: [u32; 3], block: [u32; 3], arguments: Vec<u8>) -> Self {
+        Self {
+            kernel,
+            grid,
+            block,
+            cluster: None,
+            dynamic_shared_bytes: 0,
+            arguments,
+            cooperative: false,
+            heap_bytes: 8 << 20,
+            printf_bytes: 1 << 20,
+            device: 0,
+            peers: 0,
+        }
+    }
+}
+
+/// What ends a kernel early and leaves its context unusable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// An access outside all memory that the thread may use.
+    IllegalAddress,
+    /// An access at an address that is no multiple of its size.
+    MisalignedAddress,
+    /// An instruction with operands that it cannot take.
+    IllegalInstruction,
+    /// A jump or a call to nowhere.
+    InvalidPc,
+    /// Too many calls, or too much local memory.
+    StackOverflow,
+    /// A failed `assert`.
+    Assert,
+    /// A `trap` instruction.
+    Trap,
+    /// A deadlock, an endless loop, or the time limit.
+    Timeout,
+}
+
+/// What came of a launch.
+#[derive(Default)]
+pub struct Outcome {
+    /// What ended it early, if anything did.
+    pub fault: Option<Fault>,
+    /// The mistakes and warnings, with causes first.
+    pub findings: Vec<Finding>,
+    /// The launch's record for the report, if counters are on. The caller knows its stream.
+    pub record: Option<record::Launch>,
+}

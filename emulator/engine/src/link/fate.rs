@@ -1,0 +1,101 @@
+//! Foresees what becomes of the values that a load brings, for the init check.
+
+use super::Linker;
+use crate::program::Fate;
+use crate::ptx::{Instruction, Literal, Operand, Space};
+use crate::run::Touch;
+
+/// How many instructions on either side of a load can belong to the same statement.
+const REACH: usize = 64;
+/// Neighbouring fields of a structure are taken to be less than this many bytes apart.
+const MAX_STRUCTURE: usize = 32;
+/// Padding shares an aligned word of this many bytes with a field.
+pub const WORD: usize = 8;
+
+impl Linker<'_, '_> {
+    /// Fills in the fates of the load at hand. `home` is the space of the variable that it names.
+    pub fn foresee(
+        &self,
+        touch: &mut Touch,
+        [result, address]: [&Operand; 2],
+        home: Option<Space>,
+    ) {
+        let elements = result.elements();
+        let is_piece =
+            self.has_neighbour(address, WORD) || touch.size == 1 && self.is_in_tight_loop();
+        touch.elements = elements.len() as u8;
+        for (fate, element) in touch.fates.iter_mut().zip(elements) {
+            *fate = if !self.dataflow.is_read(element) {
+                Fate::Dropped
+            } else if self.is_merged(element, address) {
+                Fate::Merged
+            } else if self.dataflow.is_computed_with(element) {
+                Fate::Used
+            } else if is_piece {
+                Fate::CopiedInPieces
+            } else {
+                Fate::Copied
+            };
+        }
+        // A compiler reads ahead what a selection may reject, and hoists a read that cannot fault.
+        let is_optional =
+            |element| self.dataflow.is_read(element) && !self.dataflow.is_needed(element);
+        touch.is_speculative = home == Some(Space::Shared) || elements.iter().any(is_optional);
+    }
+
+    /// Whether the store at hand is one of several that write the fields of a structure.
+    pub fn stores_a_field(&self, address: &Operand) -> bool {
+        self.has_neighbour(address, MAX_STRUCTURE)
+    }
+
+    /// Whether another access nearby, of the same kind, is within `distance` of `address`.
+    fn has_neighbour(&self, address: &Operand, distance: usize) -> bool {
+        let (base, offset) = self.root(address);
+        let nearby = self.syntax.body[self.position.saturating_sub(REACH)..].iter().take(2 * REACH);
+        let alike = nearby.filter(|other| other.name() == self.name);
+        let mut addresses =
+            alike.flat_map(|other| other.operands.get(usize::from(self.name == "ld")));
+        addresses.any(|other| {
+            let (other_base, other_offset) = self.root(other);
+            other_base == base && (1..distance as u64).contains(&offset.abs_diff(other_offset))
+        })
+    }
+
+    /// Whether all that happens to `value` is that it loses some fixed bits, and goes back to `address`.
+    fn is_merged(&self, value: &Operand, address: &Operand) -> bool {
+        let &Operand::Register { index, .. } = value else { return false };
+        let later = || self.syntax.body.iter().enumerate().skip(self.position + 1).take(REACH);
+        let masks = |user: &Instruction| match user.name() {
+            "and" => matches!(user.operands.last(), Some(Operand::Literal(_))),
+            name => name == "bfi",
+        };
+        let stores_back = |other: &Instruction| {
+            other.name() == "st"
+                && other.operands.first().map(|to| self.root(to)) == Some(self.root(address))
+        };
+        later().find(|(_, other)| other.operands.contains(value)).is_some_and(|(position, user)| {
+            self.dataflow.last_use[index] == Some(position) && masks(user)
+        }) && later().any(|(_, other)| stores_back(other))
+    }
+
+    /// An address as a base and a constant, after one addition of a constant has been undone.
+    fn root<'o>(&'o self, address: &'o Operand) -> (&'o Operand<'o>, i64) {
+        let Operand::Address(base, offset) = address else { return (address, 0) };
+        if let Operand::Register { index, .. } = **base
+            && let [writer] = self.dataflow.writers[index][..]
+            && let writer = &self.syntax.body[writer]
+            && let ("add" | "or", [_, earlier, Operand::Literal(Literal::Integer(step))]) =
+                (writer.name(), &writer.operands[..])
+        {
+            return (earlier, offset.wrapping_add(*step) as i64);
+        }
+        (base, *offset as i64)
+    }
+
+    /// Whether the basic block at hand is a whole loop.
+    fn is_in_tight_loop(&self) -> bool {
+        let positions = &self.graph.nodes[self.graph.current].instructions;
+        let last = self.syntax.body[positions.clone()].last();
+        last.is_some_and(|last| last.operands == [Operand::Labels([positions.start].into())])
+    }
+}

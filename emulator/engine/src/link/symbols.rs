@@ -1,0 +1,172 @@
+//! What the names of a module stand for, and where its instructions came from.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
+
+use report::Place;
+
+use crate::layout::FUNCTION_WINDOW;
+use crate::ptx::{self, Error, Function, Instruction, Operand};
+use crate::variables::Variables;
+
+/// The most instructions in a module, counting a function once for each kernel that reaches it.
+const MAX_INSTRUCTIONS: usize = 4 << 20;
+/// A finding quotes this many bytes of a line of PTX.
+const MAX_QUOTE: usize = 200;
+
+pub struct Symbols<'a> {
+    pub syntax: &'a ptx::Module<'a>,
+    pub variables: &'a Variables,
+    functions: HashMap<&'a str, usize>,
+    /// The functions that a pointer can lead to.
+    pointed_to: BTreeSet<usize>,
+    files: HashMap<u32, Arc<str>>,
+    lines: Vec<&'a str>,
+    instructions: usize,
+}
+
+impl<'a> Symbols<'a> {
+    pub fn new(
+        text: &'a str,
+        syntax: &'a ptx::Module<'a>,
+        variables: &'a Variables,
+    ) -> ptx::Result<Self> {
+        let functions = syntax.functions.iter().map(|function| function.name).zip(0..).collect();
+        let files =
+            syntax.files.iter().map(|(&number, path)| (number, path.as_str().into())).collect();
+        let lines = text.lines().collect();
+        let mut symbols = Self {
+            syntax,
+            variables,
+            functions,
+            pointed_to: BTreeSet::new(),
+            files,
+            lines,
+            instructions: 0,
+        };
+
+        let inner = syntax.functions.iter().flat_map(|function| &function.variables);
+        let relocations = inner.chain(&syntax.variables).flat_map(|variable| &variable.relocations);
+        let stored = relocations.map(|relocation| relocation.symbol);
+        let code = syntax.functions.iter().flat_map(|function| &function.body);
+        let loaded = code.filter(|instruction| instruction.name() != "call").flat_map(names);
+        symbols.pointed_to =
+            stored.chain(loaded).filter_map(|name| symbols.device_function(name)).collect();
+        Ok(symbols)
+    }
+
+    /// The index in the module of the function called `name`.
+    fn function(&self, name: &str) -> Option<usize> {
+        self.functions.get(self.syntax.aliases.get(name).unwrap_or(&name)).copied()
+    }
+
+    pub fn device_function(&self, name: &str) -> Option<usize> {
+        self.function(name).filter(|&index| !self.syntax.functions[index].is_kernel)
+    }
+
+    pub fn function_address(index: usize) -> u64 {
+        FUNCTION_WINDOW + 16 * index as u64
+    }
+
+    /// The address of a global or constant variable, or of a function.
+    pub fn address(&self, name: &str) -> Option<u64> {
+        let variable = self.variables.by_name.get(name).map(|allocation| allocation.base);
+        variable.or_else(|| self.function(name).map(Self::function_address))
+    }
+
+    /// The kernel, then every function that it may call.
+    pub fn reachable_from(&mut self, kernel: usize) -> ptx::Result<Vec<usize>> {
+        let (mut members, mut seen) = (vec![kernel], HashSet::from([kernel]));
+        let (mut done, mut has_pointer_call) = (0, false);
+        while let Some(&member) = members.get(done) {
+            let Function { body, line, variables, .. } = &self.syntax.functions[member];
+            self.instructions += 1 + variables.len() + body.iter().map(weight).sum::<usize>();
+            if self.instructions > MAX_INSTRUCTIONS {
+                let why =
+                    format!("the kernels exceed the limit of {MAX_INSTRUCTIONS} instructions");
+                return Err(Error::new(*line, why));
+            }
+            for call in body.iter().filter(|instruction| instruction.name() == "call") {
+                let named = names(call).filter_map(|name| self.device_function(name));
+                members.extend(named.filter(|&callee| seen.insert(callee)));
+                let by_pointer =
+                    call.operands.iter().any(|operand| matches!(operand, Operand::Register { .. }));
+                if by_pointer && !std::mem::replace(&mut has_pointer_call, true) {
+                    members.extend(self.pointed_to.iter().filter(|&&callee| seen.insert(callee)));
+                }
+            }
+            done += 1;
+        }
+        Ok(members)
+    }
+
+    /// Where each instruction of `function` came from: the innermost line that the user wrote.
+    ///
+    /// A compiler gives no line to what it has merged, and under `-G` only the header's to what it
+    /// has inlined. Such an instruction takes the line of the one before it.
+    pub fn places(&self, function: &Function) -> Vec<Place> {
+        let mut last_own = None;
+        let places = function.body.iter().map(|instruction| {
+            last_own = self.own_line(instruction).or(last_own);
+            match last_own.or_else(|| self.lines_of(instruction).last()) {
+                Some((file, line)) => Place::Source { file: file.clone(), line },
+                None => {
+                    let text = self.lines.get(instruction.line as usize - 1).unwrap_or(&"");
+                    let text = text[..text.floor_char_boundary(MAX_QUOTE)].into();
+                    Place::Ptx { line: instruction.line, text }
+                }
+            }
+        });
+        places.collect()
+    }
+
+    /// Whether any of `function` stems from a file that is not the toolkit's.
+    pub fn has_own_lines(&self, function: &Function) -> bool {
+        function.body.iter().any(|instruction| self.own_line(instruction).is_some())
+    }
+
+    /// Whether `instruction` is written in one of the toolkit's files.
+    pub fn is_foreign(&self, instruction: &Instruction) -> bool {
+        self.lines_of(instruction).next().is_some_and(|(file, _)| is_toolkit(file))
+    }
+
+    /// Whether `instruction` is part of cooperative groups.
+    pub fn is_for_groups(&self, instruction: &Instruction) -> bool {
+        self.lines_of(instruction).any(|(file, _)| file.contains("cooperative_groups/"))
+    }
+
+    fn own_line(&self, instruction: &Instruction) -> Option<(&Arc<str>, u32)> {
+        self.lines_of(instruction).find(|(file, _)| !is_toolkit(file))
+    }
+
+    /// The files and lines that an instruction stems from, innermost first.
+    fn lines_of(&self, instruction: &Instruction) -> impl Iterator<Item = (&Arc<str>, u32)> {
+        let known = instruction.origin.iter().filter(|(_, line)| *line > 0);
+        known.filter_map(|(file, line)| Some((self.files.get(file)?, *line)))
+    }
+}
+
+pub(super) fn is_toolkit(path: &str) -> bool {
+    path.starts_with("nvidia/")
+        || path.contains("include/")
+        || path.rsplit('/').next().is_some_and(|name| name.starts_with("__nv"))
+}
+
+/// An instruction counts once, and a jump table once for each entry.
+fn weight(instruction: &Instruction) -> usize {
+    let entries = instruction
+        .operands
+        .iter()
+        .map(|operand| if let Operand::Labels(list) = operand { list.len() } else { 0 });
+    entries.sum::<usize>().max(1)
+}
+
+/// The names from outside its function that an instruction uses.
+pub fn names<'a>(instruction: &'a Instruction<'a>) -> impl Iterator<Item = &'a str> {
+    let operands = instruction
+        .operands
+        .iter()
+        .flat_map(|operand| [operand].into_iter().chain(operand.parts()));
+    operands
+        .filter_map(|operand| if let Operand::Name(name, _) = operand { Some(*name) } else { None })
+}

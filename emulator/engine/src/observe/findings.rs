@@ -1,0 +1,104 @@
+//! Collects a launch's findings, and keeps one for each cause.
+
+use std::collections::HashSet;
+
+use report::settings::Check;
+use report::{Finding, Place};
+
+use super::Buffer;
+use crate::program::Site;
+
+/// Findings in the order of their discovery, one for each check and pair of instructions.
+#[derive(Default)]
+pub struct Findings {
+    list: Vec<Entry>,
+    pairs: HashSet<(Check, Site, Site)>,
+    warned: HashSet<(Site, Site)>,
+}
+
+struct Entry {
+    finding: Finding,
+    buffer: Option<Buffer>,
+}
+
+impl Findings {
+    pub fn has(&self, check: Check, [a, b]: [Site; 2]) -> bool {
+        !self.list.is_empty() && self.pairs.contains(&(check, a.min(b), a.max(b)))
+    }
+
+    /// Closes a pair, and says whether it was still open.
+    pub fn dismiss(&mut self, check: Check, [a, b]: [Site; 2]) -> bool {
+        self.pairs.insert((check, a.min(b), a.max(b)))
+    }
+
+    pub fn add(
+        &mut self,
+        check: Check,
+        pair: [Site; 2],
+        buffer: Option<Buffer>,
+        finding: impl FnOnce() -> Finding,
+    ) {
+        if self.dismiss(check, pair) {
+            self.list.push(Entry { finding: finding(), buffer });
+        }
+    }
+
+    pub fn has_warned(&self, [a, b]: [Site; 2]) -> bool {
+        !self.warned.is_empty() && self.warned.contains(&(a.min(b), a.max(b)))
+    }
+
+    /// Adds a warning. The pair stays open for an error.
+    pub fn warn(&mut self, [a, b]: [Site; 2], buffer: Buffer, warning: impl FnOnce() -> Finding) {
+        if self.warned.insert((a.min(b), a.max(b))) {
+            self.list.push(Entry { finding: warning(), buffer: Some(buffer) });
+        }
+    }
+
+    /// Puts causes before their consequences, and leaves out what an earlier finding explains.
+    pub fn distil(all: Vec<Self>) -> Vec<Finding> {
+        let mut entries: Vec<_> = all.into_iter().flat_map(|findings| findings.list).collect();
+        entries.sort_by_key(|entry| {
+            let Finding { check, is_warning, .. } = entry.finding;
+            (is_warning, check != Check::Sync, check != Check::Race)
+        });
+        let is_news =
+            |at: usize| !entries[..at].iter().any(|earlier| earlier.explains(&entries[at]));
+        (0..entries.len()).filter(|&at| is_news(at)).map(|at| entries[at].finding.clone()).collect()
+    }
+}
+
+impl Entry {
+    /// Whether the cure for this is likely to cure `other` too.
+    fn explains(&self, other: &Self) -> bool {
+        let shares_a_line =
+            || self.places().any(|ours| other.places().any(|theirs| ours == theirs));
+        // Without line information, the copies of an unrolled loop look like many mistakes.
+        let may_be_a_copy = || {
+            self.buffer == other.buffer
+                && other.places().all(|place| matches!(place, Place::Ptx { .. }))
+        };
+        match (self.finding.check, other.finding.check) {
+            (Check::Sync, Check::Sync) => {
+                self.finding.title == other.finding.title && may_be_a_copy()
+            }
+            (Check::Sync, _) => false,
+            // Every access that follows a flag lacks the same fence.
+            _ if self.finding.is_warning => {
+                self.finding.title == other.finding.title
+                    && (shares_a_line() || self.buffer == other.buffer)
+            }
+            // One barrier is missing between several writes and several reads. A read that races
+            // with a write may also come before it.
+            (Check::Race, _) => shares_a_line() || may_be_a_copy(),
+            // One array that was never set is read in several places.
+            _ if self.buffer.is_none() && self.finding.title == other.finding.title => {
+                shares_a_line() || may_be_a_copy()
+            }
+            _ => may_be_a_copy(),
+        }
+    }
+
+    fn places(&self) -> impl Iterator<Item = &Place> {
+        self.finding.labels.iter().map(|(place, _)| place)
+    }
+}

@@ -1,0 +1,285 @@
+//! Watches a launch: the checks, the counters and the footprint.
+//!
+//! The machine reports what happens and never asks what became of it, so nothing here changes a
+//! kernel's results.
+
+mod counters;
+mod event;
+mod findings;
+mod init;
+mod naming;
+mod race;
+mod source;
+mod steps;
+pub mod sync;
+mod trace;
+mod undefined;
+
+use counters::Counters;
+pub use event::{Buffer, Event, Run, Target};
+use findings::Findings;
+use init::Init;
+pub use race::Gate;
+use race::Races;
+pub use sync::Trail;
+use trace::Trace;
+pub use undefined::{Doubt, Undefined};
+use undefined::{Gravity, Origin};
+
+use super::Outcome;
+use super::program::{BasicBlock, Function, Site};
+use super::registers::{Mask, lanes};
+use super::run::{Grid, Group, Scope, Touch, Warp, WarpId};
+use crate::memory::Footprint;
+use report::settings::{Check, Settings};
+
+/// One worker's eyes.
+#[derive(Default)]
+pub struct Observer {
+    /// Whether anything here wants to hear of accesses to memory.
+    pub watches_memory: bool,
+    /// Whether undefined bits can arise, and have to be followed.
+    pub follows_values: bool,
+    /// Whether a thread has gone by a division by zero, and so may loop for billions of rounds.
+    pub has_lost_count: bool,
+    counters: Option<Counters>,
+    init: Option<Init>,
+    races: Option<Races>,
+    sync: Option<sync::Meetings>,
+    trace: Option<Trace>,
+    watch: Option<Box<sync::Watch>>,
+    findings: Findings,
+}
+
+/// What is left of an observer when its worker has finished.
+pub struct Observations {
+    findings: Findings,
+    counters: Option<Counters>,
+    trace: Option<Trace>,
+}
+
+impl Observer {
+    /// Whether one observer has to see the whole launch, which then has a single worker.
+    pub fn must_see_all(settings: &Settings, wants_footprint: bool) -> bool {
+        wants_footprint || settings.checks.has(Check::Init) || settings.checks.has(Check::Race)
+    }
+
+    pub fn new(grid: &Grid, wants_footprint: bool) -> Self {
+        let Settings { checks, counters, .. } = *grid.settings;
+        Self {
+            watches_memory: counters
+                || checks.has(Check::Sync)
+                || Self::must_see_all(grid.settings, wants_footprint),
+            follows_values: checks.has(Check::Init) || checks.has(Check::Sync),
+            has_lost_count: false,
+            counters: counters.then(|| Counters::new(grid.program)),
+            init: checks.has(Check::Init).then(Init::default),
+            races: checks.has(Check::Race).then(Races::default),
+            sync: checks.has(Check::Sync).then(sync::Meetings::default),
+            trace: wants_footprint.then(Trace::default),
+            watch: None,
+            findings: Findings::default(),
+        }
+    }
+
+    pub fn for_races() -> Self {
+        Self { watches_memory: true, races: Some(Races::default()), ..Self::default() }
+    }
+
+    /// `first` is the block's first warp.
+    pub fn block_started(&mut self, grid: &Grid, first: WarpId) {
+        self.counters.iter_mut().for_each(|counters| counters.steps.start_block(first.slot));
+        self.init.iter_mut().for_each(|init| init.start_block(grid, first));
+        self.races.iter_mut().for_each(|races| races.start_block(grid, first));
+    }
+
+    /// Moves a [`sync::Watch`] on to its next phase, and gives its verdict after the last.
+    pub fn watch<'a>(
+        &mut self,
+        grid: &Grid,
+        warps: impl Iterator<Item = &'a Warp>,
+    ) -> Option<sync::Spin> {
+        match &mut self.watch {
+            None => (self.watch, self.watches_memory) = (Some(Box::default()), true),
+            Some(watch) if watch.is_in_first_phase() => watch.start_second_phase(grid.program),
+            Some(_) => return self.stop_watching()?.verdict(grid.program, warps),
+        }
+        None
+    }
+
+    pub fn is_watching(&self) -> bool {
+        self.watch.is_some()
+    }
+
+    pub fn stop_watching(&mut self) -> Option<Box<sync::Watch>> {
+        let watch = self.watch.take()?;
+        self.watches_memory = self.follows_values
+            || self.counters.is_some()
+            || self.races.is_some()
+            || self.trace.is_some();
+        Some(watch)
+    }
+
+    #[inline(always)]
+    pub fn block_starts(&mut self, warp: &Warp, group: Group) {
+        self.watch.iter_mut().for_each(|watch| watch.block_starts(warp, group));
+    }
+
+    /// A group has run a basic block, and the lanes in `taken` take its end.
+    #[inline(always)]
+    pub fn block_ran(&mut self, warp: &mut Warp, group: Group, block: &BasicBlock, taken: Mask) {
+        if self.sync.is_some() {
+            warp.trail.note_branch(group, block);
+        }
+        if let Some(counters) = &mut self.counters {
+            counters.count_block(warp.id, group, block, taken);
+        }
+    }
+
+    /// A group's lanes have picked different entries of a jump table.
+    pub fn table_diverged(&mut self, block: &BasicBlock) {
+        self.counters.iter_mut().for_each(|counters| counters.count_divergence(block));
+    }
+
+    #[inline]
+    pub fn access(&mut self, event: &Event, warp: &mut Warp) {
+        if let Some(counters) = &mut self.counters {
+            counters.count_access(event);
+        }
+        if let Some(init) = &mut self.init {
+            init.access(event, &mut warp.undefined, &mut self.findings);
+        }
+        if let Some(races) = &mut self.races {
+            races.access(event, &mut self.findings);
+        }
+        if let Some(trace) = &mut self.trace {
+            trace.access(event, warp);
+        }
+        self.watch.iter_mut().for_each(|watch| watch.access(event));
+        if self.sync.is_some() && event.touch.action.writes() {
+            sync::note_write(event, warp);
+        }
+    }
+
+    /// Some lanes start a function.
+    pub fn function_entered(&self, warp: &mut Warp, function: &Function, lanes: Mask) {
+        if self.init.is_some() {
+            function.unset.iter().for_each(|&register| warp.undefined.unset(register, lanes));
+        }
+    }
+
+    /// Some lanes, or none, divide an integer by zero.
+    pub fn divided_by_zero(&self, warp: &mut Warp, site: Site, some: Mask) {
+        let doubt =
+            Doubt { bits: u64::MAX, origin: Origin::Quotient(site), gravity: Gravity::Computed };
+        let doubtful = lanes(if self.init.is_some() { some } else { 0 });
+        warp.undefined.loaded.extend(doubtful.map(|lane| (0, lane, doubt)));
+    }
+
+    /// One lane uses the local variables at `offset`, of which these bytes have been `written`.
+    #[inline]
+    pub fn access_local(
+        &self,
+        touch: &Touch,
+        [lane, offset]: [usize; 2],
+        written: &mut Vec<bool>,
+        undefined: &mut Undefined,
+    ) {
+        if self.init.is_some() {
+            init::access_local(touch, [lane, offset], written, undefined);
+        }
+    }
+
+    /// A kernel has freed the buffer at `base`.
+    pub fn freed(&mut self, base: u64) {
+        self.races.iter_mut().for_each(|races| races.forget(base));
+        self.trace.iter_mut().for_each(|trace| trace.has_freed = true);
+        self.stop_watching(); // A watch cannot follow the heap.
+    }
+
+    pub fn fence(&mut self, warp: WarpId, lanes: Mask, scope: Scope) {
+        self.counters.iter_mut().for_each(|counters| counters.count_fence(warp));
+        self.races.iter_mut().for_each(|races| races.order.fence(warp, lanes, scope));
+    }
+
+    /// Some lanes wait for the asynchronous copies that they have started.
+    pub fn copies_awaited(&mut self, warp: WarpId, lanes: Mask) {
+        self.races.iter_mut().for_each(|races| races.order.await_copies(warp, lanes));
+    }
+
+    /// Some lanes arrive at a barrier that is not for the whole block.
+    pub fn enter(&mut self, warp: WarpId, lanes: Mask, gate: Gate) {
+        self.counters.iter_mut().for_each(|counters| counters.steps.meet(warp, false));
+        self.races.iter_mut().for_each(|races| races.order.enter(warp, lanes, gate));
+    }
+
+    /// Some lanes pass such a barrier.
+    pub fn leave(&mut self, warp: WarpId, lanes: Mask, gate: Gate) {
+        self.counters.iter_mut().for_each(|counters| counters.steps.meet(warp, true));
+        self.races.iter_mut().for_each(|races| races.order.leave(warp, lanes, gate));
+    }
+
+    /// Every thread of a cluster that has not exited has arrived at its barrier.
+    pub fn cluster_met(&mut self, grid: &Grid, warps: &[&Warp]) {
+        self.races.iter_mut().for_each(|races| races.order.complete_cluster(warps[0].id));
+        self.sync.iter_mut().for_each(|sync| sync.cluster_met(grid, warps, &mut self.findings));
+    }
+
+    /// Every thread of a block that has not exited waits at the same barrier.
+    pub fn block_met(&mut self, grid: &Grid, warps: &mut [Warp]) {
+        self.counters.iter_mut().for_each(|counters| counters.steps.block_met(warps));
+        self.races.iter_mut().for_each(|races| races.block_met(grid, warps[0].id));
+        self.sync.iter_mut().for_each(|sync| sync.block_met(grid, warps, &mut self.findings));
+    }
+
+    /// The lanes in `present` complete a collective for `members`.
+    pub fn lanes_met(
+        &mut self,
+        grid: &Grid,
+        warp: &mut Warp,
+        site: Site,
+        members: Mask,
+        present: Mask,
+    ) {
+        let absent = members & warp.threads & !present;
+        self.counters.iter_mut().for_each(|counters| counters.count_absent(site, absent));
+        self.races.iter_mut().for_each(|races| races.order.confer(warp.id, present));
+        self.sync.iter_mut().for_each(|sync| {
+            sync.lanes_met(grid, warp, site, [members, present], &mut self.findings)
+        });
+    }
+
+    /// That collective was a `__syncwarp`, the only one that orders memory.
+    pub fn warp_synchronised(&mut self, warp: &Warp, present: Mask) {
+        self.races
+            .iter_mut()
+            .for_each(|races| races.order.sync_warp(warp.id, present, present == warp.live));
+    }
+
+    pub fn finish(self) -> Observations {
+        Observations { findings: self.findings, counters: self.counters, trace: self.trace }
+    }
+}
+
+impl Observations {
+    /// Puts together what all workers saw.
+    pub fn conclude(
+        observers: Vec<Self>,
+        grid: &Grid,
+        mut footprint: Option<&mut Footprint>,
+    ) -> Outcome {
+        let (mut findings, mut counters) = (Vec::new(), Vec::new());
+        for observer in observers {
+            findings.push(observer.findings);
+            counters.extend(observer.counters);
+            if let (Some(trace), Some(footprint)) = (observer.trace, footprint.as_deref_mut()) {
+                trace.add_to(footprint, grid);
+            }
+        }
+        Outcome {
+            fault: None,
+            findings: Findings::distil(findings),
+            record: grid.settings.counters.then(|| Counters::record(&counters, grid)),
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Finds accesses that conflict and that nothing orders.
+//!
+//! The verdict rests on happens-before, not on the order in which the emulator ran the threads.
+
+mod finding;
+mod judge;
+mod lists;
+mod order;
+mod overflow;
+mod record;
+mod shadow;
+mod signal;
+mod view;
+
+use std::collections::BTreeMap;
+
+pub use order::Gate;
+use order::Order;
+use record::{Record, is_reversed};
+use shadow::Shadow;
+
+use super::{Event, Findings, Run, Target};
+use crate::geometry::volume;
+use crate::program::Traits;
+use crate::registers::LANES;
+use crate::run::{Action, Grid, WarpId};
+
+#[derive(Default)]
+pub struct Races {
+    pub order: Order,
+    /// By the buffer's address. One that the kernel can only read needs none.
+    global: BTreeMap<u64, Option<Shadow>>,
+    /// For each resident block, each shared variable.
+    shared: Vec<Vec<Shadow>>,
+}
+
+impl Races {
+    pub fn start_block(&mut self, grid: &Grid, first: WarpId) {
+        self.order.start_block(first.slot, (volume(grid.launch.block) as usize).div_ceil(LANES));
+        if first.slot == self.shared.len() {
+            self.shared.push(
+                grid.shared
+                    .iter()
+                    .map(|bytes| {
+                        Shadow::new(bytes.len(), false, grid.program.traits.meets_by_chance)
+                    })
+                    .collect(),
+            );
+        }
+        self.shared[first.slot].iter_mut().for_each(Shadow::clear);
+    }
+
+    pub fn block_met(&mut self, grid: &Grid, first: WarpId) {
+        self.order.sync_block(first);
+        // In a cluster other blocks can reach this memory, and a copy in flight outlasts a barrier.
+        if volume(grid.launch.cluster_shape()) == 1 && !grid.program.traits.copies_asynchronously {
+            self.shared[first.slot].iter_mut().for_each(Shadow::clear);
+        }
+    }
+
+    /// A kernel has freed the buffer at `base`.
+    pub fn forget(&mut self, base: u64) {
+        self.global.remove(&base);
+    }
+
+    #[inline]
+    pub fn access(&mut self, event: &Event, findings: &mut Findings) {
+        let shadow = match event.target {
+            Target::Shared { rank, variable } => &mut self.shared[event.slot(rank)][variable],
+            Target::Global(buffer) => {
+                let Traits { orders_blocks, meets_by_chance, .. } = event.grid.program.traits;
+                let new =
+                    || Shadow::new(buffer.size, !orders_blocks, orders_blocks && meets_by_chance);
+                let slot = self.global.entry(buffer.base);
+                match slot.or_insert_with(|| (!event.grid.only_reads(buffer)).then(new)) {
+                    None if !event.touch.action.writes() => return,
+                    slot => slot.get_or_insert_with(new),
+                }
+            }
+        };
+        let (order, touch) = (&mut self.order, event.touch);
+        order.has_copiers |= touch.action == Action::Post;
+        let mut runs = event.runs.iter();
+        while let Some(&run) = if is_reversed(event) { runs.next_back() } else { runs.next() } {
+            let mut add = |run: Run| {
+                let new = Record::new(event, run, order.now);
+                shadow.add(new, &mut |old, line, bytes| {
+                    judge::pair(event, order, [&new, old], line, bytes, findings)
+                });
+                if run.is_broadcast {
+                    judge::broadcast(event, run, &new, findings);
+                }
+            };
+            // An atomic that fails to take a lock is no write, even beside one that takes another.
+            let is_mixed = ![0, run.mask()].contains(&(event.changed & run.mask()));
+            if touch.acquires && is_mixed && !run.is_broadcast {
+                let offset = |lane| run.offset_of(lane, touch.size) as u64;
+                run.lanes().for_each(|lane| add(Run::new(lane, 1, offset(lane), false)));
+            } else {
+                add(run);
+            }
+        }
+        let looks = touch.scope.is_some() && (touch.action == Action::Load || touch.acquires);
+        if looks && event.grid.program.traits.overwrites {
+            for (offset, users) in event.runs.iter().flat_map(|run| run.elements(touch.size)) {
+                for word in (offset..offset + touch.size).step_by(judge::WORD) {
+                    order.read_word(event.warp, users, judge::key(event, word));
+                }
+            }
+        }
+        if touch.acquires || touch.scope.is_some() {
+            signal::pass(event, order, &mut shadow.signals);
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! The accesses to one buffer that a later one could still race with.
+//!
+//! Each line of the buffer has a list of records. A plain write replaces all before it. Of like
+//! accesses to a byte, the list keeps one from another block, one from another warp and one from
+//! other lanes, which is enough to show a race at each distance.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::lists::Lists;
+use super::overflow::Overflow;
+use super::record::{Distance, Form, Record};
+use super::signal::Signal;
+use crate::run::{Action, Scope};
+
+/// The bytes of a line: one for each bit of a `u128`.
+pub const LINE: usize = 128;
+/// The log may hold this many records, or one for each line if that is more.
+const MIN_LOG: usize = 1 << 15;
+
+/// What all accesses so far have in common, so that none can conflict with another.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Peace {
+    #[default]
+    Untouched,
+    Reads,
+    Atomics,
+    Broken,
+}
+
+#[derive(Default)]
+pub struct Shadow {
+    len: usize,
+    peace: Peace,
+    /// While there is peace, accesses are only logged. Mostly the log is never read.
+    log: Vec<Record>,
+    lists: Lists,
+    /// For each line, the bytes that two blocks have used in peace. If blocks are never ordered,
+    /// whatever breaks the peace races with one of those two, and no more records are needed.
+    crowded: Vec<u128>,
+    blocks_are_unordered: bool,
+    /// Only where flags or locks may order some threads and not others.
+    overflow: Option<Overflow>,
+    /// By the offset of the flag.
+    pub signals: HashMap<usize, Signal>,
+}
+
+/// Hears of an earlier access that conflicts, and of the bytes at which it does: a line's offset,
+/// and a bit for each byte.
+pub type Witness<'a> = &'a mut dyn FnMut(&Record, usize, u128);
+
+impl Shadow {
+    pub fn new(len: usize, blocks_are_unordered: bool, has_flags: bool) -> Self {
+        Self {
+            len,
+            blocks_are_unordered,
+            overflow: has_flags.then(Overflow::default),
+            ..Self::default()
+        }
+    }
+
+    /// Forgets everything, because all that follows is ordered after it.
+    pub fn clear(&mut self) {
+        if self.peace != Peace::Untouched {
+            self.peace = Peace::Untouched;
+            self.log.clear();
+            self.lists.close();
+            self.crowded.clear();
+            self.signals.clear();
+            self.overflow.iter_mut().for_each(|overflow| *overflow = Overflow::default());
+        }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, record: Record, witness: Witness) {
+        let kind = match (record.scope, record.action) {
+            _ if record.form == Form::Overwrite || record.is_peek() => Peace::Broken,
+            (Some(Scope::Device), _) if self.peace != Peace::Reads || record.action.writes() => {
+                Peace::Atomics
+            }
+            (_, Action::Load) => Peace::Reads,
+            _ => Peace::Broken,
+        };
+        self.peace =
+            if self.peace == kind || self.peace == Peace::Untouched { kind } else { Peace::Broken };
+        if self.peace != Peace::Broken
+            && !self.lists.is_open()
+            && self.log.len() < MIN_LOG.max(self.len / LINE)
+        {
+            self.log.push(record);
+        } else {
+            self.insert(record, witness);
+        }
+    }
+
+    fn insert(&mut self, record: Record, witness: Witness) {
+        if !self.lists.is_open() {
+            self.replay_log();
+        }
+        let may_skip = !self.crowded.is_empty() && self.peace != Peace::Broken;
+        self.insert_in_lines(record, may_skip, witness);
+    }
+
+    fn replay_log(&mut self) {
+        let lines = self.len.div_ceil(LINE);
+        self.lists.open(lines);
+        let (may_skip, mut log) = (self.blocks_are_unordered, std::mem::take(&mut self.log));
+        if may_skip && !log.is_empty() {
+            self.crowded = vec![0; lines];
+        }
+        for record in log.drain(..) {
+            self.insert_in_lines(record, may_skip, &mut |_, _, _| {});
+        }
+        self.log = log;
+    }
+
+    /// If it `may_skip`, it leaves the crowded bytes as they are.
+    fn insert_in_lines(&mut self, record: Record, may_skip: bool, witness: Witness) {
+        for (line, bytes) in lines(record.bytes()) {
+            if !may_skip {
+                self.insert_in_line(line, bytes, record, witness);
+            } else if record.absorbs || bytes & !self.crowded[line] != 0 {
+                let shared = self.insert_in_line(line, bytes, record, witness);
+                // Two flags' readers cannot stand for an atomic that comes after them.
+                let stands_for_all = record.scope.is_none() || record.changes;
+                self.crowded[line] &= !bytes;
+                self.crowded[line] |= if stands_for_all { shared } else { 0 };
+            }
+        }
+    }
+
+    /// Returns those of `bytes` that another block has used alike.
+    fn insert_in_line(&mut self, line: usize, bytes: u128, new: Record, witness: Witness) -> u128 {
+        // For each distance, the bytes that already have a like record at it.
+        let mut kept = [0; 3];
+        self.overflow.iter_mut().for_each(|overflow| overflow.settle(line, bytes, &new, witness));
+        self.lists.prune(line, bytes, |old, common| {
+            if new.conflicts_with(old) {
+                witness(old, line * LINE, common);
+            }
+            if new.replaces(old) {
+                common
+            } else if old.is_like(&new) {
+                let kept = &mut kept[old.distance(&new) as usize];
+                let dropped = common & std::mem::replace(kept, *kept | common);
+                if let Some(overflow) = &mut self.overflow
+                    && dropped != 0
+                    && !old.has_same_threads(&new)
+                {
+                    overflow.keep(line, dropped, *old);
+                }
+                dropped
+            } else {
+                0
+            }
+        });
+        self.lists.push(line, bytes, new.outcome());
+        kept[Distance::Blocks as usize]
+    }
+}
+
+/// Each line that `bytes` touches, with a bit for each of its bytes in the range.
+fn lines(bytes: Range<usize>) -> impl Iterator<Item = (usize, u128)> {
+    (bytes.start / LINE..bytes.end.div_ceil(LINE)).map(move |line| {
+        let (before, after) = (
+            bytes.start.saturating_sub(line * LINE),
+            ((line + 1) * LINE).saturating_sub(bytes.end),
+        );
+        (line, u128::MAX << before & u128::MAX >> after)
+    })
+}

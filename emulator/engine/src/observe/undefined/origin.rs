@@ -1,0 +1,147 @@
+//! Where undefined bits came from, and what to tell the learner when they matter.
+
+use report::settings::Check;
+use report::{Finding, Place};
+
+use crate::geometry::volume;
+use crate::memory::Kind;
+use crate::observe::{Buffer, Findings};
+use crate::program::Site;
+use crate::run::{Action, Context, Grid, Warp, WarpId};
+
+#[derive(Clone, Copy)]
+pub enum Origin {
+    Unwritten(Read),
+    /// A thread's own variable or array, with the instruction that first did more than move it.
+    Unset {
+        read: Option<Site>,
+        is_in_memory: bool,
+    },
+    /// An integer division by zero.
+    Quotient(Site),
+    /// In the shuffle at `site`, lane `asker` read lane `absent`.
+    Absent {
+        site: Site,
+        asker: u8,
+        absent: u8,
+        has_exited: bool,
+    },
+}
+
+/// One lane's read of memory that nothing wrote.
+#[derive(Clone, Copy)]
+pub struct Read {
+    pub site: Site,
+    pub lane: u8,
+    pub action: Action,
+    pub size: u8,
+    pub buffer: Buffer,
+    /// The first unwritten byte.
+    pub offset: usize,
+}
+
+impl Read {
+    pub(in crate::observe) fn report(self, grid: &Grid, warp: WarpId, findings: &mut Findings) {
+        findings.add(Check::Init, [self.site; 2], Some(self.buffer), || {
+            let (noun, space) = (self.action.noun(), self.buffer.space());
+            let reader = grid.name_thread(warp, 1 << self.lane);
+            let deed = self.action.deed(self.size.into());
+            Finding::new(Check::Init, format!("{noun} of uninitialised {space} memory"))
+                .label(grid.place(self.site), format!("{reader} {deed}"))
+                .note(format!("nothing has written {}", self.buffer.name_byte(grid, self.offset)))
+                .help(self.cure(grid))
+        });
+    }
+
+    fn cure(self, grid: &Grid) -> &'static str {
+        match self.buffer {
+            Buffer::Shared(_) => {
+                "shared memory holds anything when a block starts: see that some thread writes each element that is read, even at the edge of the data or where threads return early"
+            }
+            Buffer::Global(base)
+                if grid.memory.find(base).is_none_or(|it| it.kind == Kind::Heap) =>
+            {
+                "memory from `malloc` holds anything: write each element before reading it"
+            }
+            Buffer::Global(_) => {
+                "new device memory holds anything: zero it, or copy data to it, before the launch"
+            }
+        }
+    }
+}
+
+impl Context<'_> {
+    /// Undefined bits have had an effect on what `lane` does at `effect`.
+    pub(super) fn report_undefined(&mut self, origin: Origin, effect: Site, lane: usize) {
+        let (grid, warp, findings) = (self.grid, &*self.warp, &mut self.core.observer.findings);
+        let effect = warp.own_site(grid.program, 1 << lane, effect);
+        let name = |lane: usize| grid.name_thread(warp.id, 1 << lane);
+        match origin {
+            Origin::Unwritten(read) => read.report(grid, warp.id, findings),
+            Origin::Unset { read, is_in_memory } => {
+                let read = read.unwrap_or(effect);
+                findings.add(Check::Init, [read; 2], None, || {
+                    unset(grid.place(read), grid.place(effect), &name(lane), is_in_memory)
+                });
+            }
+            Origin::Quotient(site) => findings.add(Check::Init, [site; 2], None, || {
+                Finding::new(Check::Init, "integer division by zero")
+                    .label(grid.place(site), format!("{} divides by zero", name(lane)))
+                    .note("a GPU goes on with an undefined result; a compiler also divides by a loop's step, to count its rounds")
+                    .help("see that the divisor or the step cannot be 0, or test it first")
+            }),
+            Origin::Absent { site, asker, absent, has_exited } => findings.add(Check::Sync, [site; 2], None, || {
+                let depends = format!("{} stores a result that depends on such a value", name(lane));
+                let finding = Finding::new(Check::Sync, "a shuffle reads a lane that takes no part")
+                    .label(grid.place(site), format!("{} reads lane {absent}", name(asker.into())))
+                    .label(grid.place(effect), depends);
+                explain_absence(finding, grid, warp, absent, has_exited)
+            }),
+        }
+    }
+}
+
+fn unset(read: Place, effect: Place, thread: &str, is_in_memory: bool) -> Finding {
+    let (title, cure) = match is_in_memory {
+        true => (
+            "read of uninitialised local memory",
+            "a thread's own arrays and structures hold anything at first: write each element before reading it, or start with zeros, as in `int counts[16] = {};`",
+        ),
+        false => (
+            "read of an uninitialised variable",
+            "a variable holds anything until it is set: give it a value where it is declared, as in `int sum = 0;`",
+        ),
+    };
+    let finding = Finding::new(Check::Init, title)
+        .label(read.clone(), format!("{thread} reads a value that it never set"))
+        .help(cure);
+    if read == effect {
+        finding
+    } else {
+        finding.label(effect, "what it does here depends on that")
+    }
+}
+
+/// Says why lane `absent` of `warp` is missing from a shuffle.
+fn explain_absence(
+    finding: Finding,
+    grid: &Grid,
+    warp: &Warp,
+    absent: u8,
+    has_exited: bool,
+) -> Finding {
+    if warp.threads >> absent & 1 == 0 {
+        let (threads, lanes) = (volume(grid.launch.block), warp.threads.count_ones());
+        finding
+            .note(format!("the block has {threads} threads, so its last warp has only {lanes} lanes; a lane that does not exist gives an undefined value"))
+            .help("launch a multiple of 32 threads in each block, and give those without data a neutral value such as 0")
+    } else if has_exited {
+        finding.note("that lane has exited, so it gives an undefined value").help(
+            "keep every lane in the shuffle, and give those without data a neutral value such as 0",
+        )
+    } else {
+        finding
+            .note("the mask leaves that lane out, so it gives an undefined value")
+            .help("keep every lane in the shuffle, and give those without data a neutral value such as 0; or use the result only where it came from a lane in the mask")
+    }
+}

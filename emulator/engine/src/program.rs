@@ -1,0 +1,229 @@
+//! A kernel in the form in which it runs: linked with the functions that it calls, and cut into
+//! basic blocks whose instructions have become closures.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::atomic::AtomicU64;
+
+use report::Place;
+
+use super::isa::{Barrier, Builtin, Collective};
+use super::link::Address;
+use super::registers::{Counts, Mask, Predicate, Register};
+use super::run::{Context, Flow};
+use super::special::Special;
+use crate::ptx::{Space, Type};
+
+/// An index into [`Program::blocks`].
+pub type Pc = u32;
+/// An index into [`Program::places`]: one instruction.
+pub type Site = u32;
+/// What an instruction does to the lanes that run it.
+pub type Op = Box<dyn Fn(&mut Context, Mask) -> Flow + Send + Sync>;
+
+pub struct Program {
+    /// Ordered so that a block comes after all that lead to it, and a loop before what follows
+    /// it. Running the lowest block first therefore brings diverged lanes together again.
+    pub blocks: Vec<BasicBlock>,
+    /// The kernel first.
+    pub functions: Vec<Function>,
+    pub places: Vec<Place>,
+    pub registers: Counts,
+    /// Registers that are filled before a thread starts.
+    pub presets: Vec<(Register, Preset)>,
+    /// The last is the dynamic shared memory, whose size the launch gives.
+    pub shared: Vec<SharedVariable>,
+    /// The start and the end in its frame of each local array, by the number that its addresses carry.
+    pub local_arrays: BTreeMap<u64, [u32; 2]>,
+    pub traits: Traits,
+    /// The offsets in the kernel's arguments of all pointers that it may write through, unless it
+    /// also gets such pointers from elsewhere.
+    pub outputs: Option<Vec<usize>>,
+    /// How many basic blocks the rehearsals of its launches have run.
+    pub rehearsed: AtomicU64,
+}
+
+/// What a program's instructions are capable of. Knowing what they are not saves work.
+#[derive(Clone, Copy, Default)]
+pub struct Traits {
+    /// It has a load or an atomic with which a thread could wait for another.
+    pub listens: bool,
+    /// Its threads read what others write atomically, so what they learn depends on who comes first.
+    pub meets_by_chance: bool,
+    /// It has a write of [`Touch::overwrites`](super::run::Touch::overwrites).
+    pub overwrites: bool,
+    /// It has an atomic update.
+    pub updates: bool,
+    /// It has a fence or the like, without which nothing orders two blocks.
+    pub orders_blocks: bool,
+    /// It calls a function or resizes a frame.
+    pub uses_stack: bool,
+    pub copies_asynchronously: bool,
+}
+
+pub struct BasicBlock {
+    pub steps: Vec<Step>,
+    /// The lanes in which this holds take the `end`; the others go straight to `next`.
+    pub guard: Predicate,
+    pub end: End,
+    pub next: Pc,
+    /// Its PTX instructions.
+    pub sites: Range<Site>,
+    /// The registers that each step reads and writes.
+    pub uses: Vec<Uses>,
+    /// Those of its `end`.
+    pub ending: Uses,
+    /// Whether it has an access by which threads may tell each other something.
+    pub synchronises: bool,
+    /// Whether its `guard` is computed from what a load brings.
+    pub tests_memory: bool,
+}
+
+impl BasicBlock {
+    /// The instruction that ends it.
+    pub fn last_site(&self) -> Site {
+        self.sites.end.saturating_sub(1)
+    }
+
+    pub fn successors(&self) -> Vec<Pc> {
+        let falls_through = self.guard != Predicate::ALWAYS
+            || matches!(self.end, End::Call(_) | End::Barrier(_) | End::Collective(_));
+        let targets = match &self.end {
+            End::Jump(target) => std::slice::from_ref(target),
+            End::Switch(_, targets) => targets,
+            _ => &[],
+        };
+        targets.iter().copied().chain(falls_through.then_some(self.next)).collect()
+    }
+}
+
+pub struct Step {
+    pub guard: Predicate,
+    pub op: Op,
+}
+
+/// How values pass through one instruction.
+#[derive(Default)]
+pub struct Uses {
+    pub site: Site,
+    /// Each with the type as which it is read.
+    pub reads: Vec<(Register, Type)>,
+    pub writes: Vec<Register>,
+    pub passage: Passage,
+    /// See [`BasicBlock::synchronises`].
+    pub synchronises: bool,
+}
+
+/// What an instruction does with the values that it reads.
+#[derive(Clone, Copy, Default)]
+pub enum Passage {
+    /// It has effects besides its results, so it must run just once.
+    #[default]
+    Opaque,
+    /// It only rearranges, masks or picks their bits.
+    Moves,
+    /// It multiplies them, so a zero can make the other irrelevant.
+    Scales,
+    /// It computes its results from them in some other way.
+    Computes,
+    Loads(Transfer),
+    /// The last of them are the elements that it stores.
+    Stores(Transfer),
+    /// They end up in memory that other threads can see.
+    Publishes,
+}
+
+/// Where a load or a store goes.
+#[derive(Clone, Copy)]
+pub struct Transfer {
+    pub address: Address,
+    pub space: Option<Space>,
+    pub elements: usize,
+    /// The bytes of an element, or eight if they are more.
+    pub len: usize,
+    /// Whether it stores one of a structure's fields, which need not all be set.
+    pub is_field: bool,
+}
+
+/// What becomes of a value that is read from memory.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    Dropped,
+    /// It goes back to memory without passing through a register.
+    Forwarded,
+    /// It goes back to memory as it is.
+    Copied,
+    /// The same, as a piece of something larger: it may be a structure's padding.
+    CopiedInPieces,
+    /// It goes back to the same place with some bits replaced, as when a bit-field is set.
+    Merged,
+    Used,
+}
+
+/// An instruction at which lanes may part, or wait for others.
+pub enum End {
+    Jump(Pc),
+    Switch(Register, Vec<Pc>),
+    Call(Box<Call>),
+    Return,
+    Exit,
+    Barrier(Box<Barrier>),
+    Collective(Box<Collective>),
+}
+
+pub struct Call {
+    pub callee: Callee,
+    pub arguments: Vec<Slot>,
+    pub results: Vec<Slot>,
+}
+
+pub enum Callee {
+    /// An index into [`Program::functions`].
+    Function(usize),
+    Pointer(Register),
+    Builtin(Builtin),
+}
+
+/// Where an argument or a result is.
+#[derive(Clone)]
+pub enum Slot {
+    Register(Register),
+    /// Bytes among the parameters of a frame.
+    Bytes(Range<usize>),
+}
+
+pub struct Function {
+    /// What a pointer to it holds.
+    pub address: u64,
+    pub entry: Pc,
+    /// Whether it is the toolkit's and the kernel is not. Findings in it name its caller.
+    pub is_foreign: bool,
+    pub parameters: Vec<Slot>,
+    /// Whether a call may pass fewer bytes for the last parameter, or none.
+    pub is_variadic: bool,
+    pub results: Vec<Slot>,
+    pub local_bytes: usize,
+    /// For its own parameters and those of the calls that it makes.
+    pub parameter_bytes: usize,
+    /// The registers that a recursive call must save.
+    pub registers: Vec<Register>,
+    /// Those that it may read before it has written them.
+    pub unset: Vec<Register>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Preset {
+    Constant(u64),
+    Special(Special),
+    /// Some bytes of the kernel's arguments.
+    Argument {
+        offset: usize,
+        len: usize,
+    },
+}
+
+pub struct SharedVariable {
+    pub name: String,
+    /// Its place in the block's shared memory.
+    pub bytes: Range<usize>,
+}

@@ -1,0 +1,157 @@
+//! A block's sixteen barriers.
+//!
+//! A warp arrives once all its lanes that have not exited wait at the same barrier.
+
+use report::Finding;
+use report::settings::Check;
+
+use super::{Block, Core, Flow, Grid, Group, Stop, Warp};
+use crate::Fault;
+use crate::isa::{Barrier, Tally};
+use crate::observe::Gate;
+use crate::program::End;
+use crate::registers::{LANES, Mask, first_lane, lanes};
+
+const COUNT: usize = 16;
+
+#[derive(Default)]
+pub struct Barriers {
+    states: [State; COUNT],
+    /// One bit for each barrier at which a warp has arrived.
+    active: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct State {
+    /// The threads that it waits for, or `None` for all that have not exited.
+    expected: Option<u32>,
+    /// Warps count as full.
+    arrived: u32,
+    /// One bit for each warp that waits.
+    waiters: u32,
+    /// For `bar.red`: how many threads voted, and how many of those said yes.
+    voters: u32,
+    votes: u32,
+}
+
+fn barrier_at<'a>(grid: &Grid<'a>, group: &Group) -> Option<&'a Barrier> {
+    if let End::Barrier(barrier) = &grid.program.blocks[group.pc as usize].end {
+        Some(barrier)
+    } else {
+        None
+    }
+}
+
+impl Block {
+    /// Counts warp `index` in, if its turn has left all its lanes at one barrier.
+    #[inline]
+    pub fn arrive(&mut self, grid: &Grid, core: &mut Core, index: usize) -> Flow {
+        let warp = &mut self.warps[index];
+        let Some((id, expected)) = warp.common_barrier(grid) else { return Ok(()) };
+        if id as usize >= COUNT
+            || expected.is_some_and(|threads| threads % LANES as u32 != 0 || threads == 0)
+        {
+            return Err(bad_barrier(grid, warp, id, expected));
+        }
+        let state = &mut self.barriers.states[id as usize];
+        self.barriers.active |= 1 << id;
+        state.expected = expected;
+        state.arrived += LANES as u32;
+        if expected.is_some() {
+            core.observer.enter(warp.id, warp.live, Gate::Named(id));
+        }
+        for group in &warp.waiting {
+            if let Some(Barrier::Block { tally: Some(tally), .. }) = barrier_at(grid, group) {
+                state.voters += group.lanes.count_ones();
+                state.votes += (group.lanes & warp.registers.test(tally.vote)).count_ones();
+            }
+        }
+        if matches!(barrier_at(grid, &warp.waiting[0]), Some(Barrier::Block { waits: true, .. })) {
+            state.waiters |= 1 << index;
+        } else {
+            warp.resume(grid);
+        }
+        if expected.is_some_and(|threads| state.arrived >= threads) {
+            self.open(grid, core, id);
+        }
+        Ok(())
+    }
+
+    /// Opens each barrier for the whole block at which every warp has arrived or exited.
+    pub fn release(&mut self, grid: &Grid, core: &mut Core) {
+        for id in lanes(self.barriers.active) {
+            let State { expected, waiters, .. } = self.barriers.states[id];
+            if expected.is_none()
+                && self.warps.iter().all(|warp| warp.live == 0 || waiters >> warp.id.index & 1 == 1)
+            {
+                core.observer.block_met(grid, &mut self.warps);
+                self.open(grid, core, id as u32);
+            }
+        }
+    }
+
+    fn open(&mut self, grid: &Grid, core: &mut Core, id: u32) {
+        let state = std::mem::take(&mut self.barriers.states[id as usize]);
+        self.barriers.active &= !(1 << id);
+        for index in lanes(state.waiters) {
+            let warp = &mut self.warps[index];
+            if state.expected.is_some() {
+                core.observer.leave(warp.id, warp.live, Gate::Named(id));
+            }
+            for group in &warp.waiting {
+                if let Some(Barrier::Block { tally: Some(Tally { result, count, .. }), .. }) =
+                    barrier_at(grid, group)
+                {
+                    warp.undefined.define(*result, group.lanes);
+                    warp.registers.set_all(
+                        *result,
+                        group.lanes,
+                        &[count(state.votes, state.voters).into(); LANES],
+                    );
+                }
+            }
+            warp.resume(grid);
+        }
+    }
+}
+
+impl Warp {
+    /// The number and the thread count of the block barrier at which every live lane waits.
+    #[inline]
+    fn common_barrier(&self, grid: &Grid) -> Option<(u32, Option<u32>)> {
+        let operands = |group: &Group| {
+            let Barrier::Block { id, threads, .. } = barrier_at(grid, group)? else { return None };
+            let value = |register| self.registers.get(register, first_lane(group.lanes)) as u32;
+            Some((value(*id), threads.map(value)))
+        };
+        let (first, others) = self.waiting.split_first().filter(|_| !self.can_run())?;
+        operands(first).filter(|&common| others.iter().all(|group| operands(group) == Some(common)))
+    }
+
+    /// Frees the lanes at `barrier.cluster.wait` whose barrier is complete.
+    pub(super) fn pass_cluster_barrier(&mut self, grid: &Grid, core: &mut Core) {
+        let cleared = self.cluster_cleared;
+        let may_pass = |group: &Group| {
+            group.lanes & !cleared == 0 && matches!(barrier_at(grid, group), Some(Barrier::Cluster))
+        };
+        let passed: Mask = if cleared == 0 { 0 } else { self.resume_where(grid, may_pass) };
+        if passed != 0 {
+            self.cluster_cleared &= !passed;
+            self.trail.forget(passed);
+            core.observer.leave(self.id, passed, Gate::Cluster);
+        }
+    }
+}
+
+fn bad_barrier(grid: &Grid, warp: &Warp, id: u32, expected: Option<u32>) -> Box<Stop> {
+    let group = warp.waiting[0];
+    let thread = grid.name_thread(warp.id, group.lanes);
+    let count = expected.map(|threads| format!(" for {threads} threads")).unwrap_or_default();
+    let finding = Finding::new(Check::Sync, "a barrier that cannot exist")
+        .label(
+            grid.place(grid.program.blocks[group.pc as usize].last_site()),
+            format!("{thread} asks for barrier {id}{count}"),
+        )
+        .help("barriers are numbered from 0 to 15, and count threads in multiples of 32");
+    Stop::new(Fault::IllegalInstruction, finding)
+}

@@ -1,0 +1,156 @@
+//! Finds the buffer or the variable that an address points into.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Context, Grid, Touch};
+use crate::layout::{ARGUMENT_WINDOW, SharedAddress};
+use crate::memory::Allocation;
+use crate::observe::Target;
+use crate::ptx::Space;
+
+/// How many instructions have their own memory of the buffer that they used last.
+const HINTS: usize = 128;
+/// A worker that has met more buffers than this forgets them all.
+const MAX_KNOWN: usize = 4096;
+
+/// Consecutive device addresses that stand for valid host memory.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub start: u64,
+    pub len: u64,
+    /// The host's address for `start`.
+    pub host: u64,
+    pub is_writable: bool,
+    pub region: Region,
+}
+
+#[derive(Clone, Copy)]
+#[repr(align(8))]
+pub enum Region {
+    /// An index into [`Windows::buffers`].
+    Global(u32),
+    Shared {
+        rank: u16,
+        variable: u16,
+    },
+    Arguments,
+}
+
+impl Window {
+    const EMPTY: Self =
+        Self { start: 0, len: 0, host: 0, is_writable: false, region: Region::Arguments };
+
+    /// Whether `len` bytes at `address` lie inside.
+    #[inline(always)]
+    pub fn holds(&self, address: u64, len: u64) -> bool {
+        let offset = address.wrapping_sub(self.start);
+        offset < self.len && self.len - offset >= len
+    }
+}
+
+/// The global buffers that a worker has met. Holding them keeps their memory valid.
+pub struct Windows {
+    buffers: Vec<Arc<Allocation>>,
+    known: BTreeMap<u64, Window>,
+    hints: [Window; HINTS],
+}
+
+impl Default for Windows {
+    fn default() -> Self {
+        Self { buffers: Vec::new(), known: BTreeMap::new(), hints: [Window::EMPTY; HINTS] }
+    }
+}
+
+impl Windows {
+    /// What observers call `region`. They take no interest in the arguments.
+    #[inline]
+    pub(super) fn target(&self, region: Region) -> Option<Target<'_>> {
+        match region {
+            Region::Global(index) => Some(Target::Global(&self.buffers[index as usize])),
+            Region::Shared { rank, variable } => {
+                Some(Target::Shared { rank: rank.into(), variable: variable.into() })
+            }
+            Region::Arguments => None,
+        }
+    }
+
+    /// Lets go of the buffers if they are many. No window may be in use.
+    pub fn trim(&mut self) {
+        if self.buffers.len() > MAX_KNOWN {
+            *self = Self::default();
+        }
+    }
+
+    #[cold]
+    fn find(&mut self, grid: &Grid, address: u64) -> Option<Window> {
+        let nearest = self.known.range(..=address).next_back().map(|(_, window)| *window);
+        if let Some(window) = nearest.filter(|window| window.holds(address, 1)) {
+            return Some(window);
+        }
+        let buffer = grid.memory.find(address).filter(|buffer| grid.can_reach(buffer))?;
+        if let Some(originals) = &grid.originals {
+            originals.keep(grid.memory, &buffer);
+        }
+        let window = Window {
+            start: buffer.base,
+            len: buffer.size as u64,
+            host: buffer.host() as u64,
+            is_writable: buffer.kind.is_writable(),
+            region: Region::Global(self.buffers.len() as u32),
+        };
+        self.buffers.push(buffer);
+        self.known.insert(window.start, window);
+        Some(window)
+    }
+}
+
+impl Grid<'_> {
+    pub(super) fn can_reach(&self, buffer: &Allocation) -> bool {
+        buffer.is_open_to(self.launch.device, self.launch.peers)
+    }
+}
+
+impl Context<'_> {
+    /// The window that `address` claims to be in. Local memory has none: it differs by lane.
+    #[inline(always)]
+    pub fn window(&mut self, touch: &Touch, address: u64) -> Option<Window> {
+        let window = match touch.space_at(address) {
+            Space::Global | Space::Const => {
+                let windows = &mut self.core.windows;
+                let hint = touch.site as usize % HINTS;
+                if !windows.hints[hint].holds(address, 1) {
+                    windows.hints[hint] = windows.find(self.grid, address)?;
+                }
+                windows.hints[hint]
+            }
+            Space::Shared => {
+                let SharedAddress { rank, variable, offset } =
+                    SharedAddress::decode(address as u32);
+                let (bytes, rank) =
+                    (self.grid.shared.get(variable)?, rank.unwrap_or(self.warp.id.rank));
+                let memory = self.shared.get_mut(rank).filter(|memory| !memory.is_retired)?;
+                Window {
+                    start: (address & !(0xFF_FFFF << 32))
+                        .wrapping_add(bytes.start as u64)
+                        .wrapping_sub(offset as u64),
+                    len: (bytes.end - bytes.start) as u64,
+                    host: memory.words.as_mut_ptr() as u64 + bytes.start as u64,
+                    is_writable: true,
+                    region: Region::Shared { rank: rank as u16, variable: variable as u16 },
+                }
+            }
+            Space::Param => {
+                let arguments = &self.grid.arguments[..];
+                Window {
+                    start: ARGUMENT_WINDOW,
+                    len: size_of_val(arguments) as u64,
+                    host: arguments.as_ptr() as u64,
+                    ..Window::EMPTY
+                }
+            }
+            Space::Local => return None,
+        };
+        (window.is_writable || !touch.action.writes()).then_some(window)
+    }
+}

@@ -1,0 +1,18 @@
+//! What the emulator is told and what it tells. Its writer and its readers share these types.
+
+mod counters;
+mod finding;
+#[doc(hidden)]
+pub mod gauge;
+pub mod record;
+pub mod settings;
+#[doc(hidden)]
+pub mod tally;
+
+pub use counters::Counters;
+pub use finding::{Finding, Place};
+
+/// "1 byte", or "4 bytes".
+pub fn count_bytes(count: usize) -> String {
+    format!("{count} byte{}", if count == 1 { "" } else { "s" })
+}
