@@ -207,6 +207,24 @@ KERNEL one_reader_among_many(int *out, const int *in) { rescale_when_done(out, i
 // <<<900, 1>>>
 KERNEL one_reader_among_many_fixed(int *out, const int *in) { rescale_when_done(out, in[999]); }
 
+// The last block to arrive opens the barrier and resets its count, in one order or the other.
+template <bool RESETS_FIRST> __device__ void meet_in_rounds(int *out, int rounds) {
+    int *arrived = out, *opened = out + 1;
+    for (int round = 0; round < rounds; round++) {
+        if (atomicAdd(arrived, 1) == gridDim.x - 1) {
+            if (RESETS_FIRST) atomicExch(arrived, 0);
+            __threadfence();
+            atomicAdd(opened, 1);
+            if (!RESETS_FIRST) atomicExch(arrived, 0);
+        }
+        while (atomicAdd(opened, 0) == round) {}
+    }
+}
+// <<<3, 1>>>
+KERNEL barrier_reset_too_late(int *out, const int *in) { meet_in_rounds<false>(out, in[4]); }
+// <<<3, 1>>>
+KERNEL barrier_reset_too_late_fixed(int *out, const int *in) { meet_in_rounds<true>(out, in[4]); }
+
 // The next four draw warnings.
 
 template <class Slot> __device__ void insert(int *table, int key) {
@@ -317,4 +335,45 @@ KERNEL locks_watched_then_taken(int *out, const int *in) {
     out[8 + which] += 1;
     __threadfence();
     *lock = 0;
+}
+
+// Each thread queues behind the last, and reads who comes next once it has seen that someone does.
+// <<<4, 8>>>
+KERNEL queue_lock(int *out) {
+    volatile int *next = out + 100, *waits = out + 200;
+    int me = global_x() + 1;
+    waits[me] = 1;
+    __threadfence();
+    if (int before = atomicExch(out, me)) {
+        next[before] = me;
+        while (waits[me]) {}
+    }
+    __threadfence();
+    out[1] += me;
+    __threadfence();
+    if (atomicCAS(out, me, 0) == me) return;
+    while (next[me] == 0) {}
+    __threadfence();
+    waits[next[me]] = 0;
+}
+
+// Readers try again if the version is odd, or has changed while they read.
+// <<<3, 1>>>
+KERNEL sequence_lock(int *out, const int *in) {
+    volatile int *version = out, *pair = out + 1;
+    for (int round = 0; round < in[8] && blockIdx.x == 1; round++) {
+        *version = 2 * round + 1;
+        __threadfence();
+        pair[0] = round, pair[1] = -round;
+        __threadfence();
+        *version = 2 * round + 2;
+    }
+    int before, sum;
+    do {
+        before = *version;
+        __threadfence();
+        sum = pair[0] + pair[1];
+        __threadfence();
+    } while (before % 2 == 1 || before != *version);
+    out[3 + blockIdx.x] = sum;
 }

@@ -95,9 +95,9 @@ KERNEL tile_reduces_twice(int *out, const int *in) {
 // <<<2, 1>>>
 KERNEL atomic_load_then_store(int *out) {
     cuda::atomic_ref<int, cuda::thread_scope_device> total(*out);
-    total.store(total.load() + 1 + blockIdx.x);
+    total.store(total.load() + 1);
 }
 // <<<2, 1>>>
 KERNEL atomic_load_then_store_fixed(int *out) {
-    cuda::atomic_ref<int, cuda::thread_scope_device>(*out).fetch_add(1 + blockIdx.x);
+    cuda::atomic_ref<int, cuda::thread_scope_device>(*out).fetch_add(1);
 }

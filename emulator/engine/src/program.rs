@@ -52,6 +52,8 @@ pub struct Traits {
     pub meets_by_chance: bool,
     /// It has a write of [`Touch::overwrites`](super::run::Touch::overwrites).
     pub overwrites: bool,
+    /// It has a volatile load that may not overlap a write, unless its thread has seen that already.
+    pub rereads: bool,
     /// It has an atomic update.
     pub updates: bool,
     /// It has a fence or the like, without which nothing orders two blocks.

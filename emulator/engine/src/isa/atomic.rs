@@ -66,7 +66,7 @@ pub fn atomic(
         && matches!(touch.idiom, Idiom::TestThenSet | Idiom::WaitThenSet | Idiom::Claim);
     linker.whole.traits.overwrites |= overwrites;
     linker.whole.traits.updates = true;
-    linker.uses.synchronises |= acquires || exchanges || linker.whole.has_fence;
+    linker.uses.synchronises = true;
     let touch = Touch { acquires, overwrites, concludes, fates: [fate; 8], ..touch };
     let ordering = shape.ordering;
     step(move |cx, mask| {

@@ -132,6 +132,7 @@ pub fn load(linker: &mut Linker, words: &mut Modifiers, operands: &[Operand]) ->
     // A missing fence after a flag draws a warning. But whoever writes `relaxed` means it.
     touch.acquires = is_strong && (!is_relaxed || linker.whole.has_fence);
     linker.whole.traits.listens |= is_strong;
+    linker.whole.traits.rereads |= touch.is_volatile && !may_overlap;
     if is_strong {
         linker.note_listener();
     }

@@ -12,6 +12,8 @@ const MAX_LOOP_DEPTH: usize = 32;
 #[derive(Clone, Default)]
 pub struct Node {
     pub instructions: Range<usize>,
+    /// Those and their neighbours, as far as a label or a branch.
+    pub stretch: Range<usize>,
     /// The node that it falls through to. Only the empty node at the function's end has none.
     pub next: Option<usize>,
     /// Where its last instruction may jump: pairs of label and node.
@@ -129,19 +131,22 @@ fn split(body: &[Instruction]) -> Vec<Node> {
         starts.insert(position + 1);
         starts.extend(labels(instruction));
     }
-    // Threads take turns between basic blocks, and another must be able to come between a look at a
-    // flag and a write that follows it.
-    let mut look = None;
+    // Threads take turns between basic blocks, and another must be able to come between two uses of
+    // a flag or an atomic.
+    let (stretches, mut last) = (starts.clone(), None);
     for (position, instruction) in body.iter().enumerate() {
-        look.take_if(|_| starts.contains(&position));
-        match instruction.name() {
-            "ld" if isa::is_strong(instruction) => look = Some(position),
-            name if name == "atom" || name == "st" && isa::is_strong(instruction) => {
-                starts.extend(look.take().map(|look| look + 1));
-            }
-            _ => {}
+        last.take_if(|_| stretches.contains(&position));
+        let name = instruction.name();
+        if matches!(name, "atom" | "red")
+            || matches!(name, "ld" | "st") && isa::is_strong(instruction)
+        {
+            starts.extend(last.replace(position).map(|last| last + 1));
         }
     }
+    let stretch_around = |start: usize| {
+        let first = stretches.range(..=start).next_back().copied().unwrap_or(0);
+        first..stretches.range(start + 1..).next().copied().unwrap_or(body.len())
+    };
     let starts = Vec::from_iter(starts);
     let node_at: HashMap<_, _> =
         starts.iter().enumerate().map(|(node, &start)| (start, node)).collect();
@@ -150,6 +155,7 @@ fn split(body: &[Instruction]) -> Vec<Node> {
         let jumps = if isa::ends_block(last) { labels(last) } else { BTreeSet::new() };
         Node {
             instructions: bounds[0]..bounds[1],
+            stretch: stretch_around(bounds[0]),
             next: Some(node + 1),
             jumps: jumps.into_iter().map(|label| (label, node_at[&label])).collect(),
             falls_through: last.guard.is_some()

@@ -39,7 +39,7 @@ pub fn idioms(function: &Function, graph: &Graph, dataflow: &Dataflow) -> Vec<Id
         let tests: Vec<Vec<_>> =
             guards.map(|guard| code.loads([guard]).into_iter().filter(is_here).collect()).collect();
         let is_alone = !graph.nodes[node]
-            .instructions
+            .stretch
             .clone()
             .any(|other| other != at && writes_data(&code.body[other]));
 
@@ -84,6 +84,18 @@ pub fn idioms(function: &Function, graph: &Graph, dataflow: &Dataflow) -> Vec<Id
                     idioms[load] = Idiom::Operand;
                 }
             }
+        }
+    }
+    // A loop that only reads, until a flag says that nothing changed meanwhile, is a seqlock's.
+    for nodes in loops.iter().filter(|&nodes| code.waits(graph, std::slice::from_ref(nodes))) {
+        let inside =
+            || graph.nodes[nodes.clone()].iter().flat_map(|node| node.instructions.clone());
+        if !inside().any(|at| writes_data(&code.body[at])) {
+            let reads =
+                inside().filter(|&at| reads_data(&code.body[at]) && is_volatile(&code.body[at]));
+            reads.for_each(|at| {
+                idioms[at] = if idioms[at] == Idiom::Other { Idiom::Guess } else { idioms[at] }
+            });
         }
     }
     idioms

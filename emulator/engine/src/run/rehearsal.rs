@@ -17,7 +17,7 @@ use crate::observe::{Observations, Observer, sync};
 
 /// A kernel's first launch always has this many rehearsals, and no launch has more than `MOST`.
 const FEWEST: u64 = 2;
-const MOST: u64 = 24;
+const MOST: u64 = 64;
 /// A kernel has no more rehearsals once its others have run this many basic blocks between them.
 const ALLOWANCE: u64 = 1 << 19;
 /// When memory has not changed for this many rounds, the threads that run are taken to be waiting.
@@ -82,10 +82,14 @@ impl Grid<'_> {
 
             if before == 0 {
                 return Ok(());
-            } else if quiet < QUIET {
+            }
+            core.schedule().allows_sleep = quiet < PHASE / 2;
+            if quiet == 0 {
                 core.observer.stop_watching();
-            } else if resident.iter_mut().fold(false, |any, cluster| cluster.wake() | any) {
-                quiet = 0;
+            } else if quiet % QUIET != 0
+                || resident.iter_mut().fold(false, |any, cluster| cluster.wake() | any)
+            {
+                continue;
             } else if abreast < room && order.peek().is_some() {
                 (abreast, quiet) = ((2 * abreast).min(room), 0);
             } else if quiet % PHASE == 0

@@ -23,6 +23,8 @@ pub struct Schedule {
     /// they never sleep, or wake only when all others are waiting.
     sleep_odds: u64,
     wake_odds: u64,
+    /// Threads that may be hung are kept awake, so that they can be watched.
+    pub allows_sleep: bool,
     /// The basic blocks that have run, and those of them that synchronise.
     pub work: u64,
     meetings: u64,
@@ -48,6 +50,7 @@ impl Schedule {
             abreast,
             sleep_odds,
             wake_odds,
+            allows_sleep: true,
             work: 0,
             meetings: 0,
             changes: 0,
@@ -69,7 +72,8 @@ impl Schedule {
 
     /// Half of the threads never do, so that they can get as far ahead as the others let them.
     fn falls_asleep(&mut self, thread: u64) -> bool {
-        scramble(scramble(self.seed) ^ thread).is_multiple_of(2) && self.one_in(self.sleep_odds)
+        let is_sleepy = scramble(scramble(self.seed) ^ thread).is_multiple_of(2);
+        is_sleepy && self.allows_sleep && self.one_in(self.sleep_odds)
     }
 
     fn next(&mut self) -> u64 {

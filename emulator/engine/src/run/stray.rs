@@ -168,7 +168,13 @@ impl Context<'_> {
                 outside(offset - i64::from(first), touch, "a local array", (end - first) as usize)
             }
             (Some(len), None) => outside(offset, touch, "the function's local arrays", len),
-            (None, _) => "the address is in no function that the thread is still in".into(),
+            (None, _) => {
+                return (
+                    format!("{} of local memory that is gone", touch.action.noun()),
+                    "the address is in no function that the thread is still in".into(),
+                    "a function's variables end when it returns: have the caller pass in an array of its own",
+                );
+            }
         };
         (
             format!("out-of-bounds {} of local memory", touch.action.noun()),

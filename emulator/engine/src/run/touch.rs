@@ -139,9 +139,9 @@ pub enum Idiom {
     Claim,
     /// The load of `if (x > *p) atomicMax(p, x)`, where the atomic makes the test again.
     Peek,
-    /// The load that gives a loop around `atomicCAS` its first guess.
+    /// The load that gives a loop around `atomicCAS` its first guess, or another that a loop verifies.
     Guess,
-    /// The same, with no loop to try again.
+    /// The load that gives `atomicCAS` a guess, with no loop to try again.
     LoneGuess,
     /// A volatile load that nothing waits on, and that goes into a volatile store elsewhere.
     Operand,

@@ -11,8 +11,8 @@ use crate::run::{Action, Aim, Idiom};
 
 const OWN_INDEX: &str = "two threads have worked out the same index: check that it counts `blockIdx` as well as `threadIdx`, that a row is multiplied by the width, and that a loop's stride is the number of threads that share the work, such as `gridDim.x * blockDim.x`";
 const ATOMIC: &str = "another thread can write between the read and the write: make the update atomic, as with `atomicAdd`";
-const HAND_OVER: &str = "to hand data to another block: write, `__threadfence()` (not `__threadfence_block()`), `__syncthreads()` if one thread signals for its block, and then signal; the other block waits until it may go on, fences, and only then uses the data";
-const LOCK: &str = "a lock or a flag orders two accesses only if one comes before a `__threadfence()` and the release, and the other after it is acquired; without a lock, make the update atomic";
+const HAND_OVER: &str = "check the steps of the hand-over: a thread signals only after its last use of the data and a `__threadfence()` (not `__threadfence_block()`; with `cuda::atomic`, `memory_order_release`), and after a `__syncthreads()` if it signals for its block; the other waits until it may really go on, fences, and only then uses the data; and a test and the update that it allows are one atomic";
+const LOCK: &str = "a lock or a flag orders two accesses only if one comes before a `__threadfence()` and the release (with `cuda::atomic`, one that says `memory_order_release`), and the other after it is acquired; without a lock, make the update atomic";
 
 /// What a race amounts to. All but the first are commonly harmless, and draw a warning.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -174,12 +174,12 @@ impl Race<'_> {
                 }
             }
         } else if listens && self.has_fenced {
-            "a flag, a lock or a ticket orders two accesses only if one comes before a fence and the release, and the other after the wait: check where the fences are, and the condition that lets each thread go on"
+            "a flag, a lock or a ticket orders two accesses only if one comes before a fence and the release, and the other after the wait: check where the fences are, the condition that lets each thread go on, and that a test and the update that it allows are one atomic"
         } else if is_in_a_block
             && listens
             && both(|it| it.scope.is_none() && it.form == Form::Ordinary)
         {
-            "put `__syncthreads()` between the two; or, if a flag or a lock is meant to order them, put `__threadfence_block()` before it is released and after it is acquired"
+            "put `__syncthreads()` between the two; or, if a flag or a lock is meant to order them, put `__threadfence()` before it is released and after it is acquired"
         } else if is_in_a_block {
             self.barrier()
         } else if let Target::Shared { .. } = event.target {
@@ -189,7 +189,7 @@ impl Race<'_> {
         } else if listens {
             "blocks run in any order: split the work into two launches, or write, then `__threadfence()`, then signal with an atomic"
         } else {
-            "blocks run in any order, and `__syncthreads()` waits only for its own: split the work into two launches, or write to a second array"
+            "blocks run in any order, and `__syncthreads()` waits only for its own: split the work into two launches, or write to a second array; a flag that one block waits on must be atomic or `volatile`"
         }
     }
 

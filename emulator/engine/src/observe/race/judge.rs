@@ -60,7 +60,9 @@ pub fn pair(
             let lane = thread % LANES;
             let has_read_since = || {
                 let (word, time) = (key(event, offset), old.first().time);
-                new.may_overlap(old) && order.knows(event.warp, lane, &[word], time, Proof::Seen)
+                let rereads = new.form == Form::VolatileLoad && old.scope.is_some();
+                (rereads || new.may_overlap(old))
+                    && order.knows(event.warp, lane, &[word], time, Proof::Seen)
             };
             let unordered = |proof| {
                 let follows = |other| order.follows(event.warp, lane, old.epoch(other), proof);
@@ -103,8 +105,9 @@ pub fn broadcast(event: &Event, run: Run, new: &Record, findings: &mut Findings)
 /// What a race amounts to, given whether the new access `changes` memory.
 fn gravity([new, old]: [&Record; 2], changes: bool) -> Verdict {
     let is_atomic = |it: &Record| it.action == Action::Update && it.form != Form::Overwrite;
-    let both_claim = new.idiom == Idiom::Claim && old.idiom == Idiom::Claim;
-    if new.is_store() && old.is_store() && !changes && !both_claim {
+    // Two threads that both add 1, or both win, write the same value.
+    let loses_work = new.idiom == old.idiom && matches!(new.idiom, Idiom::Claim | Idiom::Update);
+    if new.is_store() && old.is_store() && !changes && !loses_work {
         Verdict::EqualValues
     } else if new.is_peek() && is_atomic(old) || old.is_peek() && is_atomic(new) {
         Verdict::Peek

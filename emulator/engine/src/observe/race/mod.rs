@@ -101,7 +101,8 @@ impl Races {
             }
         }
         let looks = touch.scope.is_some() && (touch.action == Action::Load || touch.acquires);
-        if looks && event.grid.program.traits.overwrites {
+        let Traits { overwrites, rereads, .. } = event.grid.program.traits;
+        if looks && (overwrites || rereads) {
             for (offset, users) in event.runs.iter().flat_map(|run| run.elements(touch.size)) {
                 for word in (offset..offset + touch.size).step_by(judge::WORD) {
                     order.read_word(event.warp, users, judge::key(event, word));

@@ -63,7 +63,7 @@ pub fn endless<'a>(
             .note("every thread that has started is waiting, and the other blocks have no room to start")
             .help("see that each flag is set and each lock released; a block may wait only for blocks that have started, so launch no more than fit at once, or split the work into two launches"),
         (false, _) => finding
-            .note("nothing that the loop tests changes from one round to the next")
+            .note("what the loop tests stays as it is, or goes through the same values again and again")
             .help(if tests_memory {
                 "see that the loop advances its index, and that the index's type can reach the bound; if it waits for another thread's write, it must read with an atomic or through `volatile`"
             } else {

@@ -26,7 +26,7 @@ use report::settings::Check;
 
 const EVERY_THREAD: &str = "every thread of the block must reach the same `__syncthreads()`: move it out of the condition or the loop that differs between threads";
 const WHOLE_CLUSTER: &str = "every thread of every block of the cluster must call `cluster.sync()`";
-const EXACT_MASK: &str = "the mask must name exactly the lanes that make the call: get it from `__ballot_sync` before the branch";
+const EXACT_MASK: &str = "the mask must name exactly the lanes that make the call: move the call out of the branch; or, if it needs nothing from the other lanes, get the mask from `__ballot_sync` before the branch";
 const GOES_ON: &str = "goes on to here without it";
 
 /// Examines each barrier and collective as it completes.
