@@ -26,7 +26,7 @@ pub enum Cost {
     SharedRequests,
     /// Passes through shared memory beyond the fewest possible.
     BankConflicts,
-    /// Atomics, counted once for each thread.
+    /// Atomics, counted once for each thread. Those inside cooperative groups do not count.
     Atomics,
     /// Those on global memory.
     GlobalAtomics,
@@ -86,7 +86,7 @@ impl Cost {
             }
             Self::SharedRequests => ("shared requests", Counter(Counters::shared_requests)),
             Self::BankConflicts => ("bank conflicts", Counter(Counters::bank_conflicts)),
-            Self::Atomics => ("atomics", Counter(Counters::atomics)),
+            Self::Atomics => ("atomics", Counter(|c| c.atomics() - c.group_atomics)),
             Self::GlobalAtomics => ("global atomics", Counter(|c| c.global_atomics)),
             Self::AsyncBytes => ("bytes copied asynchronously", Counter(|c| c.async_copy_bytes)),
             Self::Shuffles => ("shuffles", Counter(|c| c.shuffles)),

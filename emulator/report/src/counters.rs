@@ -69,6 +69,8 @@ counters! {
     shared_atomic_wavefronts,
     /// Atomics on shared memory, counted once for each thread.
     shared_atomics,
+    /// Those of all the atomics with which cooperative groups wait for each other.
+    group_atomics,
     /// Asynchronous copies to shared memory. Each is a global load too.
     async_copy_requests,
     /// The passes through the banks that those copies took.

@@ -130,9 +130,10 @@ impl<'a> Symbols<'a> {
         self.lines_of(instruction).next().is_some_and(|(file, _)| is_toolkit(file))
     }
 
-    /// Whether `instruction` is part of cooperative groups.
+    /// Whether `instruction` is part of cooperative groups, and not of a lambda that they call.
     pub fn is_for_groups(&self, instruction: &Instruction) -> bool {
-        self.lines_of(instruction).any(|(file, _)| file.contains("cooperative_groups/"))
+        let mut inner = self.lines_of(instruction).take_while(|(file, _)| is_toolkit(file));
+        inner.any(|(file, _)| file.contains("cooperative_groups/"))
     }
 
     fn own_line(&self, instruction: &Instruction) -> Option<(&Arc<str>, u32)> {

@@ -9,7 +9,7 @@ use super::{Event, Target};
 use crate::program::{BasicBlock, End, Program, Site};
 use crate::ptx::Space;
 use crate::registers::{LANES, Mask, lanes};
-use crate::run::{Action, Grid, Group, WarpId};
+use crate::run::{Action, Grid, Group, Idiom, WarpId};
 
 /// Global memory moves in sectors of this many bytes.
 const SECTOR: usize = 32;
@@ -100,6 +100,9 @@ impl Counters {
         *passes += actual as u64;
         *fewest += ideal as u64;
         let threads = || u64::from(event.lanes().count_ones());
+        if touch.action == Action::Update && touch.idiom == Idiom::Groups {
+            it.group_atomics += threads();
+        }
         match touch.action {
             Action::Update if is_global => it.global_atomics += threads(),
             Action::Update => it.shared_atomics += threads(),
