@@ -1,7 +1,8 @@
 //! Parallel building blocks that work on device buffers: [`Reduction`], [`Compaction`] and [`fft`].
-//! [`Slabs`] and [`Tiles`] are the parts of a transpose over several devices.
+//! [`Slabs`] and [`Tiles`] are the parts of a transpose over several devices. [`dense`] has the
+//! matrices of the lessons on libraries, and [`Shim`] calls Thrust and CUB through nvcc.
 //!
-//! Each owns its kernels and scratch memory, so make one outside a loop and use it many times.
+//! A building block owns its kernels and scratch memory, so make one outside a loop and use it many times.
 //!
 //! ```no_run
 //! # use workbook_algorithms as algorithms;
@@ -21,12 +22,15 @@
 //! ```
 
 mod compaction;
+pub mod dense;
 pub mod fft;
 mod reduction;
+mod shim;
 mod slabs;
 mod tiles;
 
 pub use compaction::{Compaction, Kept, Scan};
 pub use reduction::{Number, Reduction};
+pub use shim::Shim;
 pub use slabs::{Slabs, upload_shareable};
 pub use tiles::{Tile, Tiles};

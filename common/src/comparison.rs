@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::{Counters, Lab, Shim, Table, cell, is_skip, skip};
+use crate::{Counters, Lab, Table, cell};
 
 /// What a version stands for in a [`Comparison`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,24 +58,6 @@ impl Comparison {
     /// Gives what the peer `name` needs in order to run, or else notes why the peer is missing.
     pub fn peer_needs<T>(&mut self, name: &str, needed: Result<T>) -> Option<T> {
         needed.map_err(|why| self.missing = Some((name.into(), format!("{why:#}")))).ok()
-    }
-
-    /// The same, for a peer that is a [`Shim`]. One that does not compile fails the program.
-    pub fn peer_shim(
-        &mut self,
-        lab: &mut Lab,
-        name: &str,
-        source: &'static str,
-        options: &[&str],
-    ) -> Option<Shim> {
-        let shim = match lab.is_emulated() {
-            true => skip("it needs a GPU"),
-            false => Shim::load(&lab.context(), source, options),
-        };
-        if let Some(why) = shim.as_ref().err().filter(|why| !is_skip(why)) {
-            lab.results.failures.push(format!("{name}: {why:#}"));
-        }
-        self.peer_needs(name, shim)
     }
 
     /// Makes the times those of one of the `parts` that each version's work consists of.

@@ -24,43 +24,43 @@
 //! }
 //! ```
 
-mod comparison;
-pub mod dense;
-mod kernel;
-mod lab;
-mod machine;
-mod program;
+// The modules are in layers, and each imports only those above it. The hidden ones are for the
+// xtask, the grader and the MPI lesson.
+mod heap;
 mod real;
-mod report;
-mod runner;
-mod shim;
 mod stop;
 mod table;
+
+#[doc(hidden)]
+pub mod platform;
+
+mod options;
+
+#[doc(hidden)]
+pub mod device;
+
+mod report;
+
+mod kernel;
+
+mod lab;
+
+mod comparison;
+
+#[doc(hidden)]
+pub mod runner;
 
 pub use comparison::{Comparison, Role};
 pub use emulator::settings::Check;
 pub use kernel::{Argument, Dims, Kernel, Launch, Module, cover, shape};
-pub use lab::{Bytes, Lab, Mark, Sizes, Timing, Tolerance};
-pub use program::Program;
+pub use lab::{Bytes, Differences, Lab, Mark, Sizes, Timing, Tolerance};
+#[doc(inline)]
+pub use platform::stdout_of;
 pub use real::{Precision, Real};
 pub use report::{Counters, Finding};
-pub use runner::{Ranks, run, run_on_ranks};
-pub use shim::Shim;
-pub use stop::{is_skip, refuse, skip};
-pub use table::{Table, cell};
-
-/// What the xtask shares with the runner. It is no part of the lessons' interface.
 #[doc(hidden)]
-pub mod internal {
-    pub use emulator::files::replace as replace_file;
-
-    pub use crate::machine::driver::{Driver, Gpu, Unusable, Version};
-    pub use crate::machine::library::find as find_library;
-    pub use crate::machine::platform::{Journal, end_with_parent, free_memory};
-    pub use crate::machine::watchdog::{Runaway, start_watchdog};
-    pub use crate::report::{Operation, Report};
-    pub use crate::runner::{
-        Backend, emulate, end_when_output_fails, exit_status_of, worst_status,
-    };
-    pub use crate::stop::unable;
-}
+pub use report::{Operation, Report};
+#[doc(inline)]
+pub use runner::{Program, run};
+pub use stop::{is_skip, refuse, skip, unable};
+pub use table::{Table, cell};

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 /// Lets `encode` make the whole content, which then replaces that of `path` in one step.
 pub fn save(path: &Path, encode: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let mut bytes = Vec::new();
-    let saved = encode(&mut bytes).and_then(|()| Ok(common::internal::replace_file(path, &bytes)?));
+    let saved = encode(&mut bytes).and_then(|()| Ok(common::platform::replace_file(path, &bytes)?));
     saved.with_context(|| format!("cannot write {}", path.display()))
 }
 

@@ -1,6 +1,8 @@
 //! What an answer may cost, and what it must use. The emulator does the counting, so a GPU applies
 //! no limit.
 
+use std::fmt::{self, Display};
+
 use anyhow::{Result, bail, ensure};
 use common::Counters;
 
@@ -113,14 +115,26 @@ impl Cost {
     }
 }
 
+/// The error for an answer whose results are right, with what is wrong with how it got them.
+#[derive(Debug)]
+pub struct WrongMethod(String);
+
+impl Display for WrongMethod {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "the results are right, but {}", self.0)
+    }
+}
+
 impl Trial<'_> {
     /// Allows no more than `limit` of a cost that the task names. A pass tells the amount too.
     pub(crate) fn budget(&mut self, cost: Cost, limit: usize) -> Result<()> {
         let (what, Some(spent)) = (cost.meter().0, self.spent(cost)?) else { return Ok(()) };
         ensure!(
             spent <= limit,
-            "the results are right, but over budget in {what}: {spent}, and the limit is {limit}{}",
-            self.worst_lines(cost)?
+            WrongMethod(format!(
+                "over budget in {what}: {spent}, and the limit is {limit}{}",
+                self.worst_lines(cost)?
+            ))
         );
         self.budgets_kept.insert(what, format!("{what}: {spent}, within the budget of {limit}"));
         Ok(())
@@ -131,14 +145,14 @@ impl Trial<'_> {
         let Some(spent) = self.spent(cost)?.filter(|&spent| spent > limit) else { return Ok(()) };
         let (what, lines) = (cost.meter().0, self.worst_lines(cost)?);
         let figures = format!("{what}: {spent}, and the limit is {limit}");
-        bail!("the results are right, but {fault}\n\n{}{figures}{lines}", self.launched())
+        bail!(WrongMethod(format!("{fault}\n\n{}{figures}{lines}", self.launched())))
     }
 
     /// Requires a technique, which cannot do the task with fewer than `least`.
     pub(crate) fn at_least(&self, cost: Cost, least: usize, fault: &str) -> Result<()> {
         let Some(spent) = self.spent(cost)?.filter(|&spent| spent < least) else { return Ok(()) };
         let figures = format!("{}: {spent}, and it takes at least {least}", cost.meter().0);
-        bail!("the results are right, but {fault}\n\n{}{figures}", self.launched())
+        bail!(WrongMethod(format!("{fault}\n\n{}{figures}", self.launched())))
     }
 
     /// Requires that the threads have shared the work, so that none took more than `steps`.
@@ -149,7 +163,7 @@ impl Trial<'_> {
 
     /// Requires something of the way in which an answer works.
     pub(crate) fn require(&self, holds: bool, fault: &str) -> Result<()> {
-        ensure!(holds || !self.has_budgets, "the results are right, but {fault}");
+        ensure!(holds || !self.has_budgets, WrongMethod(fault.into()));
         Ok(())
     }
 

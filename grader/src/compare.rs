@@ -1,11 +1,9 @@
 //! Showing what was expected beside what came.
 
-use common::Table;
+use common::{Differences, Table, Tolerance};
 
 use crate::array::Element;
 
-/// How many wrong elements are listed.
-const ROWS: usize = 5;
 /// An input of up to this many elements is shown whole.
 const FEW: usize = 40;
 
@@ -48,14 +46,12 @@ pub fn difference<T: Element>(
     tolerance: f64,
     inputs: &[Input],
 ) -> Option<String> {
-    if got.len() != expected.len() {
-        return Some(format!("should have {} elements but has {}", expected.len(), got.len()));
-    }
-    let agrees = |&i: &usize| {
-        let (got, expected): (f64, f64) = (got[i].into(), expected[i].into());
-        got == expected || (got - expected).abs() <= tolerance * (1.0 + expected.abs())
+    let agree = |&got: &T, &expected: &T| {
+        Tolerance::Mixed(tolerance).allows::<f64>(got.into(), expected.into())
     };
-    let wrong: Vec<_> = (0..got.len()).filter(|i| !agrees(i)).collect();
+    let Ok(wrong) = Differences::between(got, expected, agree) else {
+        return Some(format!("should have {} elements but has {}", expected.len(), got.len()));
+    };
     let show =
         |value: T| if value == T::POISON { "unwritten".into() } else { format!("{value:?}") };
 
@@ -63,11 +59,11 @@ pub fn difference<T: Element>(
         inputs.iter().filter_map(|input| input.column(got.len())).unzip();
     let headings = ["element", "expected", "actual"].map(String::from);
     let mut table = Table::new(headings.into_iter().chain(names));
-    for &i in wrong.iter().take(ROWS) {
+    for &(i, _) in &wrong.first {
         let results = [i.to_string(), show(expected[i]), show(got[i])];
         table.row(results.iter().chain(columns.iter().map(|column| &column[i])));
     }
-    let (count, len) = (wrong.len(), got.len());
+    let (count, len) = (wrong.count, got.len());
     let short: Vec<_> = inputs.iter().filter_map(Input::whole).collect();
     let given = match short.is_empty() {
         true => String::new(),

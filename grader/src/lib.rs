@@ -78,13 +78,19 @@ pub fn kernel(lab: &mut Lab, name: &str, source: Source) -> Result<()> {
 /// Runs the check of an answer with this `code`, and ends the process if it runs away.
 pub fn host(lab: &mut Lab, code: &str, check: impl FnOnce(&mut Trial) -> Result<()>) -> Result<()> {
     if lab.is_emulated() {
-        let memory = libc::rlimit { rlim_cur: MOST_MEMORY, rlim_max: MOST_MEMORY };
-        // SAFETY: this only sets a limit.
-        unsafe { libc::setrlimit(libc::RLIMIT_DATA, &memory) };
-        common::internal::start_watchdog();
+        common::platform::limit_memory(MOST_MEMORY);
+        common::platform::start_watchdog();
     }
     let mut trial = Trial::new(lab, code);
-    check(&mut trial)?;
-    trial.budgets_kept.values().for_each(|line| println!("{line}"));
-    Ok(())
+    let checked = check(&mut trial);
+    match &checked {
+        Ok(()) => trial.budgets_kept.values().for_each(|line| println!("{line}")),
+        // This tells `learn` that the unoptimised build has nothing to add.
+        Err(error) if error.is::<budget::WrongMethod>() => {
+            drop(trial);
+            lab.metric("only_the_method_is_wrong", true);
+        }
+        Err(_) => {}
+    }
+    checked
 }

@@ -6,8 +6,7 @@ use std::time::Duration;
 use std::{ptr, thread};
 
 use anyhow::Result;
-use common::Lab;
-use common::internal::Operation;
+use common::{Lab, Operation};
 use cudarc::driver::CudaStream;
 use cudarc::driver::sys::cuLaunchHostFunc;
 

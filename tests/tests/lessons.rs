@@ -38,8 +38,14 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     let sweeps = arguments.ignored || arguments.include_ignored;
 
     let mut trials = Vec::new();
-    for lesson in lessons::build(&wanted, Profile::Dev)? {
-        for program in lesson.programs()? {
+    for lesson in lessons::build(&wanted, Profile::Audited)? {
+        let (name, programs) = (lesson.name.clone(), lesson.programs()?);
+        let listed = Vec::from_iter(programs.iter().map(|program| program.name.clone()));
+        trials.push(Trial::test(format!("{name}::main_names_its_programs"), move || {
+            assert_eq!(lessons::declared_programs(&name)?, listed, "the list of programs is wrong");
+            Ok(())
+        }));
+        for program in programs {
             for (suffix, test) in TESTS {
                 let applies = match suffix {
                     "::fails_without_stores" => program.checks_device_output,

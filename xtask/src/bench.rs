@@ -4,8 +4,9 @@
 
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Command, arg};
-use common::internal::{Driver, Unusable, unable, worst_status};
-use common::{Table, cell};
+use common::device::{Driver, Unusable};
+use common::runner::worst_status;
+use common::{Table, cell, unable};
 use serde_json::{Value, json};
 use xtask::lessons::{Outcome, Profile};
 

@@ -2,12 +2,12 @@
 //!
 //! The bundle's `run-all` is the xtask itself under another name.
 
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::{env, fs, process};
 
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Command, arg};
+use common::platform::symlink;
 use kernels::tree;
 use xtask::lessons::{self, Lesson, Profile};
 use xtask::{execute, root, write_file};

@@ -6,7 +6,9 @@ use std::{env, process};
 
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Command};
-use common::internal::{Backend, Driver, Gpu, Unusable, find_library, free_memory, unable};
+use common::device::{Backend, Driver, Gpu, Unusable, find_library};
+use common::platform::free_memory;
+use common::unable;
 use emulator::install::{self, STANDS_IN_FOR};
 use emulator::settings::Settings;
 use xtask::root;

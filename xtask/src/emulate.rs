@@ -2,14 +2,14 @@
 
 use std::ffi::OsString;
 use std::fs::OpenOptions;
-use std::os::unix::process::ExitStatusExt;
 use std::path::{self, PathBuf};
 use std::process::{self, ExitStatus};
 
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Command, arg, value_parser};
-use common::internal::{Journal, Report, emulate, end_with_parent, unable};
-use common::refuse;
+use common::device::emulate;
+use common::platform::{Journal, end_with_parent, signal_of};
+use common::{Report, refuse, unable};
 use emulator::settings::{self, Checks, MAX_DEVICES, Settings, VISIBLE_DEVICES};
 use emulator::tally::{Count, Tally};
 
@@ -61,14 +61,14 @@ pub fn run(options: &ArgMatches) -> Result<u8> {
         Some(0) if !gaps.is_empty() => INCOMPLETE,
         Some(code) => code as u8,
         // As in a shell, death by a signal shows as 128 plus its number.
-        None => status.signal().map_or(1, |signal| 128 + signal as u8),
+        None => signal_of(status).map_or(1, |signal| 128 + signal as u8),
     })
 }
 
 /// The reasons why a lack of findings proves nothing.
 fn gaps(tally: &Tally, status: ExitStatus) -> Vec<String> {
     let mut gaps = Vec::new();
-    if status.signal().is_some() {
+    if signal_of(status).is_some() {
         gaps.push(format!("the command died of {status}"));
     }
     if tally.get(Count::Starts) == 0 {

@@ -4,14 +4,17 @@ use std::env;
 use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use common::internal::end_with_parent;
+use cargo_metadata::{Artifact, Message};
+use common::platform::end_with_parent;
 use common::refuse;
+use kernels::tree;
+use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{file_names, root};
+use crate::{essence, file_names, root};
 
 /// A lesson that has been built.
 #[derive(Clone, Debug)]
@@ -23,9 +26,10 @@ pub struct Lesson {
 }
 
 /// What a lesson's `--list` says about one of its programs.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
 pub struct Listed {
     /// The name that the command line uses.
+    #[serde(rename = "program")]
     pub name: String,
     /// Whether it must fail when the device's writes are dropped.
     pub checks_device_output: bool,
@@ -46,6 +50,8 @@ pub struct Outcome {
 pub enum Profile {
     /// As `cargo run` does.
     Dev,
+    /// The same, with the allocator that `--audit-memory` needs.
+    Audited,
     /// As `cargo run --release` does.
     Release,
 }
@@ -79,14 +85,8 @@ impl Lesson {
     pub fn programs(&self) -> Result<Vec<Listed>> {
         let output = self.command().args(["--list", "--json"]).stderr(Stdio::inherit()).output()?;
         ensure!(output.status.success(), "{} could not list its programs", self.name);
-        let listed = |record: &Value| {
-            Some(Listed {
-                name: record["program"].as_str()?.into(),
-                checks_device_output: record["checks_device_output"].as_bool()?,
-                options: serde_json::from_value(record["options"].clone()).ok()?,
-            })
-        };
-        let programs: Option<_> = json_lines(&output)?.iter().map(listed).collect();
+        let programs = serde_json::Deserializer::from_slice(&output.stdout).into_iter();
+        let programs: Result<_, _> = programs.collect();
         programs.with_context(|| format!("{} gave a list that cannot be read", self.name))
     }
 }
@@ -119,32 +119,52 @@ pub fn build(wanted: &[String], profile: Profile) -> Result<Vec<Lesson>> {
 
 /// Builds each package, and gives the path of its binary of the same name.
 pub fn build_binaries(packages: &[String], profile: Profile) -> Result<Vec<PathBuf>> {
-    let messages = build_packages(packages, profile)?;
-    let binary = |package: &String| {
-        let mut about = messages.iter().filter(|message| message["target"]["name"] == **package);
-        let path = about.find_map(|message| message["executable"].as_str());
-        path.map(PathBuf::from).with_context(|| format!("{package} has no binary of that name"))
-    };
-    packages.iter().map(binary).collect()
+    let artifacts = build_packages(packages, profile)?;
+    packages.iter().map(|package| executable(&artifacts, package)).collect()
 }
 
-/// Builds each package, and gives cargo's messages about all that went into them.
-pub fn build_packages(packages: &[String], profile: Profile) -> Result<Vec<Value>> {
+/// The binary of this name among the `artifacts`.
+pub fn executable(artifacts: &[Artifact], name: &str) -> Result<PathBuf> {
+    let mut named = artifacts.iter().filter(|artifact| artifact.target.name == name);
+    let path = named.find_map(|artifact| artifact.executable.clone());
+    Ok(path.with_context(|| format!("no binary called {name} was built"))?.into())
+}
+
+/// Builds each package, and gives all that went into them.
+pub fn build_packages(packages: &[String], profile: Profile) -> Result<Vec<Artifact>> {
+    let options: &[&str] = match profile {
+        Profile::Dev => &[],
+        Profile::Audited => &["--features", "common/audit"],
+        Profile::Release => &["--release"],
+    };
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     let output = end_with_parent(&mut cargo)
         .args(["build", "--message-format=json-render-diagnostics"])
-        .args((profile == Profile::Release).then_some("--release"))
+        .args(options)
         .args(packages.iter().flat_map(|package| ["--package", package]))
         .current_dir(root())
         .stderr(Stdio::inherit())
         .output()
         .context("cannot run cargo")?;
     ensure!(output.status.success(), "the build failed");
-    json_lines(&output)
+    let mut artifacts = Vec::new();
+    for message in Message::parse_stream(&output.stdout[..]) {
+        if let Message::CompilerArtifact(artifact) = message? {
+            artifacts.push(artifact);
+        }
+    }
+    Ok(artifacts)
 }
 
-/// The JSON values that a command printed.
-fn json_lines(output: &Output) -> Result<Vec<Value>> {
-    let values = serde_json::Deserializer::from_slice(&output.stdout).into_iter();
-    values.collect::<Result<_, _>>().context("the output is not JSON")
+/// The names of a lesson's programs, read from its `main.rs` so that nothing has to be built. They
+/// are the calls, other than of methods, that begin with two strings: `new("name", "about", ..`.
+/// The tests hold this to what `--list` says.
+pub fn declared_programs(lesson: &str) -> Result<Vec<String>> {
+    let code = essence(&tree::read(&root().join("chapters").join(lesson).join("src/main.rs"))?);
+    let names = code.match_indices("(\"").filter_map(|(at, opening)| {
+        let before_callee = code[..at].trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
+        let (name, rest) = code[at + opening.len()..].split_once('"')?;
+        (!before_callee.ends_with(['.', '!']) && rest.starts_with(",\"")).then(|| name.to_owned())
+    });
+    Ok(names.collect())
 }

@@ -9,7 +9,7 @@ use std::process::Command;
 use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
-use common::internal::{end_with_parent, replace_file};
+use common::platform::{end_with_parent, replace_file};
 pub use scratch::Scratch;
 
 /// The workspace's root.

@@ -36,7 +36,7 @@ const TASKS: &[Task] = &[
 ];
 
 fn main() -> ExitCode {
-    common::internal::end_when_output_fails();
+    common::runner::end_when_output_fails();
     let matches = Command::new("xtask")
         .bin_name("cargo xtask")
         .about("The workbook's chores")
@@ -49,7 +49,7 @@ fn main() -> ExitCode {
     let (_, run) = task.expect("clap accepts only these commands");
     ExitCode::from(run(options).unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
-        common::internal::exit_status_of(&error)
+        common::runner::Cause::of(&error).exit_status()
     }))
 }
 

@@ -3,13 +3,12 @@
 use std::ffi::{CStr, CString};
 use std::fs;
 use std::io::{self, Write};
-use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::{self, Output};
 
 use anyhow::{Context, Result, ensure};
 use clap::{ArgMatches, Command, arg, value_parser};
-use common::internal::end_with_parent;
+use common::platform::{end_with_parent, symlink};
 use cudarc::nvrtc::result as nvrtc;
 use kernels::tree::{self, CCCL_VERSION, NVRTC_VERSION};
 use xtask::{Scratch, root, write_file};

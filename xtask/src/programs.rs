@@ -1,6 +1,6 @@
 //! `cargo xtask programs`: writes the page that lists every program.
 //!
-//! The lessons themselves say which programs there are, each lesson's `originals.toml` what they
+//! Each lesson's `main.rs` says which programs there are, its `originals.toml` what they
 //! are ports of, and each file in `docs/runs` which have passed on the GPU that it is named for.
 
 use std::collections::BTreeMap;
@@ -11,8 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::{ArgMatches, Command, arg};
 use kernels::tree;
 use serde::Deserialize;
-use xtask::lessons::{self, Profile};
-use xtask::{file_names, root, write_file};
+use xtask::{file_names, lessons, root, write_file};
 
 const PAGE: &str = "docs/programs.md";
 
@@ -38,11 +37,11 @@ pub fn command() -> Command {
 
 pub fn run(options: &ArgMatches) -> Result<u8> {
     let mut entries = Vec::new();
-    for lesson in lessons::build(&[], Profile::Dev)? {
-        let file = root().join("chapters").join(&lesson.name).join("originals.toml");
+    for lesson in lessons::names_in(&root().join("chapters"), &[])? {
+        let file = root().join("chapters").join(&lesson).join("originals.toml");
         let originals = if file.exists() { tree::read(&file)? } else { String::new() };
-        let programs = lesson.programs()?.into_iter().map(|program| program.name).collect();
-        let entry = Entry::new(lesson.name, programs, &originals);
+        let programs = lessons::declared_programs(&lesson)?;
+        let entry = Entry::new(lesson, programs, &originals);
         entries.push(entry.with_context(|| format!("in {}", file.display()))?);
     }
     let runs = Run::all_in(&root().join("docs/runs"))?;

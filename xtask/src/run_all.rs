@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::{ArgMatches, Command, arg, value_parser};
-use common::internal::worst_status;
 use common::refuse;
+use common::runner::worst_status;
 use serde_json::Value;
 use xtask::lessons::{Outcome, Profile};
 

@@ -2,11 +2,11 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result};
+use common::platform::in_own_group;
 use tempfile::TempDir;
 
 /// Waits for the end of its input. A compiler that is being stopped may spoil the first try.
@@ -42,11 +42,9 @@ impl Scratch {
         lock.lock_shared()?;
 
         let folder = TempDir::new_in(stages)?;
-        let sweeper = Command::new("/bin/sh")
+        let sweeper = in_own_group(&mut Command::new("/bin/sh"))
             .args(["-c", SWEEP])
             .arg(folder.path())
-            // Ctrl-C goes to our whole group.
-            .process_group(0)
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::null())

@@ -5,7 +5,8 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
-use common::internal::{end_with_parent, unable};
+use common::platform::end_with_parent;
+use common::unable;
 use kernels::tree::{CCCL_VERSION, NVRTC_VERSION};
 use xtask::Scratch;
 
@@ -58,7 +59,7 @@ pub fn install(
 
 #[cfg(test)]
 mod tests {
-    use common::internal::exit_status_of;
+    use common::runner::Cause;
 
     use super::*;
 
@@ -68,7 +69,7 @@ mod tests {
         let mut command = Command::new(python[0]);
         command.args(&python[1..]);
         let error = install(command, &target.path().join("nvrtc"), |_| Ok(())).unwrap_err();
-        assert_eq!(exit_status_of(&error), 3);
+        assert_eq!(Cause::of(&error).exit_status(), 3);
         assert_eq!(xtask::file_names(target.path()).unwrap(), ["stages"]);
         assert_eq!(fs::read_dir(target.path().join("stages")).unwrap().count(), 0);
         error.to_string()

@@ -1,6 +1,5 @@
 //! Printing from a kernel, stepping through it, and catching bad accesses.
 
-mod capture;
 mod case;
 mod debug;
 mod initcheck;

@@ -3,10 +3,9 @@
 //! `cargo run -p ch02-debugging -- print`
 
 use anyhow::Result;
-use common::{Bytes, Lab, Sizes, cover};
+use common::{Bytes, Lab, Sizes, cover, stdout_of};
 use kernels::ch02::DEBUGGING;
 
-use crate::capture::stdout_of;
 use crate::case::{self, B};
 
 const BLOCK: usize = 256;

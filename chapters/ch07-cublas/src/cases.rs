@@ -1,7 +1,7 @@
 //! The products on which both SGEMM programs are checked. Small whole numbers keep them exact.
 
+use algorithms::dense::HostMatrix;
 use anyhow::Result;
-use common::dense::HostMatrix;
 use common::{Lab, Sizes};
 
 const SIZES: Sizes = Sizes { gpu: 100, emulator: 100, max: 1024 };

@@ -2,13 +2,15 @@
 //!
 //! `cargo run --release -p ch07-cublas -- gemm-perf`
 
+use algorithms::dense::{DeviceMatrix, HostMatrix, LargeProduct};
 use anyhow::Result;
-use common::dense::{DeviceMatrix, HostMatrix, LargeProduct, gemm};
 use common::{Lab, Real, Table, cell};
 use cudarc::cublas::sys::cublasMath_t::{self, CUBLAS_DEFAULT_MATH, CUBLAS_TF32_TENSOR_OP_MATH};
 use cudarc::cublas::{CudaBlas, Gemm, sys};
 use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
+
+use crate::gemm::gemm;
 
 /// Whether products round their inputs to TF32, which cannot tell 1 + 2⁻¹² from 1.
 fn rounds_to_tf32<T: Real>(lab: &Lab, blas: &CudaBlas) -> Result<bool>

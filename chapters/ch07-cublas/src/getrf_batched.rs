@@ -4,8 +4,8 @@
 
 use std::sync::Arc;
 
+use algorithms::dense::HostMatrix;
 use anyhow::{Result, ensure};
-use common::dense::HostMatrix;
 use common::{Lab, Tolerance};
 use cudarc::cublas::{CudaBlas, sys};
 use cudarc::driver::{CudaStream, DevicePtr, DevicePtrMut};

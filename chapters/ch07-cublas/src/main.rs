@@ -1,6 +1,7 @@
 //! Dense linear algebra with cuBLAS.
 
 mod cases;
+mod gemm;
 mod gemm_perf;
 mod getrf_batched;
 mod sgemm_legacy;

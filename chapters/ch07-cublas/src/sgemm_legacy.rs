@@ -4,13 +4,14 @@
 
 use std::sync::OnceLock;
 
+use algorithms::dense::{DeviceMatrix, HostMatrix, Matrix};
 use anyhow::Result;
 use common::Lab;
-use common::dense::{DeviceMatrix, HostMatrix, Matrix, gemm};
 use cudarc::cublas::CudaBlas;
 use cudarc::cublas::result::CublasError;
 
 use crate::cases::Case;
+use crate::gemm::gemm;
 
 trait Sgemm {
     /// `c = alpha a b + beta c`.

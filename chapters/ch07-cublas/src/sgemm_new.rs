@@ -4,15 +4,16 @@
 
 use std::sync::Arc;
 
+use algorithms::dense::{DeviceMatrix, Matrix};
 use anyhow::{Result, ensure};
 use common::Lab;
-use common::dense::{DeviceMatrix, Matrix, gemm};
 use cudarc::cublas::sys::cublasOperation_t::CUBLAS_OP_N as AS_IS;
 use cudarc::cublas::sys::cublasPointerMode_t::CUBLAS_POINTER_MODE_DEVICE;
 use cudarc::cublas::{CudaBlas, result};
 use cudarc::driver::{CudaSlice, CudaStream, DevicePtr, DevicePtrMut};
 
 use crate::cases::Case;
+use crate::gemm::gemm;
 
 /// A handle that reads its factors from device memory. It has a type of its own because a call
 /// that gave it a host address would fault.

@@ -4,8 +4,8 @@ use std::error::Error;
 use std::fmt::{self, Display};
 use std::ptr;
 
+use algorithms::dense::{DeviceMatrix, HostMatrix};
 use anyhow::{Result, bail, ensure};
-use common::dense::{DeviceMatrix, HostMatrix};
 use cudarc::cusolver::DnHandle;
 use cudarc::cusolver::sys::cublasFillMode_t::CUBLAS_FILL_MODE_UPPER as UPPER;
 use cudarc::cusolver::sys::cudaDataType_t::CUDA_R_64F as F64;

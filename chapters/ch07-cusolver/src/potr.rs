@@ -2,8 +2,8 @@
 //!
 //! `cargo run -p ch07-cusolver`
 
+use algorithms::dense::HostMatrix;
 use anyhow::Result;
-use common::dense::HostMatrix;
 use common::{Bytes, Lab, Sizes, Tolerance};
 use cudarc::cusolver::DnHandle;
 

@@ -2,8 +2,8 @@
 //!
 //! `cargo run --release -p ch07-cutensor -- cutensor-contraction`
 
+use algorithms::dense::DeviceMatrix;
 use anyhow::Result;
-use common::dense::DeviceMatrix;
 use common::{Lab, Table, cell};
 
 use crate::cutensor::Handle;

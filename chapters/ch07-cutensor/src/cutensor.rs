@@ -6,8 +6,8 @@ use std::marker::PhantomData;
 use std::ptr;
 use std::sync::Arc;
 
+use algorithms::dense::DeviceMatrix;
 use anyhow::{Context, Result, ensure};
-use common::dense::DeviceMatrix;
 use cudarc::cutensor::result::{self, CutensorError};
 use cudarc::cutensor::sys::cutensorOperator_t::CUTENSOR_OP_IDENTITY as AS_IS;
 use cudarc::cutensor::sys::{self, cudaDataType_t::CUDA_R_64F};

@@ -1,7 +1,7 @@
 //! Products in one line: label the modes, and the shape of the result follows.
 
+use algorithms::dense::DeviceMatrix;
 use anyhow::{Context, Result};
-use common::dense::DeviceMatrix;
 
 use crate::cutensor::Handle;
 

@@ -8,7 +8,7 @@ mod matmul_transpose;
 
 use std::process::ExitCode;
 
-use common::dense::LargeProduct;
+use algorithms::dense::LargeProduct;
 use common::{Lab, Program};
 use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};

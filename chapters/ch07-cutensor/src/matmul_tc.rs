@@ -2,14 +2,30 @@
 //!
 //! `cargo run --release -p ch07-cutensor -- matmul-tc`
 
+use algorithms::dense::{DeviceMatrix, Matrix};
 use anyhow::Result;
-use common::dense::{DeviceMatrix, gemm};
 use common::{Lab, Table, cell};
-use cudarc::cublas::CudaBlas;
+use cudarc::cublas::sys::cublasOperation_t::CUBLAS_OP_N;
+use cudarc::cublas::{CudaBlas, Gemm, GemmConfig};
 
 use crate::cutensor::Handle;
 use crate::einsum::matmul;
 use crate::{TOLERANCE, products};
+
+/// Queues `c = a b` with cuBLAS, as `ch07-cublas` explains.
+fn dgemm(
+    blas: &CudaBlas,
+    a: &DeviceMatrix<f64>,
+    b: &DeviceMatrix<f64>,
+    c: &mut DeviceMatrix<f64>,
+) -> Result<()> {
+    let [m, n, k] = Matrix::product_shape(a, b, c)?.map(i32::try_from);
+    let (m, n, k) = (m?, n?, k?);
+    let (transa, transb, alpha, beta) = (CUBLAS_OP_N, CUBLAS_OP_N, 1.0, 0.0);
+    let config = GemmConfig { transa, transb, m, n, k, alpha, lda: m, ldb: k, beta, ldc: m };
+    // SAFETY: the shapes agree, and each matrix holds as many elements as its shape says.
+    Ok(unsafe { blas.gemm(config, a.elements(), b.elements(), &mut c.elements_mut()) }?)
+}
 
 pub fn run(lab: &mut Lab) -> Result<()> {
     lab.require_library("cutensor")?;
@@ -24,7 +40,7 @@ pub fn run(lab: &mut Lab) -> Result<()> {
         let cutensor_time = lab.time(|| matmul(&cutensor, a, b).map(drop))?;
 
         let mut by_cublas = DeviceMatrix::zeros(&lab.stream(), by_cutensor.shape())?;
-        let cublas_time = lab.time(|| gemm(&blas, 1.0, a, b, 0.0, &mut by_cublas))?;
+        let cublas_time = lab.time(|| dgemm(&blas, a, b, &mut by_cublas))?;
 
         for (name, c_dev, timing) in
             [("cuTENSOR", by_cutensor, cutensor_time), ("cuBLAS", by_cublas, cublas_time)]

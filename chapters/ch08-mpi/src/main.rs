@@ -25,7 +25,7 @@ fn main() -> ExitCode {
     use ranks::*;
 
     let bodies = [mpi_devices::run, assign_device::run, transpose_mpi::run, transpose_campi::run];
-    common::run_on_ranks::<Job>(env!("CARGO_PKG_NAME"), &programs(bodies))
+    runner::run(env!("CARGO_PKG_NAME"), &programs(bodies))
 }
 
 #[cfg(not(feature = "mpi"))]

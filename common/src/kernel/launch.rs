@@ -1,6 +1,7 @@
 //! cudarc's launch builder, with the arguments compared to the kernel's parameters.
 
 use std::marker::PhantomData;
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 use cudarc::driver::{
@@ -8,8 +9,16 @@ use cudarc::driver::{
 };
 
 use super::signature::Signature;
-use super::suspect;
 use super::types::{Passed, Type};
+
+/// The kernel of the latest launch, if that failed. The error says so too, but is lost when one of
+/// cudarc's handles panics as it is dropped after a fault.
+static FAILED: Mutex<Option<String>> = Mutex::new(None);
+
+/// When launches block, this is the kernel to blame for a fault.
+pub fn failed_kernel() -> Option<String> {
+    FAILED.lock().ok()?.clone()
+}
 
 /// A launch being put together. [`Kernel::on`](crate::Kernel::on) begins one.
 #[must_use = "nothing runs until `launch` is called"]
@@ -61,7 +70,9 @@ impl<'a> Launch<'a> {
 
     fn record(&self, queued: Result<(), DriverError>, config: LaunchConfig) -> Result<()> {
         let (kernel, LaunchConfig { grid_dim, block_dim, .. }) = (&self.signature.kernel, config);
-        suspect::launched(kernel, queued.is_ok());
+        if let Ok(mut failed) = FAILED.lock() {
+            *failed = queued.is_err().then(|| kernel.clone());
+        }
         queued.with_context(|| {
             format!("cannot launch `{kernel}` with grid {grid_dim:?} and block {block_dim:?}")
         })

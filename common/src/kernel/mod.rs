@@ -4,7 +4,6 @@ mod declaration;
 mod launch;
 mod shape;
 mod signature;
-pub(crate) mod suspect;
 mod types;
 
 use std::ops::Deref;
@@ -18,14 +17,14 @@ use cudarc::driver::{
 };
 use cudarc::nvrtc::Ptx;
 use kernels::Source;
+pub(crate) use launch::failed_kernel;
 pub use launch::{Argument, Launch};
 pub use shape::{Dims, cover, shape};
 use signature::{Editable, Signature};
 
-use crate::machine::driver;
-use crate::runner::heap;
-use crate::skip;
-use crate::stop::unable;
+use crate::device::driver;
+use crate::heap;
+use crate::stop::{skip, unable};
 
 /// A kernel file, loaded on one device. It dereferences to cudarc's module.
 #[derive(Clone)]
@@ -137,7 +136,6 @@ impl Deref for Kernel {
     type Target = CudaFunction;
 
     fn deref(&self) -> &Self::Target {
-        suspect::lent(self.name());
         &self.function
     }
 }

@@ -2,25 +2,24 @@
 
 use std::iter;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use cudarc::driver::sys;
 
-use super::memory::{Grant, Needs};
-use crate::runner::heap;
-use crate::{Bytes, Lab, Sizes};
+use super::memory::{ChosenSize, Needs};
+use crate::{Bytes, Lab, Sizes, heap};
 
 /// What need not be declared: tables, scalars, and small cases of a fixed size.
 const SLACK: Bytes = Bytes { host: 64 << 10, device: 16 << 10 };
 /// The size is doubled until the program may use this much, which dwarfs the slack.
-const TELLING_BYTES: usize = 512 << 10;
+const ENOUGH_BYTES: usize = 512 << 10;
 /// A size whose limit is no higher than this may be the side of a square.
 const LONGEST_SIDE: usize = 1 << 15;
 
 /// A size at which the program's memory shows clearly.
-pub(super) fn telling_size(needs: Option<&Needs>, Sizes { emulator, max, .. }: Sizes) -> usize {
+pub(super) fn size_to_audit(needs: Option<&Needs>, Sizes { emulator, max, .. }: Sizes) -> usize {
     let double = |&size: &usize| {
         let Bytes { host, device } = allowance(needs, size, max);
-        (host + device < TELLING_BYTES && 2 * size <= max).then_some(2 * size)
+        (host + device < ENOUGH_BYTES && 2 * size <= max).then_some(2 * size)
     };
     iter::successors(Some(emulator), double).last().unwrap_or(emulator)
 }
@@ -41,7 +40,8 @@ impl Lab {
     /// Checks that the program has declared all that it used, and no more than twice that.
     /// The margin lets programs share a declaration, and libraries have their work space.
     pub(crate) fn audit_memory(&mut self) -> Result<()> {
-        let Some(Grant { size, max, needs }) = self.grant.take().filter(|_| self.is_audited())
+        let Some(ChosenSize { size, max, needs }) =
+            self.chosen.take().filter(|_| self.is_audited())
         else {
             return Ok(());
         };
@@ -63,6 +63,10 @@ impl Lab {
 
 /// The most that this process has held, as far as the allocator and the emulator know.
 fn peak() -> Result<Bytes> {
+    ensure!(
+        cfg!(feature = "audit"),
+        "only a build with the feature `common/audit` can audit memory"
+    );
     type Query = unsafe extern "C" fn(on_devices: &mut usize, pinned: &mut usize) -> i32;
     let (mut device, mut pinned) = (0, 0);
     // SAFETY: the driver is loaded, and if it has a function of this name then that is its type.

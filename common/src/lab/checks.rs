@@ -53,6 +53,11 @@ impl Lab {
         self.record(how.map(|how| format!("{what}, {tolerance}: {how}")));
     }
 
+    /// Fails the program for this `reason`, and lets it carry on.
+    pub fn fail(&mut self, reason: impl Display) {
+        self.record(Some(reason.to_string()));
+    }
+
     fn record(&mut self, failure: Option<String>) {
         self.results.checks_made += 1;
         self.results.failures.extend(failure);

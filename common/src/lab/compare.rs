@@ -15,12 +15,15 @@ pub enum Tolerance {
     Absolute(f64),
     /// At most this fraction of the expected value.
     Relative(f64),
+    /// At most this fraction of 1 + |expected|: absolute near zero, and relative far from it.
+    Mixed(f64),
     /// At most this many representable numbers away.
     Ulps(u32),
 }
 
 impl Tolerance {
-    pub(super) fn allows<T: Real>(self, got: T, expected: T) -> bool {
+    /// Whether `got` is close enough to `expected`.
+    pub fn allows<T: Real>(self, got: T, expected: T) -> bool {
         let (wide_got, wide_expected): (f64, f64) = (got.into(), expected.into());
         let within = |limit: f64| {
             got == expected
@@ -29,6 +32,7 @@ impl Tolerance {
         match self {
             Self::Absolute(limit) => within(limit),
             Self::Relative(fraction) => within(fraction * wide_expected.abs()),
+            Self::Mixed(fraction) => within(fraction * (1.0 + wide_expected.abs())),
             Self::Ulps(ulps) => ulps_eq!(got, expected, epsilon = T::zero(), max_ulps = ulps),
         }
     }
@@ -39,7 +43,44 @@ impl Display for Tolerance {
         match self {
             Self::Absolute(limit) => write!(f, "within {limit:.1e}"),
             Self::Relative(fraction) => write!(f, "within {fraction:.1e} relative"),
+            Self::Mixed(fraction) => write!(f, "within {fraction:.1e} of 1 + its size"),
             Self::Ulps(ulps) => write!(f, "within {ulps} ulp"),
+        }
+    }
+}
+
+/// The elements of a result that do not agree with what was expected.
+pub struct Differences<Expected> {
+    /// How many there are.
+    pub count: usize,
+    /// The first five, each with its index.
+    pub first: Vec<(usize, Expected)>,
+}
+
+impl<Expected> Differences<Expected> {
+    /// Compares element by element. Lengths that differ are an error, which says so.
+    pub fn between<T>(
+        got: &[T],
+        expected: impl IntoIterator<Item = Expected>,
+        agree: impl Fn(&T, &T) -> bool,
+    ) -> Result<Self, String>
+    where
+        Expected: Borrow<T>,
+    {
+        let (mut expected, len) = (expected.into_iter(), got.len());
+        let mut found = Self { count: 0, first: Vec::new() };
+        for (index, got) in got.iter().enumerate() {
+            let Some(expected) = expected.next() else {
+                return Err(format!("expected {index} elements but got {len}"));
+            };
+            if !agree(got, expected.borrow()) {
+                found.count += 1;
+                found.first.extend((found.count <= 5).then_some((index, expected)));
+            }
+        }
+        match expected.next() {
+            Some(_) => Err(format!("expected more elements than the {len} that came")),
+            None => Ok(found),
         }
     }
 }
@@ -50,30 +91,18 @@ pub fn difference<T: Debug>(
     expected: impl IntoIterator<Item: Borrow<T>>,
     agree: impl Fn(&T, &T) -> bool,
 ) -> Option<String> {
-    let mut expected = expected.into_iter();
-    let (mut compared, mut wrong, mut first) = (0, 0, None);
-    for (got, expected) in got.iter().zip(&mut expected) {
-        let expected = expected.borrow();
-        if !agree(got, expected) {
-            wrong += 1;
-            first.get_or_insert_with(|| {
-                format!("expected {expected:?} but got {got:?} at element {compared}")
-            });
-        }
-        compared += 1;
-    }
-    if compared < got.len() {
-        Some(format!("expected {compared} elements but got {}", got.len()))
-    } else if expected.next().is_some() {
-        Some(format!("expected more elements than the {compared} that came"))
-    } else {
-        first.map(|first| format!("{first} ({wrong} of {compared} differ)"))
-    }
+    Differences::between(got, expected, agree).map_or_else(Some, |Differences { count, first }| {
+        let (index, expected) = first.first()?;
+        let (expected, len, got): (&T, _, _) = (expected.borrow(), got.len(), &got[*index]);
+        Some(format!(
+            "expected {expected:?} but got {got:?} at element {index} ({count} of {len} differ)"
+        ))
+    })
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Tolerance::{Absolute, Relative, Ulps};
+    use super::Tolerance::{Absolute, Mixed, Relative, Ulps};
     use super::*;
 
     #[test]
@@ -93,7 +122,7 @@ mod tests {
 
     #[test]
     fn nan_and_infinity_are_close_to_nothing() {
-        for tolerance in [Absolute(1e30), Relative(1e30), Ulps(1000)] {
+        for tolerance in [Absolute(1e30), Relative(1e30), Mixed(1e30), Ulps(1000)] {
             for bad in [f32::NAN, f32::INFINITY] {
                 assert!(!tolerance.allows(bad, 1.0) && !tolerance.allows(1.0, bad));
             }
@@ -105,6 +134,7 @@ mod tests {
     fn each_tolerance_has_an_edge() {
         assert!(Absolute(0.5).allows(100.5, 100.0) && !Absolute(0.5).allows(100.6, 100.0));
         assert!(Relative(0.01).allows(101.0, 100.0) && !Relative(0.01).allows(101.005, 100.0));
+        assert!(Mixed(0.5).allows(5.0, 3.0) && !Mixed(0.5).allows(5.1, 3.0));
         let above = 1e-20_f32.next_up();
         assert!(Ulps(1).allows(above, 1e-20) && !Ulps(1).allows(above.next_up(), 1e-20));
     }

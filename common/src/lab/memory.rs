@@ -6,7 +6,7 @@ use std::iter;
 use anyhow::Result;
 
 use crate::Lab;
-use crate::machine::platform;
+use crate::platform;
 use crate::stop::unable;
 
 /// The most memory that a program holds at once. See [`Lab::needs`].
@@ -27,7 +27,7 @@ impl Bytes {
 pub(super) type Needs = Box<dyn Fn(usize) -> Bytes>;
 
 /// A size for which there was room.
-pub(super) struct Grant {
+pub(super) struct ChosenSize {
     pub size: usize,
     /// The largest that the program takes.
     pub max: usize,

@@ -13,7 +13,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::Result;
-pub use compare::Tolerance;
+pub use compare::{Differences, Tolerance};
 use cudarc::driver::{CudaContext, CudaStream};
 use emulator::settings::Settings;
 use kernels::Source;
@@ -23,11 +23,11 @@ pub use order::Mark;
 use serde_json::{Map, Value};
 pub use timing::Timing;
 
-use crate::machine::library;
-use crate::machine::platform::Journal;
+use crate::device::library;
+use crate::options::Options;
+use crate::platform::Journal;
 use crate::report::{Operation, Report};
-use crate::runner::{Options, heap};
-use crate::{Check, Counters, Finding, Kernel, Module, Program, Real};
+use crate::{Check, Counters, Finding, Kernel, Module, Real, heap};
 
 /// A program's device, the user's options, and the record of its checks.
 pub struct Lab {
@@ -40,7 +40,7 @@ pub struct Lab {
     /// What the program has declared for its next call of `size`.
     needs: Cell<Option<memory::Needs>>,
     /// The size that the program was given, and the memory that goes with it.
-    grant: OnceCell<memory::Grant>,
+    chosen: OnceCell<memory::ChosenSize>,
     /// `None` on a GPU.
     emulation: Option<Emulation>,
     pub(crate) results: Results,
@@ -63,7 +63,7 @@ pub(crate) struct Emulation {
 
 impl Lab {
     pub(crate) fn new(
-        program: &Program,
+        fewest_devices: usize,
         options: Options,
         emulation: Option<Emulation>,
     ) -> Result<Self> {
@@ -72,9 +72,9 @@ impl Lab {
             modules: RefCell::default(),
             options,
             consulted: RefCell::default(),
-            fewest_devices: *program.devices.start(),
+            fewest_devices,
             needs: Cell::default(),
-            grant: OnceCell::new(),
+            chosen: OnceCell::new(),
             emulation,
             results: Results::default(),
         })

@@ -8,8 +8,8 @@ use std::str::FromStr;
 use anyhow::Result;
 
 use super::audit;
-use super::memory::Grant;
-use crate::runner::check_out_folder;
+use super::memory::ChosenSize;
+use crate::options::check_out_folder;
 use crate::{Lab, Precision, refuse};
 
 /// A program's default sizes, and the largest that it accepts.
@@ -34,13 +34,13 @@ impl Lab {
 
     /// Like [`size`](Self::size), for a problem that makes no sense below `min`.
     pub fn size_at_least(&self, min: usize, sizes: Sizes) -> Result<usize> {
-        if let Some(grant) = self.grant.get() {
-            return Ok(grant.size);
+        if let Some(chosen) = self.chosen.get() {
+            return Ok(chosen.size);
         }
         let (Sizes { gpu, emulator, max }, needs) = (sizes, self.needs.take());
         let size = match self.given("size") {
             Some(size) => size,
-            None if self.is_audited() => audit::telling_size(needs.as_ref(), sizes),
+            None if self.is_audited() => audit::size_to_audit(needs.as_ref(), sizes),
             None => self.by_device(gpu, emulator),
         };
         if size > max {
@@ -49,7 +49,7 @@ impl Lab {
             return refuse(format_args!("--size {size} is too small: the least here is {min}"));
         }
         self.require_room(needs.as_ref(), size, min)?;
-        Ok(self.grant.get_or_init(|| Grant { size, max, needs }).size)
+        Ok(self.chosen.get_or_init(|| ChosenSize { size, max, needs }).size)
     }
 
     /// One value on a GPU and another on the emulator, for counts other than the size.

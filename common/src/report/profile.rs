@@ -111,7 +111,7 @@ pub fn worst_lines(launches: &[&Launch], what: &str, measure: Measure) -> String
 }
 
 fn quote(file: &str, line: u64) -> Option<String> {
-    let roots = crate::runner::source_roots().into_iter().chain([".".into()]);
+    let roots = crate::device::source_roots().into_iter().chain([".".into()]);
     let mut paths = roots.map(|root| root.join(file)).filter(|path| path.is_file());
     let source = kernels::tree::read(&paths.next()?).ok()?;
     let code = source.lines().nth(line.checked_sub(1)? as usize)?;

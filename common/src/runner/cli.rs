@@ -1,28 +1,19 @@
 //! The command line that every lesson has.
 
 use std::collections::BTreeMap;
+use std::env;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::parser::ValueSource;
-use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use emulator::files;
+use clap::{Arg, ArgAction, Command, value_parser};
 
-use super::backend::Backend;
-use crate::{Precision, Program, refuse};
-
-/// The options that the runner acts on. All others are for the programs.
-const FOR_THE_RUNNER: [&str; 7] =
-    ["program", "list", "device", "profile", "json", "worker", "audit-memory"];
+use crate::device::Backend;
+use crate::options::Options;
+use crate::{Precision, Program};
 
 /// `--worker` is followed by the fields of an [`Assignment`].
 const ASSIGNMENT_WORDS: usize = 3;
-
-/// The parsed command line.
-#[derive(Clone)]
-pub struct Options(ArgMatches);
 
 /// What the runner tells a process that it has started for one program.
 pub struct Assignment {
@@ -37,43 +28,17 @@ impl Options {
         Self(command(package, programs).get_matches())
     }
 
-    pub fn value<T: Clone + Send + Sync + 'static>(&self, name: &str) -> Option<T> {
-        self.0.get_one(name).cloned()
-    }
-
-    pub fn is_set(&self, flag: &str) -> bool {
-        self.0.get_flag(flag)
-    }
-
     /// The back end that the user insists on, if any.
     pub fn device(&self) -> Option<Backend> {
         self.value("device")?
     }
 
-    pub fn assignment(&self) -> Option<Assignment> {
+    pub(super) fn assignment(&self) -> Option<Assignment> {
         let mut words = self.0.get_many::<String>("worker")?;
         Some(Assignment {
             program: words.next()?.clone(),
             backend: Backend::named(words.next()?)?,
             journal: words.next()?.into(),
-        })
-    }
-
-    pub fn given_to_programs(&self) -> impl Iterator<Item = &str> {
-        self.0.ids().map(clap::Id::as_str).filter(|name| {
-            !FOR_THE_RUNNER.contains(name)
-                && self.0.value_source(name) == Some(ValueSource::CommandLine)
-        })
-    }
-
-    /// Those options again, as words for a command line.
-    pub fn arguments_for_programs(&self) -> impl Iterator<Item = String> {
-        self.given_to_programs().map(|name| {
-            let is_flag = self.0.try_get_one::<bool>(name).is_ok();
-            match self.0.get_raw(name).and_then(Iterator::last) {
-                Some(value) if !is_flag => format!("--{name}={}", value.display()),
-                _ => format!("--{name}"),
-            }
         })
     }
 }
@@ -135,16 +100,4 @@ pub fn users_arguments() -> impl Iterator<Item = OsString> {
 
 fn size(text: &str) -> Result<usize, &'static str> {
     text.parse().ok().filter(|&size| size > 0).ok_or("a size is a whole number from 1 to 2^64 - 1")
-}
-
-/// Makes the folder of `--out` if need be, and refuses it unless a file can be written there.
-pub fn check_out_folder(folder: &Path) -> anyhow::Result<()> {
-    let trial = folder.join(format!(".trial-{}", std::process::id()));
-    let written = fs::create_dir_all(folder).and_then(|()| files::replace(&trial, b""));
-    written.and_then(|()| fs::remove_file(trial)).or_else(|why| {
-        let folder = folder.display();
-        refuse(format_args!(
-            "cannot use --out {folder}: {why}; name a folder that you can write to"
-        ))
-    })
 }

@@ -1,53 +1,56 @@
 //! Makes sure that a program gets one verdict, even if it panics or the host's memory runs out.
 
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow};
-use serde_json::{Map, Value, json};
+use serde_json::json;
 
 use super::fault::Fault;
-use super::outcome::{UNABLE, Verdict};
-use crate::machine::platform::{self, Journal};
+use super::outcome::{Cause, Outcome, Verdict};
+use crate::platform::{self, Journal};
 
-/// Set in a process that runs a program. Inside is where the runner, if any, looks for the verdict.
-static RUNNING: OnceLock<Option<Journal>> = OnceLock::new();
-
-pub fn prepare(journal: Option<Journal>) {
-    RUNNING.get_or_init(|| journal);
-}
-
-/// Prints the verdict, tells the runner of it, and gives its exit status.
-pub fn deliver(verdict: &Verdict, metrics: &Map<String, Value>) -> Result<u8> {
-    verdict.print();
-    let (outcome, status) = (verdict.to_json(metrics), verdict.exit_status());
-    if let Some(Some(journal)) = RUNNING.get() {
-        journal.append(&json!({ "type": "outcome", "outcome": outcome, "exit_status": status }))?;
-    }
+/// Prints the verdict, leaves the outcome in the runner's `journal`, and gives the exit status.
+pub fn deliver(outcome: &Outcome) -> Result<u8> {
+    outcome.verdict.print();
+    let status = outcome.verdict.exit_status();
+    let record = json!({ "type": "outcome", "outcome": outcome.to_json(), "exit_status": status });
+    journal().map(|journal| journal.append(&record)).transpose()?;
     Ok(status)
 }
 
+/// Where the runner, if there is one, looks for this process's verdict.
+static JOURNAL: OnceLock<Option<Journal>> = OnceLock::new();
+
+/// From now on, a failed allocation ends in a verdict.
+pub fn prepare(journal: Option<Journal>) {
+    platform::on_abort(abandon_if_out_of_memory);
+    JOURNAL.get_or_init(|| journal);
+}
+
+pub fn journal() -> Option<&'static Journal> {
+    JOURNAL.get()?.as_ref()
+}
+
 /// Ends the process with a verdict, where it would otherwise abort.
-fn abandon(verdict: &Verdict) -> ! {
+fn abandon(verdict: Verdict) -> ! {
     platform::flush_device_output();
     // All ranks but the first are unheard, and this one will not live to tell the others.
-    if let Verdict::Failed(reason, _) = verdict
+    if let Verdict::Failed(reason, _) = &verdict
         && platform::output_is_discarded()
     {
         eprintln!("error: {reason}");
     }
-    platform::exit_at_once(deliver(verdict, &Map::new()).unwrap_or(verdict.exit_status()))
+    let status = verdict.exit_status();
+    platform::exit_at_once(deliver(&verdict.into()).unwrap_or(status))
 }
 
-/// Ends the program, if one is running, since the host has refused it `bytes`.
-pub fn out_of_memory(bytes: usize) {
-    // Explaining needs a little memory too, so it is tried only once.
-    static TRIED: AtomicBool = AtomicBool::new(false);
-    if RUNNING.get().is_some() && !TRIED.swap(true, Ordering::Relaxed) {
-        let reason = format!("the host has no room for {bytes} more bytes; try a smaller --size");
-        abandon(&Verdict::Failed(reason, UNABLE));
+/// When `malloc` fails, Rust prints how many bytes it wanted and aborts, with `errno` still set.
+extern "C" fn abandon_if_out_of_memory(_signal: i32) {
+    if io::Error::last_os_error().kind() == ErrorKind::OutOfMemory {
+        let reason = "the host has no room for that many more bytes; try a smaller --size";
+        abandon(Verdict::Failed(reason.into(), Cause::Memory));
     }
 }
 
@@ -66,7 +69,7 @@ fn exit_if_output_failed(info: &PanicHookInfo) {
     if let Some(why) = info.payload_as_str().and_then(|text| text.strip_prefix("failed printing "))
     {
         _ = writeln!(io::stderr(), "error: cannot write {why}; send the output elsewhere");
-        platform::exit_at_once(UNABLE);
+        platform::exit_at_once(Cause::Machine.exit_status());
     }
 }
 
@@ -87,8 +90,8 @@ pub fn without_panics(body: impl FnOnce() -> Result<()>) -> Result<()> {
         let place = info.location().map(|place| format!(" at {place}")).unwrap_or_default();
         // A second panic, while the first unwinds, would abort the process.
         if noted.set(format!("{place}: {}", info.payload_as_str().unwrap_or("a panic"))).is_err() {
-            let error = Fault::current().map_or_else(|| stopped(&noted), Fault::blame);
-            abandon(&Verdict::of_error(&error));
+            let error = Fault::current().map_or_else(|| stopped(&noted), |it| it.blame(journal()));
+            abandon(Verdict::of_error(&error));
         }
     }));
     let ended = panic::catch_unwind(AssertUnwindSafe(body));

@@ -1,24 +1,26 @@
 //! Saying which kernel has faulted.
 //!
 //! Waiting after each launch would spoil every timing. So a program runs at full speed, and only
-//! after a fault is it repeated, unheard, with launches that block.
+//! after a fault is it repeated, with its output hidden and launches that block.
 
 use std::process::Stdio;
 use std::sync::OnceLock;
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{env, thread};
 
 use anyhow::{Error, anyhow};
 use cudarc::driver::sys::CUresult::*;
 use cudarc::driver::{DriverError, result};
+use serde_json::json;
 
-use super::backend::Backend;
 use super::outcome::describe;
 use crate::Program;
-use crate::kernel::suspect::{self, LAUNCH_BLOCKING};
-use crate::machine::driver;
-use crate::machine::platform::{self, Journal};
+use crate::device::{Backend, driver};
+use crate::kernel::failed_kernel;
+use crate::platform::{self, Journal};
 
+/// Set to 1, this variable makes NVIDIA's driver wait for each kernel as it launches it.
+const LAUNCH_BLOCKING: &str = "CUDA_LAUNCH_BLOCKING";
 const ADVICE: &str = "run with --device emulator to see the line";
 
 /// A kernel that waits for a later one never ends when launches block. So the repeat gets this
@@ -58,14 +60,18 @@ impl Fault {
     }
 
     /// The error to report. Release the context first if possible: a repeat needs its memory.
-    pub fn blame(self) -> Error {
+    pub fn blame(self, journal: Option<&Journal>) -> Error {
         let Self(fault) = self;
         if driver::is_the_emulator() {
             // It has already said which kernel it was.
             anyhow!("the device faulted: {fault}")
-        } else if suspect::launches_block() {
-            let unseen = "a library call, or a kernel that was loaded with cudarc alone,";
-            anyhow!("{} faulted: {fault}; {ADVICE}", suspect::describe().unwrap_or(unseen.into()))
+        } else if env::var_os(LAUNCH_BLOCKING).is_some_and(|value| value == "1") {
+            let unseen = "a library call, or a kernel that was launched with cudarc alone,";
+            let culprit = failed_kernel().map_or(unseen.into(), |name| format!("kernel `{name}`"));
+            let reason = format!("{culprit} faulted: {fault}; {ADVICE}");
+            // If this is a repeat, the first run looks for this record.
+            _ = journal.map(|it| it.append(&json!({ "type": "fault", "reason": reason })));
+            Error::msg(reason)
         } else if let Some(&(program, began)) = REPEATABLE.get() {
             Error::msg(repeat(program, began.elapsed()).unwrap_or_else(|| {
                 format!(
@@ -95,7 +101,6 @@ fn repeat(program: &str, took: Duration) -> Option<String> {
         }
     }
 
-    let record = journal.new_records().ok()?.pop()?;
-    let mut reasons = record["outcome"]["reason"].as_str()?.lines();
-    reasons.find(|reason| reason.ends_with(ADVICE)).map(String::from)
+    let record = journal.new_records().ok()?.into_iter().find(|it| it["type"] == "fault")?;
+    record["reason"].as_str().map(String::from)
 }

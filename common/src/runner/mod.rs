@@ -3,40 +3,37 @@
 //! A fault spoils a CUDA context for good, and the loader reads its path only at start-up. So the
 //! lesson starts itself again as a *worker* for each program.
 
-mod backend;
 mod cli;
 mod emergency;
 mod fault;
-pub(crate) mod heap;
 mod outcome;
-mod ranks;
+mod program;
 mod worker;
 
 use std::path::PathBuf;
-use std::process::{Command, ExitCode};
+use std::process::{Command, ExitCode, ExitStatus};
 use std::{env, io};
 
 use anyhow::{Context, Result, bail, ensure};
-pub use backend::{Backend, emulate, source_roots};
-pub use cli::{Options, check_out_folder};
 pub use emergency::end_when_output_fails;
 use emulator::settings::{self, Settings};
-use outcome::{BAD_USAGE, FAILED, UNABLE, Verdict};
-pub use outcome::{exit_status_of, worst_status};
-pub use ranks::{Ranks, run_on_ranks};
-use serde_json::{Map, Value, json};
+pub use outcome::{Cause, Outcome, Verdict, worst_status};
+pub use program::Program;
+use serde_json::{Value, json};
 
-use crate::Program;
+use crate::device::{Backend, Driver, Unusable, driver, emulate};
 use crate::lab::Emulation;
-use crate::machine::driver::{self, Driver, Unusable};
-use crate::machine::platform::{self, Journal};
+use crate::options::{Options, check_out_folder};
+use crate::platform::{self, Journal, Runaway};
 use crate::stop::Stop;
 
 /// Runs the programs that the command line asks for, and gives the exit status for `main`.
 pub fn run(package: &'static str, programs: &[Program]) -> ExitCode {
-    run_lesson(package, programs, |lesson, settings| {
+    Lesson::main(package, programs, |lesson| {
         if let Some(assignment) = lesson.options.assignment() {
-            return lesson.work(assignment, settings);
+            let program = programs.iter().find(|program| program.name == assignment.program);
+            let program = program.context("the lesson has changed since it was started")?;
+            return lesson.run_here(program, Some(Journal::open(assignment.journal)?));
         }
         let gpus = lesson.usable_gpus()?;
         let alone = lesson.options.value::<String>("program").is_some();
@@ -44,40 +41,42 @@ pub fn run(package: &'static str, programs: &[Program]) -> ExitCode {
     })
 }
 
-/// Reads the command line and the environment, and leaves all but `--list` to `run`.
-fn run_lesson(
+/// A lesson's programs and its command line. A lesson that starts its processes in another way, as
+/// with `mpirun`, puts its own runner together from the public methods.
+pub struct Lesson<'a> {
     package: &'static str,
-    programs: &[Program],
-    run: impl FnOnce(&Lesson, Settings) -> Result<u8>,
-) -> ExitCode {
-    end_when_output_fails();
-    let lesson = Lesson { package, programs, options: Options::parse(package, programs) };
-    if lesson.options.is_set("list") {
-        lesson.list();
-        return ExitCode::SUCCESS;
-    }
-    let status = lesson.settings().and_then(|settings| run(&lesson, settings));
-    ExitCode::from(status.unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
-        if error.is::<Stop>() { BAD_USAGE } else { UNABLE }
-    }))
-}
-
-struct Lesson<'a> {
-    package: &'static str,
-    programs: &'a [Program],
-    options: Options,
+    pub programs: &'a [Program],
+    pub options: Options,
 }
 
 impl Lesson<'_> {
-    fn settings(&self) -> Result<Settings> {
+    /// Reads the command line and the environment, and leaves all but `--list` to `run`.
+    pub fn main(
+        package: &'static str,
+        programs: &[Program],
+        run: impl FnOnce(&Lesson) -> Result<u8>,
+    ) -> ExitCode {
+        end_when_output_fails();
+        let lesson = Lesson { package, programs, options: Options::parse(package, programs) };
+        if lesson.options.is_set("list") {
+            lesson.list();
+            return ExitCode::SUCCESS;
+        }
+        let status = lesson.check_settings().and_then(|()| run(&lesson));
+        ExitCode::from(status.unwrap_or_else(|error| {
+            eprintln!("error: {error:#}");
+            (if error.is::<Stop>() { Cause::Usage } else { Cause::Machine }).exit_status()
+        }))
+    }
+
+    fn check_settings(&self) -> Result<()> {
         // A program writes its files last, and that would be a late time to learn of this.
         self.options.value::<PathBuf>("out").as_deref().map(check_out_folder).transpose()?;
-        Ok(Settings::from_env().map_err(Stop::Usage)?)
+        Ok(Settings::from_env().map(drop).map_err(Stop::Usage)?)
     }
 
     /// Runs the program that the user named, or else all of them, and gives the worst status.
-    fn each_chosen(&self, headings: bool, run: impl Fn(&Program) -> Result<u8>) -> Result<u8> {
+    pub fn each_chosen(&self, headings: bool, run: impl Fn(&Program) -> Result<u8>) -> Result<u8> {
         let named: Option<String> = self.options.value("program");
         let mut statuses = Vec::new();
         for program in self.programs {
@@ -114,7 +113,7 @@ impl Lesson<'_> {
     }
 
     /// How many GPUs the user lets the programs have.
-    fn usable_gpus(&self) -> Result<usize> {
+    pub fn usable_gpus(&self) -> Result<usize> {
         let wanted = self.options.device();
         if wanted == Some(Backend::Emulator) {
             return Ok(0);
@@ -137,7 +136,7 @@ impl Lesson<'_> {
             let why = format!("{} needs {needed} GPUs and this machine has {gpus}", program.name);
             if self.options.device() == Some(Backend::Gpu) {
                 let verdict = Verdict::Skipped(format!("{why}; run it with --device emulator"));
-                return Ok(self.conclude(program, Backend::Gpu, &verdict));
+                return Ok(self.conclude(program, Backend::Gpu, &verdict.into()));
             }
             eprintln!("Running on the emulator: {why}.");
         }
@@ -145,14 +144,12 @@ impl Lesson<'_> {
         // A program that runs alone keeps this process, so that debuggers and profilers see it.
         let in_place = alone && !self.options.is_set("json");
         if in_place && backend == Backend::Gpu {
-            return worker::run(program, &self.options, None, None);
+            return self.run_here(program, None);
         }
-        let mut journal = Journal::create().context("cannot make a file in memory")?;
-        let mut command = worker_command(program, backend, &journal)?;
         if in_place {
-            return Err(platform::become_command(&mut command))
-                .context("cannot restart the lesson");
+            return Err(self.restart_on_emulator(program));
         }
+        let (mut command, mut journal) = worker_command(program, backend)?;
         if self.options.is_set("json") {
             command.stdout(io::stderr());
         }
@@ -163,28 +160,49 @@ impl Lesson<'_> {
         Ok(match records.rfind(|record| record["type"] == "outcome") {
             Some(mut record) => {
                 self.print_json(program, backend, record["outcome"].take());
-                record["exit_status"].as_u64().map_or(FAILED, |status| status as u8)
+                record["exit_status"].as_u64().map_or(1, |status| status as u8)
             }
-            None if platform::ended_on_closed_pipe(status) => FAILED,
-            None if platform::was_killed(status) => {
-                let reason = "the program was killed, as happens when the host's memory runs out; \
-                    try a smaller --size";
-                self.conclude(program, backend, &Verdict::Failed(reason.into(), UNABLE))
-            }
-            None => {
-                let reason = format!("the program ended without a verdict ({status})");
-                self.conclude(program, backend, &Verdict::Failed(reason, FAILED))
-            }
+            None if platform::ended_on_closed_pipe(status) => Cause::Program.exit_status(),
+            None => self.conclude(program, backend, &verdict_on_dead_worker(status).into()),
         })
     }
 
-    /// Gives the verdict on a program that could not give its own.
-    fn conclude(&self, program: &Program, backend: Backend, verdict: &Verdict) -> u8 {
+    /// Replaces this process with a worker for `program`. It returns only on failure.
+    pub fn restart_on_emulator(&self, program: &Program) -> anyhow::Error {
+        let restart = |(mut command, _journal): (Command, Journal)| {
+            anyhow::Error::new(platform::become_command(&mut command))
+                .context("cannot restart the lesson")
+        };
+        worker_command(program, Backend::Emulator).map_or_else(|error| error, restart)
+    }
+
+    /// Whether this process is a worker on the emulator.
+    pub fn is_emulated(&self) -> bool {
+        self.options.assignment().is_some_and(|ours| ours.backend == Backend::Emulator)
+    }
+
+    /// Runs `program` in this process, prints its verdict, and leaves its outcome in the `journal`.
+    fn run_here(&self, program: &Program, journal: Option<Journal>) -> Result<u8> {
+        emergency::prepare(journal);
+        fault::allow_repeat(program);
+        emergency::deliver(&self.attempt(program)?)
+    }
+
+    /// Runs `program` in this process and judges it, without printing the verdict.
+    pub fn attempt(&self, program: &Program) -> Result<Outcome> {
+        emergency::prepare(None);
+        let assignment = self.options.assignment().filter(|_| self.is_emulated());
+        let emulation = assignment.map(|ours| emulation(ours.journal)).transpose()?;
+        Ok(worker::attempt(program, &self.options, emulation))
+    }
+
+    /// Prints the verdict or its JSON, and gives the exit status.
+    pub fn conclude(&self, program: &Program, backend: Backend, outcome: &Outcome) -> u8 {
         if !self.options.is_set("json") {
-            verdict.print();
+            outcome.verdict.print();
         }
-        self.print_json(program, backend, verdict.to_json(&Map::new()));
-        verdict.exit_status()
+        self.print_json(program, backend, outcome.to_json());
+        outcome.verdict.exit_status()
     }
 
     fn print_json(&self, program: &Program, backend: Backend, mut outcome: Value) {
@@ -195,30 +213,34 @@ impl Lesson<'_> {
             println!("{outcome}");
         }
     }
-
-    /// The worker's side: runs the program, and leaves its outcome in the journal.
-    fn work(&self, assignment: cli::Assignment, settings: Settings) -> Result<u8> {
-        let program = self.programs.iter().find(|program| program.name == assignment.program);
-        let program = program.context("the lesson has changed since it was started")?;
-        let journal = Journal::open(assignment.journal.clone())?;
-        worker::run(program, &self.options, emulation(&assignment, settings)?, Some(journal))
-    }
 }
 
-/// What a worker's program needs to know of the emulator, if that is where it runs.
-fn emulation(assignment: &cli::Assignment, settings: Settings) -> Result<Option<Emulation>> {
-    if assignment.backend == Backend::Gpu {
-        return Ok(None);
+fn verdict_on_dead_worker(status: ExitStatus) -> Verdict {
+    if platform::was_killed(status) {
+        let reason = "the program was killed, as happens when the host's memory runs out; \
+            try a smaller --size";
+        return Verdict::Failed(reason.into(), Cause::Memory);
     }
+    let cause = match Runaway::of(status) {
+        Some(Runaway::Working) => Cause::Working,
+        Some(Runaway::Waiting) => Cause::Waiting,
+        None => Cause::Program,
+    };
+    Verdict::Failed(format!("the program ended without a verdict ({status})"), cause)
+}
+
+/// What a program needs to know of the emulator, which writes to the `journal`.
+fn emulation(journal: PathBuf) -> Result<Emulation> {
     ensure!(
         driver::is_the_emulator(),
         "the emulator does not load from the cache; \
          set XDG_CACHE_HOME to a folder from which programs may run"
     );
-    let mut journal = Journal::open(assignment.journal.clone())?;
+    let mut journal = Journal::open(journal)?;
     // Anything that is there already is about an earlier program.
     journal.new_records()?;
-    Ok(Some(Emulation { settings, journal: journal.into(), report: Default::default() }))
+    let settings = Settings::from_env().map_err(Stop::Usage)?;
+    Ok(Emulation { settings, journal: journal.into(), report: Default::default() })
 }
 
 /// A command that starts this lesson again, with the user's options, as a worker for `program`.
@@ -229,9 +251,10 @@ fn restart(program: &str, backend: Backend, journal: &Journal) -> io::Result<Com
     Ok(command)
 }
 
-/// The same, with the emulator set up for `program` if that is where it runs.
-fn worker_command(program: &Program, backend: Backend, journal: &Journal) -> Result<Command> {
-    let mut command = restart(program.name, backend, journal)?;
+/// The same with a new journal, and with the emulator set up for `program` if that is where it runs.
+fn worker_command(program: &Program, backend: Backend) -> Result<(Command, Journal)> {
+    let journal = Journal::create().context("cannot make a file in memory")?;
+    let mut command = restart(program.name, backend, &journal)?;
     if backend == Backend::Emulator {
         emulate(&mut command, &[journal.path()])?;
         // Lessons check their own counters, so these are never off.
@@ -243,5 +266,5 @@ fn worker_command(program: &Program, backend: Backend, journal: &Journal) -> Res
             }
         }
     }
-    Ok(command)
+    Ok((command, journal))
 }

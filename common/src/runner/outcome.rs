@@ -6,16 +6,92 @@ use serde_json::{Map, Value, json};
 
 use crate::stop::Stop;
 
-pub const FAILED: u8 = 1;
-pub const BAD_USAGE: u8 = 2;
-pub const UNABLE: u8 = 3;
-
+/// What a program came to.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verdict {
     Passed,
     Skipped(String),
-    /// With the exit status that says whose fault it is.
-    Failed(String, u8),
+    Failed(String, Cause),
+}
+
+/// The kind of a failure, for whoever has to act on it. The reason is only for people to read.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cause {
+    /// A failed check, a finding, or an error of the program's own.
+    Program,
+    /// The user asked for something impossible.
+    Usage,
+    /// The machine lacks something, other than a device or memory.
+    Machine,
+    /// The GPU cannot be opened, or the emulator does not start.
+    Device,
+    /// The host's or the device's memory ran out.
+    Memory,
+    /// The watchdog found it working for too long.
+    Working,
+    /// The watchdog found it waiting for too long.
+    Waiting,
+}
+
+impl Cause {
+    /// Whose fault an error is.
+    pub fn of(error: &anyhow::Error) -> Self {
+        match error.downcast_ref() {
+            Some(Stop::Usage(_)) => Self::Usage,
+            Some(Stop::Unable(_)) => Self::Machine,
+            Some(Stop::Skip(_)) | None => Self::Program,
+        }
+    }
+
+    /// As `--json` gives it.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        use Cause::*;
+        let all = [Program, Usage, Machine, Device, Memory, Working, Waiting];
+        all.into_iter().find(|cause| cause.name() == name)
+    }
+
+    pub fn exit_status(self) -> u8 {
+        match self {
+            Self::Program | Self::Working | Self::Waiting => 1,
+            Self::Usage => 2,
+            Self::Machine | Self::Device | Self::Memory => 3,
+        }
+    }
+}
+
+/// A verdict, and what else is known of the run.
+pub struct Outcome {
+    pub verdict: Verdict,
+    pub metrics: Map<String, Value>,
+    /// The lines of the reason that tell of the emulator's findings.
+    pub findings: Vec<String>,
+    /// Whether the program stopped before its end.
+    pub broke_off: bool,
+}
+
+impl From<Verdict> for Outcome {
+    fn from(verdict: Verdict) -> Self {
+        Self { verdict, metrics: Map::new(), findings: Vec::new(), broke_off: true }
+    }
+}
+
+impl Outcome {
+    /// The fields that `--json` shows, apart from the names of the program and its device.
+    pub fn to_json(&self) -> Value {
+        let mut json = match &self.verdict {
+            Verdict::Passed => json!({ "status": "passed", "reason": null }),
+            Verdict::Skipped(reason) => json!({ "status": "skipped", "reason": reason }),
+            Verdict::Failed(reason, cause) => json!({
+                "status": "failed", "reason": reason, "cause": cause.name(), "findings": self.findings,
+            }),
+        };
+        json["metrics"] = self.metrics.clone().into();
+        json
+    }
 }
 
 impl Verdict {
@@ -29,16 +105,16 @@ impl Verdict {
             Self::Skipped(reason)
         } else if is_out_of_memory {
             let advice = "free some of the device's memory, or try a smaller --size";
-            Self::Failed(format!("an allocation failed: {reason}; {advice}"), UNABLE)
+            Self::Failed(format!("an allocation failed: {reason}; {advice}"), Cause::Memory)
         } else {
-            Self::Failed(reason, exit_status_of(error))
+            Self::Failed(reason, Cause::of(error))
         }
     }
 
     pub fn exit_status(&self) -> u8 {
         match self {
             Self::Passed | Self::Skipped(_) => 0,
-            Self::Failed(_, status) => *status,
+            Self::Failed(_, cause) => cause.exit_status(),
         }
     }
 
@@ -48,16 +124,6 @@ impl Verdict {
             Self::Skipped(reason) => println!("Program Skipped: {reason}"),
             Self::Failed(reason, _) => println!("{reason}\n**** Program Failed ****"),
         }
-    }
-
-    /// The fields that `--json` shows, apart from the names of the program and its device.
-    pub fn to_json(&self, metrics: &Map<String, Value>) -> Value {
-        let (status, reason) = match self {
-            Self::Passed => ("passed", None),
-            Self::Skipped(reason) => ("skipped", Some(reason)),
-            Self::Failed(reason, _) => ("failed", Some(reason)),
-        };
-        json!({ "status": status, "reason": reason, "metrics": metrics })
     }
 }
 
@@ -71,15 +137,6 @@ pub fn describe(error: &anyhow::Error) -> String {
         None => cause.to_string(),
     });
     causes.collect::<Vec<_>>().join(": ")
-}
-
-/// The exit status that says whose fault an error is.
-pub fn exit_status_of(error: &anyhow::Error) -> u8 {
-    match error.downcast_ref() {
-        Some(Stop::Usage(_)) => BAD_USAGE,
-        Some(Stop::Unable(_)) => UNABLE,
-        Some(Stop::Skip(_)) | None => FAILED,
-    }
 }
 
 /// The exit status of several programs together. A failed check matters most.

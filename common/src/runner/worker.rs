@@ -3,58 +3,40 @@
 use anyhow::Result;
 use cudarc::driver::CudaContext;
 use emulator::settings::DEVICES;
-use serde_json::{Map, Value};
 
-use super::fault::{self, Fault};
-use super::outcome::{FAILED, UNABLE, Verdict, describe};
-use super::{Options, emergency};
+use super::emergency;
+use super::fault::Fault;
+use super::outcome::{Cause, Outcome, Verdict, describe};
 use crate::lab::{Emulation, Results};
-use crate::machine::platform::{self, Journal};
+use crate::options::Options;
 use crate::report::Report;
-use crate::{Check, Lab, Program, skip};
+use crate::{Check, Lab, Program, platform, skip};
 
 /// How many failed checks are spelled out.
 const MOST_FAILURES: usize = 8;
 
-/// Runs `program`, prints its verdict and adds it to the `journal`, and gives its exit status.
-pub fn run(
-    program: &Program,
-    options: &Options,
-    emulation: Option<Emulation>,
-    journal: Option<Journal>,
-) -> Result<u8> {
-    emergency::prepare(journal);
-    fault::allow_repeat(program);
-    let Attempt { verdict, metrics, .. } = attempt(program, options, emulation);
-    emergency::deliver(&verdict, &metrics)
-}
-
-pub struct Attempt {
-    pub verdict: Verdict,
-    pub metrics: Map<String, Value>,
-    /// Whether the program stopped before its end.
-    pub broke_off: bool,
-}
-
 /// Runs `program` and judges it, without printing the verdict.
-pub fn attempt(program: &Program, options: &Options, emulation: Option<Emulation>) -> Attempt {
+pub fn attempt(program: &Program, options: &Options, emulation: Option<Emulation>) -> Outcome {
     let is_emulated = emulation.is_some();
-    let mut lab = match Lab::new(program, options.clone(), emulation) {
+    let mut lab = match Lab::new(*program.devices.start(), options.clone(), emulation) {
         Ok(lab) => lab,
-        Err(error) => {
-            let verdict = no_device(&describe(&error), is_emulated);
-            return Attempt { verdict, metrics: Map::new(), broke_off: true };
-        }
+        Err(error) => return no_device(&describe(&error), is_emulated).into(),
     };
     let ended = emergency::without_panics(|| run_to_the_end(program, &mut lab));
     let broke_off = ended.is_err();
     let fault = broke_off.then(Fault::current).flatten();
     platform::flush_device_output();
-    let reviewed = review(program, options, &mut lab, !broke_off);
+    let mut findings = Vec::new();
+    let reviewed = unexpected_findings(program, &lab).and_then(|found| {
+        found.iter().for_each(|finding| lab.fail(finding));
+        findings.extend(found.into_iter().take(MOST_FAILURES));
+        review(program, options, &mut lab, !broke_off)
+    });
 
     let Results { checks_made, failures, metrics } = lab.close();
-    let ended = fault.map_or(ended, |fault| Err(fault.blame()));
-    Attempt { verdict: judge(ended.and(reviewed), checks_made, &failures), metrics, broke_off }
+    let ended = fault.map_or(ended, |fault| Err(fault.blame(emergency::journal())));
+    let verdict = judge(ended.and(reviewed), checks_made, &failures);
+    Outcome { verdict, metrics, findings, broke_off }
 }
 
 fn no_device(why: &str, is_emulated: bool) -> Verdict {
@@ -66,7 +48,7 @@ fn no_device(why: &str, is_emulated: bool) -> Verdict {
              or use --device emulator"
         )
     };
-    Verdict::Failed(reason, UNABLE)
+    Verdict::Failed(reason, Cause::Device)
 }
 
 fn run_to_the_end(program: &Program, lab: &mut Lab) -> Result<()> {
@@ -83,13 +65,17 @@ fn run_to_the_end(program: &Program, lab: &mut Lab) -> Result<()> {
     }
 }
 
-/// Holds the emulator's findings against the program, and prints what the options call for.
+/// A line for each mistake that the emulator found and the program did not make on purpose.
+fn unexpected_findings(program: &Program, lab: &Lab) -> Result<Vec<String>> {
+    let findings = lab.findings()?;
+    let unexpected = findings.iter().filter(|finding| !program.expected.contains(&finding.check));
+    let titles = unexpected.map(|finding| finding.message.lines().next().unwrap_or_default());
+    Ok(titles.map(|title| format!("the emulator found a mistake: {title}")).collect())
+}
+
+/// Makes the checks that the runner adds to the program's, and prints what the options call for.
 fn review(program: &Program, options: &Options, lab: &mut Lab, finished: bool) -> Result<()> {
     let findings = lab.findings()?;
-    for finding in findings.iter().filter(|finding| !program.expected.contains(&finding.check)) {
-        let title = finding.message.lines().next().unwrap_or_default();
-        lab.results.failures.push(format!("the emulator found a mistake: {title}"));
-    }
     if finished {
         for &check in &program.expected {
             if lab.detects(check) {
@@ -135,7 +121,11 @@ fn judge(ended: Result<()>, checks_made: usize, failures: &[String]) -> Verdict 
         Ok(()) if checks_made == 0 => reasons.push("the program made no check".into()),
         _ => {}
     }
-    if reasons.is_empty() { Verdict::Passed } else { Verdict::Failed(reasons.join("\n"), FAILED) }
+    if reasons.is_empty() {
+        Verdict::Passed
+    } else {
+        Verdict::Failed(reasons.join("\n"), Cause::Program)
+    }
 }
 
 #[cfg(test)]
@@ -146,17 +136,26 @@ mod tests {
     #[test]
     fn only_a_program_that_checked_something_passes() {
         assert_eq!(judge(Ok(()), 1, &[]), Verdict::Passed);
-        assert_eq!(judge(Ok(()), 0, &[]), Verdict::Failed("the program made no check".into(), 1));
+        assert_eq!(
+            judge(Ok(()), 0, &[]),
+            Verdict::Failed("the program made no check".into(), Cause::Program)
+        );
     }
 
     #[test]
     fn a_skip_does_not_hide_a_failed_check() {
         assert_eq!(judge(skip("no MPI"), 0, &[]), Verdict::Skipped("no MPI".into()));
-        assert_eq!(judge(skip("no MPI"), 1, &["sum".into()]), Verdict::Failed("sum".into(), 1));
+        assert_eq!(
+            judge(skip("no MPI"), 1, &["sum".into()]),
+            Verdict::Failed("sum".into(), Cause::Program)
+        );
     }
 
     #[test]
     fn a_refusal_is_bad_usage() {
-        assert_eq!(judge(refuse("too big"), 0, &[]), Verdict::Failed("too big".into(), 2));
+        assert_eq!(
+            judge(refuse("too big"), 0, &[]),
+            Verdict::Failed("too big".into(), Cause::Usage)
+        );
     }
 }

@@ -130,7 +130,7 @@ fn linger(_: &mut Lab) -> Result<()> {
 fn scribble(lab: &mut Lab) -> Result<()> {
     let (path, bytes) = (lab.out_file("large")?.unwrap_or_default(), vec![1; 1 << 22]);
     loop {
-        common::internal::replace_file(&path, &bytes)?;
+        common::platform::replace_file(&path, &bytes)?;
         println!("written");
     }
 }

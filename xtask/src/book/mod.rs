@@ -14,7 +14,8 @@ use std::{fs, process};
 
 use anyhow::{Context, Result, ensure};
 use clap::{ArgMatches, Command, arg};
-use common::internal::{end_with_parent, unable};
+use common::platform::end_with_parent;
+use common::unable;
 use site::Site;
 use xtask::{root, write_file};
 

@@ -2,18 +2,17 @@
 
 use std::io::{self, BufReader, Read, Seek};
 use std::net::Shutdown;
-use std::os::fd::OwnedFd;
-use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::{env, thread};
 
 use anyhow::{Context, Result, bail};
-use common::internal::{Runaway, end_with_parent};
+use common::platform::{end_with_parent, output_socket};
+use common::runner::Cause;
 use emulator::settings;
 use serde_json::Value;
 
-use super::verdict::{FINDING, Verdict};
+use super::verdict::{Kind, Verdict};
 use crate::nvrtc::Build;
 
 /// How many bytes are shown of what an answer prints, and of the error that it returns.
@@ -56,20 +55,22 @@ pub fn run(mut command: Command, stage: &Path, build: Build, warnings: &str) -> 
         printed.replace(&format!(", or set {} to more seconds", settings::TIME_LIMIT), "");
     // The runner prints its verdict last. That is cut off, since the record has it too.
     let output = format!("{warnings}{printed}");
+    let cause = record["cause"].as_str().and_then(Cause::named);
     Ok(match record["reason"].as_str() {
         None => {
             let output = output.trim_end().trim_end_matches("Program Passed");
             match record["metrics"]["results_from_device"] == true
                 && passes_without_stores(command, stage)?
             {
-                true => Verdict::failure(FROM_HOST, output),
+                true => Verdict::failure(Kind::Final, FROM_HOST, output),
                 false => Verdict::pass(output),
             }
         }
-        Some(reason) if reason.starts_with("the emulator does not start") => bail!("{reason}"),
+        Some(reason) if cause == Some(Cause::Device) => bail!("{reason}"),
         Some(reason) => {
             let output = output.rsplit_once(reason).map_or(&*output, |(before, _)| before);
-            Verdict::failure(&beginning(for_learners(reason).as_bytes())?, output)
+            let (kind, reason) = for_learners(reason, cause, &record);
+            Verdict::failure(kind, &beginning(reason.as_bytes())?, output)
         }
     })
 }
@@ -95,28 +96,30 @@ fn attempt(command: &mut Command, stage: &Path) -> Result<(Value, String)> {
 /// Runs `command` to its end. A process that the answer has started may outlive it, and would keep
 /// a pipe open for ever. A socket can be shut.
 fn standard_error_of(command: &mut Command) -> io::Result<String> {
-    let (ours, theirs) = UnixStream::pair()?;
-    let mut child = end_with_parent(command).stderr(OwnedFd::from(theirs)).spawn()?;
+    let (ours, theirs) = output_socket()?;
+    let mut child = end_with_parent(command).stderr(theirs).spawn()?;
     thread::scope(|scope| {
         scope.spawn(|| (child.wait(), ours.shutdown(Shutdown::Read)));
         beginning(&ours)
     })
 }
 
-/// The runner's `reason`, without what would only distract.
-fn for_learners(reason: &str) -> String {
-    let findings: Vec<_> = reason.lines().filter(|line| line.starts_with(FINDING)).collect();
-    match Runaway::named_in(reason) {
+/// The kind of the failure, and the runner's `reason` without what would only distract.
+fn for_learners(reason: &str, cause: Option<Cause>, record: &Value) -> (Kind, String) {
+    let findings = record["findings"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let findings = Vec::from_iter(findings);
+    match cause {
         // A fault or an error after a finding is only its consequence.
-        _ if !findings.is_empty() => findings.join("\n"),
-        Some(Runaway::Working) => RAN_OUT.into(),
-        Some(Runaway::Waiting) => WAITED.into(),
-        None => match reason.rsplit_once("; ") {
-            Some((cause, cure)) if cure.ends_with("a smaller --size") => {
-                format!("{cause}; {HOARDS}")
-            }
-            _ => reason.into(),
-        },
+        _ if !findings.is_empty() => (Kind::Finding, findings.join("\n")),
+        Some(Cause::Working) => (Kind::Final, RAN_OUT.into()),
+        Some(Cause::Waiting) => (Kind::Other, WAITED.into()),
+        Some(Cause::Memory) => {
+            // The runner's advice is a smaller --size, which an exercise does not have.
+            let without_advice = reason.rsplit_once("; ").map_or(reason, |(before, _)| before);
+            (Kind::Other, format!("{without_advice}; {HOARDS}"))
+        }
+        _ if record["metrics"]["only_the_method_is_wrong"] == true => (Kind::Final, reason.into()),
+        _ => (Kind::Other, reason.into()),
     }
 }
 

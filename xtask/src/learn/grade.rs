@@ -13,7 +13,7 @@ use xtask::exercises::Exercise;
 use super::judge::Judge;
 use super::stage::Answer;
 use super::submission::Submission;
-use super::verdict::Verdict;
+use super::verdict::{Kind, Verdict};
 use super::{Course, WRONG_ANSWER};
 
 /// What came of one exercise.
@@ -105,7 +105,11 @@ fn mark(judge: &Judge, exercise: &Exercise, usual: PathBuf, found: &[PathBuf]) -
         judge.answer(read)?
     } else {
         let all = format!("{} or {}", path.display(), names(&rivals).join(" or "));
-        Verdict::failure(&format!("the answer could be {all}; keep only one of them"), "")
+        Verdict::failure(
+            Kind::Other,
+            &format!("the answer could be {all}; keep only one of them"),
+            "",
+        )
     };
     Ok(Mark { path: path.into(), rivals, verdict: Some(verdict) })
 }

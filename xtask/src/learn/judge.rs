@@ -13,7 +13,7 @@ use xtask::lessons::Profile;
 use super::check;
 use super::stage::{Answer, Stage};
 use super::toolchain::Toolchain;
-use super::verdict::Verdict;
+use super::verdict::{Kind, Verdict};
 use crate::nvrtc::Build;
 
 /// The program on the stage that has all answers in Rust. Each is named by its index.
@@ -32,7 +32,7 @@ impl Judge {
     pub fn answer(&self, read: io::Result<Answer>) -> Result<Verdict> {
         Ok(match read {
             Ok(answer) => self.answers(slice::from_ref(&answer))?.remove(0),
-            Err(why) => Verdict::failure(&why.to_string(), ""),
+            Err(why) => Verdict::failure(Kind::Other, &why.to_string(), ""),
         })
     }
 
@@ -52,6 +52,7 @@ impl Judge {
             Ok(Verdict {
                 reason: verdict.reason.map(|reason| stage.restore_name(index, &reason)),
                 output: stage.restore_name(index, &verdict.output),
+                ..verdict
             })
         };
         answers.par_iter().enumerate().map(judge).collect()

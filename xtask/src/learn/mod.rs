@@ -20,8 +20,8 @@ use std::path::{Path, PathBuf};
 use answers::Answers;
 use anyhow::Result;
 use clap::{ArgMatches, Command, arg, value_parser};
-use common::internal::exit_status_of;
 use common::refuse;
+use common::runner::Cause;
 pub use solutions::build_solutions;
 use xtask::exercises::{self, Exercise};
 
@@ -63,7 +63,7 @@ pub fn run(options: &ArgMatches) -> Result<u8> {
     Ok(dispatch(options).unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
         // Other commands fail with 1, which here must mean a wrong answer and nothing else.
-        match exit_status_of(&error) {
+        match Cause::of(&error).exit_status() {
             WRONG_ANSWER => BROKEN_SETUP,
             status => status,
         }

@@ -7,8 +7,7 @@ use std::sync::OnceLock;
 use std::{env, fs};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use common::internal::end_with_parent;
-use serde_json::Value;
+use common::platform::end_with_parent;
 use xtask::lessons::{self, Profile};
 use xtask::root;
 
@@ -36,19 +35,18 @@ pub struct Toolchain {
 
 impl Toolchain {
     pub fn build(profile: Profile) -> Result<Self> {
-        let messages = lessons::build_packages(&["workbook-grader".into()], profile)?;
-        let grader = messages.iter().find_map(|message| message["executable"].as_str());
-        let mut libraries = BTreeSet::new();
-        for folder in messages.iter().flat_map(files).filter_map(|file| Path::new(file).parent()) {
-            libraries.insert(format!("-Ldependency={}", folder.display()));
-        }
+        let artifacts = lessons::build_packages(&["workbook-grader".into()], profile)?;
+        let files = artifacts.iter().flat_map(|artifact| &artifact.filenames);
+        let folders = files.filter_map(|file| file.parent());
+        let mut libraries = BTreeSet::from_iter(folders.map(|it| format!("-Ldependency={it}")));
         for (name, library) in CRATES {
-            let about = messages.iter().filter(|message| message["target"]["name"] == library);
-            let rlib = about.flat_map(files).find(|file| file.ends_with(".rlib"));
+            let named = artifacts.iter().filter(|artifact| artifact.target.name == library);
+            let mut files = named.flat_map(|artifact| &artifact.filenames);
+            let rlib = files.find(|file| file.extension() == Some("rlib"));
             let rlib = rlib.with_context(|| format!("{name} was not built"))?;
             libraries.insert(format!("--extern={name}={rlib}"));
         }
-        let grader = grader.context("the grader was not built")?.into();
+        let grader = lessons::executable(&artifacts, "grader")?;
         Ok(Self { grader, libraries, nvrtc: OnceLock::new() })
     }
 
@@ -89,9 +87,4 @@ impl Toolchain {
         ensure!(build.status.success(), "rustc does not work:\n{log}");
         Ok(())
     }
-}
-
-/// The files that one of cargo's messages says were built.
-fn files(message: &Value) -> impl Iterator<Item = &str> {
-    message["filenames"].as_array().into_iter().flatten().filter_map(Value::as_str)
 }

@@ -4,9 +4,6 @@ use serde_json::{Value, json};
 
 use super::advice::with_advice;
 
-/// How the runner's reason begins for each of the emulator's findings.
-pub const FINDING: &str = "the emulator found a mistake";
-
 const DOES_NOT_COMPILE: &str = "the answer does not compile";
 
 const HIDDEN: &str = "The optimised build passes, but the unoptimised build does not. The \
@@ -16,7 +13,20 @@ const EXPLAINED: &str = "The unoptimised build shows a mistake that may be the c
 pub const ONLY_OPTIMISED: &str =
     "Only the optimised build was judged, since the compiler cannot make the unoptimised one.";
 
+/// What a failure means for the check of the other build.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    DoesNotCompile,
+    /// The emulator found a mistake.
+    Finding,
+    /// The answer ran out of time, or got the right results in the wrong way.
+    Final,
+    /// Any other failure, and a pass.
+    Other,
+}
+
 pub struct Verdict {
+    pub kind: Kind,
     /// Why it failed, if it did.
     pub reason: Option<String>,
     /// All that the learner should read: the compiler's words, findings, and the reason.
@@ -25,16 +35,16 @@ pub struct Verdict {
 
 impl Verdict {
     pub fn pass(output: &str) -> Self {
-        Self { reason: None, output: output.trim_end().into() }
+        Self { kind: Kind::Other, reason: None, output: output.trim_end().into() }
     }
 
-    pub fn failure(reason: &str, output: &str) -> Self {
+    pub fn failure(kind: Kind, reason: &str, output: &str) -> Self {
         let output = format!("{}\n\n{reason}", output.trim_end());
-        Self { reason: Some(reason.into()), output: output.trim_start_matches('\n').into() }
+        Self { kind, reason: Some(reason.into()), output: output.trim_start_matches('\n').into() }
     }
 
     pub fn compile_error(log: &str) -> Self {
-        Self::failure(DOES_NOT_COMPILE, &with_advice(log))
+        Self::failure(Kind::DoesNotCompile, DOES_NOT_COMPILE, &with_advice(log))
     }
 
     /// Adds the verdict on the unoptimised build to this one, which is on the optimised build.
@@ -48,9 +58,9 @@ impl Verdict {
             Some(reason) if self.passed() => {
                 let details = other.output.strip_suffix(reason).unwrap_or_default();
                 let reason = format!("in the unoptimised build, {reason}");
-                Self::failure(&reason, &join(&[HIDDEN, details]))
+                Self::failure(other.kind, &reason, &join(&[HIDDEN, details]))
             }
-            Some(reason) if reason.starts_with(FINDING) => {
+            Some(_) if other.kind == Kind::Finding => {
                 Self { output: join(&[&self.output, EXPLAINED, &other.output]), ..self }
             }
             _ => self,
@@ -59,8 +69,7 @@ impl Verdict {
 
     /// Whether it is a failure to which another build could add nothing.
     pub fn is_final(&self) -> bool {
-        let causes = [DOES_NOT_COMPILE, FINDING, "out of time", "the results are right"];
-        self.reason.as_ref().is_some_and(|reason| causes.iter().any(|cause| reason.contains(cause)))
+        self.kind != Kind::Other
     }
 
     pub fn passed(&self) -> bool {
@@ -68,7 +77,7 @@ impl Verdict {
     }
 
     pub fn compiled(&self) -> bool {
-        self.reason.as_deref() != Some(DOES_NOT_COMPILE)
+        self.kind != Kind::DoesNotCompile
     }
 
     pub fn to_json(&self) -> Value {
@@ -83,10 +92,13 @@ mod tests {
 
     #[test]
     fn a_finding_in_the_unoptimised_build_explains_wrong_results() {
-        let both =
-            Verdict::failure("wrong", "").with_unoptimised(Verdict::failure(FINDING, "line"));
+        let both = Verdict::failure(Kind::Other, "wrong", "").with_unoptimised(Verdict::failure(
+            Kind::Finding,
+            "race",
+            "line",
+        ));
         assert_eq!(both.reason.as_deref(), Some("wrong"));
-        assert_eq!(both.output, format!("wrong\n\n{EXPLAINED}\n\nline\n\n{FINDING}"));
+        assert_eq!(both.output, format!("wrong\n\n{EXPLAINED}\n\nline\n\nrace"));
     }
 
     #[test]

@@ -1,11 +1,10 @@
-//! Starting the ranks, and bringing their verdicts together. The runner calls these.
+//! Starting the ranks, and bringing their verdicts together. `runner.rs` calls these.
 
 use std::process::Command;
 use std::time::{Duration, Instant};
 use std::{env, mem, thread};
 
 use anyhow::{Context, Result};
-use common::Ranks;
 use mpi::environment::Universe;
 use mpi::request::StaticScope;
 use mpi::topology::SimpleCommunicator;
@@ -54,26 +53,29 @@ impl Job {
             thread::sleep(POLL);
         }
     }
-}
 
-impl Ranks for Job {
-    fn rank() -> Option<usize> {
+    /// This process's rank, if a launcher started it.
+    pub fn rank() -> Option<usize> {
         RANK_VARIABLES.iter().find_map(|name| env::var(name).ok()?.parse().ok())
     }
 
-    fn launcher(count: usize) -> Command {
+    /// A command that starts `count` ranks of the program that is added to it.
+    pub fn mpirun(count: usize) -> Command {
         let mut mpirun = Command::new("mpirun");
         mpirun.args(["-n", &count.to_string()]);
         mpirun.envs(LAUNCH_SETTINGS.into_iter().filter(|(name, _)| env::var_os(name).is_none()));
         mpirun
     }
 
-    fn join() -> Result<Self> {
+    /// Joins the other ranks, until the result is dropped.
+    pub fn join() -> Result<Self> {
         let universe = mpi::initialize().context("MPI has already been started")?;
         Ok(Self { verdicts: universe.world().duplicate(), _universe: universe })
     }
 
-    fn meet(&self, impatient: bool) -> bool {
+    /// Waits for all ranks, and says whether they came. Only an `impatient` rank gives up, and
+    /// if several do, only one of them returns.
+    pub fn barrier(&self, impatient: bool) -> bool {
         let (mut barrier, start) = (self.verdicts.immediate_barrier(), Instant::now());
         while let Err(pending) = barrier.test() {
             if impatient && start.elapsed() > PATIENCE {
@@ -88,19 +90,24 @@ impl Ranks for Job {
         true
     }
 
-    fn share(&self, text: &str) -> Vec<String> {
+    /// Every rank's `text`, in the order of their ranks.
+    pub fn all_gather(&self, text: &str) -> Vec<String> {
         let from = |rank| {
             let (root, mut bytes) = (self.verdicts.process_at_rank(rank), text.as_bytes().to_vec());
             let mut len = bytes.len();
             root.broadcast_into(&mut len);
             bytes.resize(len, 0);
-            root.broadcast_into(&mut bytes[..]);
+            // Open MPI refuses the address of an empty vector.
+            if len > 0 {
+                root.broadcast_into(&mut bytes[..]);
+            }
             String::from_utf8_lossy(&bytes).into_owned()
         };
         (0..self.verdicts.size()).map(from).collect()
     }
 
-    fn abort(&self, status: u8) -> ! {
+    /// Ends all ranks.
+    pub fn abort(&self, status: u8) -> ! {
         self.verdicts.abort(status.into())
     }
 }

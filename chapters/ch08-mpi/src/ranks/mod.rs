@@ -4,9 +4,8 @@ pub mod assign_device;
 mod job;
 pub mod mpi_devices;
 mod pattern;
+pub mod runner;
 mod transpose;
 pub mod transpose_campi;
 pub mod transpose_mpi;
 mod world;
-
-pub use job::Job;

@@ -12,7 +12,7 @@ use cudarc::driver::{DriverError, result, sys};
 use emulator::install;
 
 use super::library;
-use super::platform::NotLoaded;
+use crate::platform::NotLoaded;
 
 /// The oldest driver that has every call of our bindings and can load the workbook's PTX.
 const OLDEST_DRIVER: Version = Version(12, 4);

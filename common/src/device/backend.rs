@@ -31,14 +31,14 @@ impl Backend {
         }
     }
 
-    pub(super) fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::Gpu => "gpu",
             Self::Emulator => "emulator",
         }
     }
 
-    pub(super) fn named(name: &str) -> Option<Self> {
+    pub(crate) fn named(name: &str) -> Option<Self> {
         [Self::Gpu, Self::Emulator].into_iter().find(|backend| backend.name() == name)
     }
 }

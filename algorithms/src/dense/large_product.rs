@@ -3,9 +3,9 @@
 use std::fmt::{self, Display};
 
 use anyhow::Result;
+use common::{Bytes, Lab, Real, Sizes, Timing, Tolerance};
 
 use super::{DeviceMatrix, HostMatrix};
-use crate::{Bytes, Lab, Real, Sizes, Timing, Tolerance};
 
 const SIZES: Sizes = Sizes { gpu: 3200, emulator: 160, max: 16_384 };
 /// Sizes that all differ, so that taking one for another cannot go unnoticed.

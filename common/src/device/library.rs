@@ -8,9 +8,8 @@ use std::{env, fs, iter};
 use anyhow::Result;
 use emulator::install::{self, STANDS_IN_FOR};
 
-use super::platform::{self, NotLoaded};
-use crate::skip;
-use crate::stop::unable;
+use crate::platform::{self, NotLoaded};
+use crate::stop::{skip, unable};
 
 /// Loads the library that cudarc will use for `name`, and gives its path.
 pub fn load_as_cudarc_does(name: &str) -> Result<PathBuf, NotLoaded> {

@@ -7,12 +7,9 @@ use std::ops::Index;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use cudarc::cublas::sys::cublasOperation_t::CUBLAS_OP_N;
-use cudarc::cublas::{CudaBlas, Gemm, GemmConfig};
+use common::Real;
 use cudarc::driver::{CudaSlice, CudaStream, CudaViewMut};
 pub use large_product::LargeProduct;
-
-use crate::Real;
 
 /// A shape and exactly as many elements, one column after another.
 #[derive(Clone, Debug, PartialEq)]
@@ -103,25 +100,4 @@ impl<T: Real> Display for HostMatrix<T> {
             |row| (0..columns).map(|column| format!("{:9.4}", self[[row, column]])).collect();
         f.write_str(&(0..rows).map(line).collect::<Vec<String>>().join("\n"))
     }
-}
-
-/// Queues `c = alpha a b + beta c` with cuBLAS, whose pointer mode must be the default.
-pub fn gemm<T: Real>(
-    blas: &CudaBlas,
-    alpha: T,
-    a: &DeviceMatrix<T>,
-    b: &DeviceMatrix<T>,
-    beta: T,
-    c: &mut DeviceMatrix<T>,
-) -> Result<()>
-where
-    CudaBlas: Gemm<T>,
-{
-    let [m, n, k] = Matrix::product_shape(a, b, c)?.map(i32::try_from);
-    let (m, n, k) = (m?, n?, k?);
-    let (transa, transb) = (CUBLAS_OP_N, CUBLAS_OP_N);
-    // A leading dimension is the distance between columns: here, the number of rows.
-    let config = GemmConfig { transa, transb, m, n, k, alpha, lda: m, ldb: k, beta, ldc: m };
-    // SAFETY: the shapes agree, and each matrix holds as many elements as its shape says.
-    Ok(unsafe { blas.gemm(config, &a.elements, &b.elements, &mut c.elements) }?)
 }

@@ -8,13 +8,11 @@ use std::process::{self, Command};
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
+use common::platform::{end_with_parent, uninterrupted};
+use common::{Comparison, Lab, is_skip, skip};
 use cudarc::driver::sys::CUstream;
 use cudarc::driver::{CudaContext, CudaStream};
-use emulator::files;
 use libloading::Library;
-
-use crate::machine::platform::end_with_parent;
-use crate::skip;
 
 /// A shared library that nvcc has made from one file. It dereferences to libloading's library.
 ///
@@ -34,10 +32,29 @@ impl Shim {
         let library = env::current_exe()?.with_file_name(format!("shim-{:016x}.so", hash.finish()));
         if !library.exists() {
             // Ctrl-C stops nvcc at once, and this process once the draft is gone.
-            files::uninterrupted(|| build(source, &options, &library))?;
+            uninterrupted(|| build(source, &options, &library))?;
         }
         // SAFETY: the library is made from the program's own source.
         Ok(Self(ManuallyDrop::new(unsafe { Library::new(library) }?)))
+    }
+
+    /// Loads the peer `name` of a `comparison`, or else notes there why it is missing. A source that
+    /// does not compile fails the program.
+    pub fn for_peer(
+        lab: &mut Lab,
+        comparison: &mut Comparison,
+        name: &str,
+        source: &'static str,
+        options: &[&str],
+    ) -> Option<Self> {
+        let shim = match lab.is_emulated() {
+            true => skip("it needs a GPU"),
+            false => Self::load(&lab.context(), source, options),
+        };
+        if let Some(why) = shim.as_ref().err().filter(|why| !is_skip(why)) {
+            lab.fail(format_args!("{name}: {why:#}"));
+        }
+        comparison.peer_needs(name, shim)
     }
 
     /// Calls `extern "C" int name(const Arguments&, cudaStream_t)`, which returns a CUDA status.

@@ -1,11 +1,10 @@
-//! The system's allocator, with a verdict in place of an abort when it has no room, and a gauge.
+//! An allocator that counts, for `--audit-memory`. Only the tests' builds, which have the feature
+//! `audit`, use it.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 use emulator::gauge::Gauge;
-
-use super::emergency;
 
 static IN_USE: Gauge = Gauge::empty();
 
@@ -29,14 +28,13 @@ pub fn uncounted<T>(work: impl FnOnce() -> T) -> T {
 
 struct Heap;
 
-#[global_allocator]
+#[cfg_attr(feature = "audit", global_allocator)]
+#[cfg_attr(not(feature = "audit"), allow(dead_code))]
 static HEAP: Heap = Heap;
 
 /// Takes note of the system's answer to a request for `bytes`, which replace a block of `old`.
 fn noted(memory: *mut u8, old: usize, bytes: usize) -> *mut u8 {
-    if memory.is_null() {
-        emergency::out_of_memory(bytes);
-    } else if IS_COUNTED.get() {
+    if !memory.is_null() && IS_COUNTED.get() {
         IN_USE.lower(old);
         IN_USE.raise(bytes);
     }

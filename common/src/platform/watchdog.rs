@@ -3,10 +3,13 @@
 //! A clock goes on while the process is stopped by Ctrl-Z or kept from the processor by others.
 //! Neither is the fault of its code.
 
+use std::process::ExitStatus;
+use std::thread;
 use std::time::Duration;
-use std::{fs, thread};
 
 use emulator::settings::Settings;
+
+use super::linux::{busy_threads, has_unread_output};
 
 /// How many times as long as one kernel may work, the whole process may.
 const KERNELS: u32 = 3;
@@ -25,17 +28,17 @@ pub enum Runaway {
 }
 
 impl Runaway {
-    /// The cause behind the runner's `reason`, which names the signal.
-    pub fn named_in(reason: &str) -> Option<Self> {
-        let names = |runaway: &Self| reason.ends_with(&format!("({}))", runaway.signal().1));
-        [Self::Working, Self::Waiting].into_iter().find(names)
+    /// Why the watchdog ended a process with this `status`, if it did.
+    pub fn of(status: ExitStatus) -> Option<Self> {
+        let signal = super::signal_of(status)?;
+        [Self::Working, Self::Waiting].into_iter().find(|runaway| runaway.signal() == signal)
     }
 
     /// Unlike a message, a signal needs no lock that the runaway might hold. These leave no core.
-    fn signal(self) -> (i32, &'static str) {
+    fn signal(self) -> i32 {
         match self {
-            Self::Working => (libc::SIGPROF, "SIGPROF"),
-            Self::Waiting => (libc::SIGALRM, "SIGALRM"),
+            Self::Working => libc::SIGPROF,
+            Self::Waiting => libc::SIGALRM,
         }
     }
 }
@@ -47,12 +50,12 @@ pub fn start_watchdog() {
         let mut waits = 0;
         while waits < MOST_WAITS && processor_time() < limit {
             thread::sleep(PAUSE);
-            // The one that is always busy is this thread.
+            // This thread is always busy. Waiting for `learn` to read the output does not count.
             waits += u32::from(!has_unread_output() && busy_threads() == 1);
         }
         let runaway = if waits < MOST_WAITS { Runaway::Working } else { Runaway::Waiting };
         // SAFETY: nothing handles the signal, which thus ends the process.
-        unsafe { libc::raise(runaway.signal().0) };
+        unsafe { libc::raise(runaway.signal()) };
     });
 }
 
@@ -61,19 +64,4 @@ fn processor_time() -> Duration {
     // SAFETY: `time` is valid for writing.
     unsafe { libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut time) };
     Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
-}
-
-/// A process that prints faster than `learn` reads has to wait, through no fault of its own.
-fn has_unread_output() -> bool {
-    let mut bytes: libc::c_int = 0;
-    // SAFETY: this request writes one `int`.
-    unsafe { libc::ioctl(libc::STDERR_FILENO, libc::TIOCOUTQ, &mut bytes) };
-    bytes > 0
-}
-
-/// How many threads are running, ready to run, or held up by the disk.
-fn busy_threads() -> usize {
-    let threads = fs::read_dir("/proc/self/task").into_iter().flatten().flatten();
-    let statuses = threads.filter_map(|task| fs::read_to_string(task.path().join("status")).ok());
-    statuses.filter(|status| status.contains("State:\tR") || status.contains("State:\tD")).count()
 }

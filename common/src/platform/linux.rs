@@ -1,0 +1,141 @@
+//! The calls that only Linux has, each for something that POSIX cannot do.
+
+use std::ffi::{CStr, OsStr, c_char};
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::{FromRawFd, IntoRawFd};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::{CommandExt, parent_id};
+use std::path::{Path, PathBuf};
+use std::process::{self, Command};
+
+use anyhow::Context;
+
+/// An empty file that needs no folder to write to. It stays open across `exec`.
+pub fn file_in_memory() -> io::Result<File> {
+    // SAFETY: the name is a C string.
+    match unsafe { libc::memfd_create(c"workbook".as_ptr(), 0) } {
+        -1 => Err(io::Error::last_os_error()),
+        // SAFETY: the descriptor is new, so nothing else owns it.
+        descriptor => Ok(unsafe { File::from_raw_fd(descriptor) }),
+    }
+}
+
+/// Keeps `file` open for good, and gives a path to it. Unlike `/dev/fd`, that path also works in a
+/// process that has not inherited the descriptor.
+pub fn lasting_path(file: File) -> PathBuf {
+    format!("/proc/{}/fd/{}", process::id(), file.into_raw_fd()).into()
+}
+
+/// The bytes that the host can still give a process, within the limit of its container or job.
+pub fn free_memory() -> Option<usize> {
+    free_memory_according_to(|path| fs::read_to_string(path).ok())
+}
+
+fn free_memory_according_to(read: impl Fn(&Path) -> Option<String>) -> Option<usize> {
+    let field = |file: &str, key: &str| {
+        let text = read(file.as_ref())?;
+        text.lines().find_map(|line| line.strip_prefix(key)).map(|value| value.trim().to_owned())
+    };
+    let kib: usize = field("/proc/meminfo", "MemAvailable:")?.strip_suffix(" kB")?.parse().ok()?;
+    let group = PathBuf::from(field("/proc/self/cgroup", "0::/").unwrap_or_default());
+    let limits = group.ancestors().filter_map(|group| {
+        read(&Path::new("/sys/fs/cgroup").join(group).join("memory.max"))?.trim().parse().ok()
+    });
+    limits.chain([kib << 10]).min()
+}
+
+/// Makes the process of `command` end when the thread that starts it does, however that happens.
+pub fn end_with_parent(command: &mut Command) -> &mut Command {
+    let parent = process::id();
+    // SAFETY: these are plain system calls, which are allowed between `fork` and `exec`.
+    unsafe {
+        command.pre_exec(move || {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGTERM);
+            // The parent may have ended just before that.
+            if parent_id() != parent {
+                libc::_exit(1);
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Why a library did not load.
+pub(crate) enum NotLoaded {
+    Absent,
+    /// The file is there, but the loader says this of it or of a library that it needs.
+    Refused(String),
+}
+
+impl NotLoaded {
+    fn explain(file: &Path, error: anyhow::Error) -> Self {
+        let said = error.root_cause().to_string();
+        let is_empty = said.ends_with("file too short");
+        if is_empty || said.starts_with(&format!("{}: cannot open", file.display())) {
+            Self::Absent
+        } else {
+            Self::Refused(said)
+        }
+    }
+}
+
+/// Loads a library for good, and gives the path at which the loader found it.
+///
+/// # Safety
+///
+/// The library's initialisers run.
+pub(crate) unsafe fn load(file: &Path) -> Result<PathBuf, NotLoaded> {
+    /// The start of the loader's `struct link_map`.
+    #[repr(C)]
+    struct LinkMap {
+        base: usize,
+        name: *const c_char,
+    }
+    // SAFETY: the caller answers for the library. Its map and name last while it is loaded.
+    let open = || unsafe {
+        let handle = libloading::os::unix::Library::new(file.as_os_str())?.into_raw();
+        let mut map: *const LinkMap = std::ptr::null();
+        libc::dlinfo(handle, libc::RTLD_DI_LINKMAP, (&raw mut map).cast());
+        let name = CStr::from_ptr(map.as_ref().context("the loader has no map of it")?.name);
+        Ok(std::path::absolute(OsStr::from_bytes(name.to_bytes()))?)
+    };
+    open().map_err(|error| NotLoaded::explain(file, error))
+}
+
+/// Whether standard error is a socket whose reader has fallen behind.
+pub fn has_unread_output() -> bool {
+    let mut bytes: libc::c_int = 0;
+    // SAFETY: this request writes one `int`.
+    unsafe { libc::ioctl(libc::STDERR_FILENO, libc::TIOCOUTQ, &mut bytes) };
+    bytes > 0
+}
+
+/// How many threads are running, ready to run, or held up by the disk.
+pub fn busy_threads() -> usize {
+    let threads = fs::read_dir("/proc/self/task").into_iter().flatten().flatten();
+    let statuses = threads.filter_map(|task| fs::read_to_string(task.path().join("status")).ok());
+    statuses.filter(|status| status.contains("State:\tR") || status.contains("State:\tD")).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn free_memory_is_within_the_limit_of_each_enclosing_group() {
+        let free = |job_limit: &'static str| {
+            free_memory_according_to(|path| {
+                let text = match path.to_str()? {
+                    "/proc/meminfo" => "MemFree:   1 kB\nMemAvailable:   8 kB\n",
+                    "/proc/self/cgroup" => "0::/job/step\n",
+                    "/sys/fs/cgroup/job/step/memory.max" => "max\n",
+                    "/sys/fs/cgroup/job/memory.max" => job_limit,
+                    _ => return None,
+                };
+                Some(text.into())
+            })
+        };
+        assert_eq!([free("max\n"), free("9000\n"), free("4096\n")], [8192, 8192, 4096].map(Some));
+    }
+}

@@ -1,0 +1,74 @@
+//! Holds `common` to its layers, and all calls of the operating system to one module.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::PathBuf;
+
+use xtask::{file_names, root};
+
+/// Each file in `folder`, named from there, and its code without the comments.
+fn sources(folder: &str) -> Vec<(PathBuf, String)> {
+    let (folder, mut sources) = (root().join(folder), Vec::new());
+    let mut paths = vec![folder.clone()];
+    while let Some(path) = paths.pop() {
+        if path.is_dir() {
+            paths.extend(file_names(&path).unwrap().iter().map(|name| path.join(name)));
+        } else if path.extension() == Some("rs".as_ref()) {
+            let text = fs::read_to_string(&path).unwrap();
+            let code = Vec::from_iter(text.lines().filter_map(|line| line.split("//").next()));
+            sources.push((path.strip_prefix(&folder).unwrap().into(), code.join("\n")));
+        }
+    }
+    assert!(!sources.is_empty());
+    sources
+}
+
+fn words(code: &str) -> impl Iterator<Item = &str> {
+    code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+/// The names that follow `prefix`, as in `crate::a::b` or `crate::{a, b::c};`.
+fn names_after<'a>(prefix: &str, code: &'a str) -> Vec<&'a str> {
+    let names = code.split(prefix).skip(1).flat_map(|rest| match rest.chars().next() {
+        Some('{') => Vec::from_iter(words(rest.split(';').next().unwrap())),
+        Some('*') => Vec::new(),
+        _ => Vec::from_iter(words(rest).next()),
+    });
+    names.collect()
+}
+
+/// The layers are the order in which `lib.rs` declares its modules.
+#[test]
+fn no_module_of_common_imports_a_higher_one() {
+    let (lib, modules): (Vec<_>, Vec<_>) =
+        sources("common/src").into_iter().partition(|(file, _)| file.as_os_str() == "lib.rs");
+    let mut layers: HashMap<&str, usize> =
+        names_after("mod ", &lib[0].1).into_iter().zip(0..).collect();
+    let order = ["platform", "device", "kernel", "lab", "runner"].map(|module| layers[module]);
+    assert!(order.is_sorted() && layers.values().max() == order.last());
+    // What `lib.rs` exports again is in the layer of the module that it comes from.
+    for export in lib[0].1.split("pub use ").skip(1) {
+        let mut names = words(export.split(';').next().unwrap());
+        let layer = names.next().and_then(|module| layers.get(module)).copied().unwrap_or(0);
+        names.for_each(|name| _ = layers.entry(name).or_insert(layer));
+    }
+
+    for (file, code) in &modules {
+        let own = layers[words(file.to_str().unwrap()).next().unwrap()];
+        let is_top = file.iter().count() == 1 || file.ends_with("mod.rs");
+        let way_out = if is_top { "super::" } else { "super::super::" };
+        for name in [names_after("crate::", code), names_after(way_out, code)].concat() {
+            let is_higher = layers.get(name).is_some_and(|&layer| layer > own);
+            assert!(!is_higher, "{} imports `{name}` from a higher layer", file.display());
+        }
+    }
+}
+
+#[test]
+fn only_the_platform_module_calls_the_operating_system() {
+    for (file, code) in [sources("common/src"), sources("xtask/src")].concat() {
+        let call =
+            ["libc::", "os::unix", "os::fd", "\"/proc"].into_iter().find(|it| code.contains(it));
+        assert!(file.starts_with("platform") || call.is_none(), "{} uses {call:?}", file.display());
+    }
+}
