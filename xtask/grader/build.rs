@@ -8,7 +8,8 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
     let folder = |name| env::var(name).map(PathBuf::from);
-    let chapters = folder("CARGO_MANIFEST_DIR")?.with_file_name("chapters");
+    let chapters =
+        folder("CARGO_MANIFEST_DIR")?.parent().ok_or("no xtask")?.with_file_name("chapters");
     println!("cargo::rerun-if-changed={}", chapters.display());
     println!("cargo::rerun-if-env-changed=CHECKOUT_FOLDER");
 
