@@ -10,10 +10,10 @@ const HIDDEN: &str = "The optimised build passes, but the unoptimised build does
     optimiser can hide a\nmistake, such as a variable that is never set or an index beyond a local \
     array.";
 const EXPLAINED: &str = "The unoptimised build shows a mistake that may be the cause.";
-pub const ONLY_OPTIMISED: &str =
+const ONLY_OPTIMISED: &str =
     "Only the optimised build was judged, since the compiler cannot make the unoptimised one.";
 
-/// What a failure means for the check of the other build.
+/// What a verdict means for the check of the other build.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     DoesNotCompile,
@@ -21,7 +21,9 @@ pub enum Kind {
     Finding,
     /// The answer ran out of time, or got the right results in the wrong way.
     Final,
-    /// Any other failure, and a pass.
+    /// The compiler could not make the unoptimised build.
+    OnlyOptimised,
+    /// Any other failure or pass.
     Other,
 }
 
@@ -53,7 +55,8 @@ impl Verdict {
         match &other.reason {
             // The source is the same, so the fault is the compiler's.
             Some(_) if !other.compiled() => {
-                Self { output: join(&[&self.output, ONLY_OPTIMISED]), ..self }
+                let output = join(&[&self.output, ONLY_OPTIMISED]);
+                Self { kind: Kind::OnlyOptimised, output, ..self }
             }
             Some(reason) if self.passed() => {
                 let details = other.output.strip_suffix(reason).unwrap_or_default();
@@ -69,7 +72,7 @@ impl Verdict {
 
     /// Whether it is a failure to which another build could add nothing.
     pub fn is_final(&self) -> bool {
-        self.kind != Kind::Other
+        matches!(self.kind, Kind::DoesNotCompile | Kind::Finding | Kind::Final)
     }
 
     pub fn passed(&self) -> bool {

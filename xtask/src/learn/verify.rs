@@ -7,7 +7,7 @@ use xtask::exercises::{Exercise, Variant};
 use super::WRONG_ANSWER;
 use super::judge::Judge;
 use super::stage::Answer;
-use super::verdict::{ONLY_OPTIMISED, Verdict};
+use super::verdict::{Kind, Verdict};
 
 /// What should come of an answer.
 struct Expectation<'a> {
@@ -22,7 +22,7 @@ impl Expectation<'_> {
         let (role, output) = (&self.role, &verdict.output);
         match self.fails_with {
             None if output.contains("warning[") => Some(format!("{role} is warned of:\n{output}")),
-            None if verdict.passed() && !output.contains(ONLY_OPTIMISED) => None,
+            None if verdict.passed() && verdict.kind != Kind::OnlyOptimised => None,
             None => Some(format!("{role} fails:\n{output}")),
             Some(_) if verdict.passed() => Some(format!("{role} passes")),
             Some(words) if output.contains(words) => None,
