@@ -47,6 +47,8 @@ mod lab;
 
 mod comparison;
 
+mod shim;
+
 #[doc(hidden)]
 pub mod runner;
 
@@ -62,5 +64,6 @@ pub use report::{Counters, Finding};
 pub use report::{Operation, Report};
 #[doc(inline)]
 pub use runner::{Program, run};
+pub use shim::Shim;
 pub use stop::{is_skip, refuse, skip, unable};
 pub use table::{Table, cell};

@@ -2,9 +2,9 @@
 //!
 //! `cargo run --release -p ch06-compact -- compact-tuned`
 
-use algorithms::{Compaction, Scan, Shim};
+use algorithms::{Compaction, Scan};
 use anyhow::Result;
-use common::{Bytes, Comparison, Kernel, Lab, Role, Sizes, shape};
+use common::{Bytes, Comparison, Kernel, Lab, Role, Shim, Sizes, shape};
 use cudarc::driver::{CudaSlice, CudaView, DevicePtr, DevicePtrMut};
 use kernels::ch06::COMPACT_TUNED;
 
@@ -148,9 +148,7 @@ pub fn run(lab: &mut Lab) -> Result<()> {
         comparison.time(lab, role, name, || output.fill(&kernel, &input_dev, LIMIT, spacing))?;
         output.check(lab, name, &expected)?;
     }
-    if let Some(cub) =
-        Shim::for_peer(lab, &mut comparison, PEER, include_str!("cub_select.cu"), &[])
-    {
+    if let Some(cub) = comparison.peer_shim(lab, PEER, include_str!("cub_select.cu"), &[]) {
         let mut output = Output::for_input(&input_dev)?;
         comparison.time(lab, Role::Peer, PEER, || output.fill_with_cub(&cub, &input_dev))?;
         output.check(lab, PEER, &expected)?;

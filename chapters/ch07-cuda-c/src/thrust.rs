@@ -1,7 +1,7 @@
 //! Thrust behind a safe function: compiles `thrust.cu` with nvcc, and loads the result.
 
-use algorithms::Shim;
 use anyhow::{Result, ensure};
+use common::Shim;
 use cudarc::driver::sys::{CUdeviceptr, CUstream};
 use cudarc::driver::{CudaContext, CudaSlice, DevicePtrMut};
 

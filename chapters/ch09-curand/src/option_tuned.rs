@@ -4,7 +4,7 @@
 
 use std::f64::consts::TAU;
 
-use algorithms::{Reduction, Shim};
+use algorithms::Reduction;
 use anyhow::Result;
 use common::Tolerance::Absolute;
 use common::{Bytes, Comparison, Lab, Role};
@@ -108,7 +108,7 @@ pub fn run(lab: &mut Lab) -> Result<()> {
     comparison.time(lab, Role::Tuned, TUNED, || sum_payoffs(n, &mut totals_dev))?;
     check_prices(lab, "tuned", model, n, stream.clone_dtoh(&totals_dev)?[0]);
 
-    if let Some(curand) = Shim::for_peer(lab, &mut comparison, PEER, PEER_SOURCE, PEER_OPTIONS) {
+    if let Some(curand) = comparison.peer_shim(lab, PEER, PEER_SOURCE, PEER_OPTIONS) {
         let model_dev = stream.clone_htod(&[rounded])?;
         comparison.time(lab, Role::Peer, PEER, || {
             stream.memset_zeros(&mut totals_dev)?;

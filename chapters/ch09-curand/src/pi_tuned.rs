@@ -2,7 +2,7 @@
 //!
 //! `cargo run --release -p ch09-curand -- pi-tuned`
 
-use algorithms::{Reduction, Shim};
+use algorithms::Reduction;
 use anyhow::Result;
 use common::{Bytes, Comparison, Lab, Role};
 use cudarc::curand::CudaRng;
@@ -59,7 +59,7 @@ pub fn run(lab: &mut Lab) -> Result<()> {
     lab.check_eq("the count", inside, count_on_host(n, seed));
     check_estimate(lab, "tuned", inside, n);
 
-    if let Some(curand) = Shim::for_peer(lab, &mut comparison, PEER, PEER_SOURCE, PEER_OPTIONS) {
+    if let Some(curand) = comparison.peer_shim(lab, PEER, PEER_SOURCE, PEER_OPTIONS) {
         comparison.time(lab, Role::Peer, PEER, || {
             stream.memset_zeros(&mut total_dev)?;
             let (total, _writing) = total_dev.device_ptr_mut(&stream);

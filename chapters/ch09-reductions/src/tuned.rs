@@ -2,7 +2,7 @@
 //!
 //! `cargo run --release -p ch09-reductions -- sum-tuned`
 
-use algorithms::{Reduction, Shim};
+use algorithms::Reduction;
 use anyhow::Result;
 use common::Tolerance::Relative;
 use common::{Bytes, Comparison, Kernel, Lab, Role, Sizes, shape};
@@ -76,7 +76,7 @@ pub fn run(lab: &mut Lab) -> Result<()> {
         check(lab, &name, stream.clone_dtoh(&total_dev)?[0] as f32);
     }
 
-    if let Some(cub) = Shim::for_peer(lab, &mut comparison, PEER, include_str!("cub_sum.cu"), &[]) {
+    if let Some(cub) = comparison.peer_shim(lab, PEER, include_str!("cub_sum.cu"), &[]) {
         let mut scratch_dev = stream.alloc_zeros::<u8>(PEER_SCRATCH_BYTES)?;
         let mut sum_dev = stream.alloc_zeros(1)?;
         comparison.time(lab, Role::Peer, PEER, || {

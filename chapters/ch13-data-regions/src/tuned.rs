@@ -2,7 +2,6 @@
 //!
 //! `cargo run --release -p ch13-data-regions -- row-sums-tuned`
 
-use algorithms::Shim;
 use anyhow::Result;
 use common::Tolerance::Relative;
 use common::{Bytes, Comparison, Kernel, Lab, Role, Sizes, shape};
@@ -38,7 +37,7 @@ fn compare(lab: &mut Lab, (width, height): (usize, usize)) -> Result<Comparison>
     };
 
     let mut comparison = Comparison::default();
-    let cub = Shim::for_peer(lab, &mut comparison, PEER, include_str!("cub_row_sums.cu"), &[]);
+    let cub = comparison.peer_shim(lab, PEER, include_str!("cub_row_sums.cu"), &[]);
     let mut trial = |role, name, row_sums: RowSums| -> Result<()> {
         let mut sums_dev = stream.clone_htod(&vec![f32::NAN; height])?;
         comparison.time(lab, role, name, || row_sums(&mut sums_dev))?;

@@ -1,6 +1,6 @@
 //! Parallel building blocks that work on device buffers: [`Reduction`], [`Compaction`] and [`fft`].
 //! [`Slabs`] and [`Tiles`] are the parts of a transpose over several devices. [`dense`] has the
-//! matrices of the lessons on libraries, and [`Shim`] calls Thrust and CUB through nvcc.
+//! matrices of the lessons on libraries.
 //!
 //! A building block owns its kernels and scratch memory, so make one outside a loop and use it many times.
 //!
@@ -25,12 +25,10 @@ mod compaction;
 pub mod dense;
 pub mod fft;
 mod reduction;
-mod shim;
 mod slabs;
 mod tiles;
 
 pub use compaction::{Compaction, Kept, Scan};
 pub use reduction::{Number, Reduction};
-pub use shim::Shim;
 pub use slabs::{Slabs, upload_shareable};
 pub use tiles::{Tile, Tiles};

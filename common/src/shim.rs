@@ -8,11 +8,12 @@ use std::process::{self, Command};
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use common::platform::{end_with_parent, uninterrupted};
-use common::{Comparison, Lab, is_skip, skip};
 use cudarc::driver::sys::CUstream;
 use cudarc::driver::{CudaContext, CudaStream};
 use libloading::Library;
+
+use crate::platform::{end_with_parent, uninterrupted};
+use crate::{Comparison, Lab, is_skip, skip};
 
 /// A shared library that nvcc has made from one file. It dereferences to libloading's library.
 ///
@@ -38,25 +39,6 @@ impl Shim {
         Ok(Self(ManuallyDrop::new(unsafe { Library::new(library) }?)))
     }
 
-    /// Loads the peer `name` of a `comparison`, or else notes there why it is missing. A source that
-    /// does not compile fails the program.
-    pub fn for_peer(
-        lab: &mut Lab,
-        comparison: &mut Comparison,
-        name: &str,
-        source: &'static str,
-        options: &[&str],
-    ) -> Option<Self> {
-        let shim = match lab.is_emulated() {
-            true => skip("it needs a GPU"),
-            false => Self::load(&lab.context(), source, options),
-        };
-        if let Some(why) = shim.as_ref().err().filter(|why| !is_skip(why)) {
-            lab.fail(format_args!("{name}: {why:#}"));
-        }
-        comparison.peer_needs(name, shim)
-    }
-
     /// Calls `extern "C" int name(const Arguments&, cudaStream_t)`, which returns a CUDA status.
     ///
     /// # Safety
@@ -73,6 +55,27 @@ impl Shim {
         };
         ensure!(status == 0, "`{name}` failed with CUDA error {status}");
         Ok(())
+    }
+}
+
+impl Comparison {
+    /// Loads the peer `name` from a [`Shim`], or else notes why it is missing. A source that does
+    /// not compile fails the program.
+    pub fn peer_shim(
+        &mut self,
+        lab: &mut Lab,
+        name: &str,
+        source: &'static str,
+        options: &[&str],
+    ) -> Option<Shim> {
+        let shim = match lab.is_emulated() {
+            true => skip("it needs a GPU"),
+            false => Shim::load(&lab.context(), source, options),
+        };
+        if let Some(why) = shim.as_ref().err().filter(|why| !is_skip(why)) {
+            lab.fail(format_args!("{name}: {why:#}"));
+        }
+        self.peer_needs(name, shim)
     }
 }
 
