@@ -22,6 +22,9 @@ fn a_mistake_that_the_optimiser_erases_is_found() {
     learner
         .submit("add_arrays", SUM, unset)
         .assert(1, "in the unoptimised build, the emulator found a mistake: error[init]");
+    learner
+        .submit("add_arrays", SUM, "{ int zero; c[i] = a[i] + b[i] + zero * threadIdx.x; }")
+        .assert(1, "`zero` is used but never set");
 }
 
 #[test]

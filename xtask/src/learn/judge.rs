@@ -2,6 +2,7 @@
 //!
 //! Whatever is the answer's fault is a [`Verdict`]. An error means that the set-up is broken.
 
+use std::fs;
 use std::process::{Command, Output};
 use std::{io, slice};
 
@@ -13,6 +14,7 @@ use xtask::lessons::Profile;
 use super::check;
 use super::stage::{Answer, Stage};
 use super::toolchain::Toolchain;
+use super::unset::never_set;
 use super::verdict::{Kind, Verdict};
 use crate::nvrtc::Build;
 
@@ -72,7 +74,14 @@ impl Judge {
         if verdict.is_final() {
             return Ok(verdict);
         }
-        Ok(verdict.with_unoptimised(judge(Build::Unoptimised)?))
+        let verdict = verdict.with_unoptimised(judge(Build::Unoptimised)?);
+        let source = fs::read_to_string(stage.path().join(stage.file(index)))?;
+        let Some(name) = never_set(&source, &stage.file(index), &verdict.output) else {
+            return Ok(verdict);
+        };
+        let reason =
+            format!("`{name}` is used but never set: give it a value where it is declared");
+        Ok(Verdict::failure(Kind::Finding, &reason, &verdict.output))
     }
 
     /// Compiles the answers in Rust, if there are any.

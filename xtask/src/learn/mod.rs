@@ -11,6 +11,7 @@ mod solutions;
 mod stage;
 mod submission;
 mod toolchain;
+mod unset;
 mod verdict;
 mod verify;
 mod watch;
