@@ -68,3 +68,8 @@ extern "C" __global__ void damped_wave(const float *times, float *heights) {
 extern "C" __global__ void gather(const unsigned *table, const unsigned *indices, unsigned *out) {
     out[global_x()] = table[indices[global_x()]];
 }
+
+// Neighbouring threads write far apart.
+extern "C" __global__ void scatter(const unsigned *values, const unsigned *indices, unsigned *out) {
+    out[indices[global_x()]] = values[global_x()];
+}

@@ -31,6 +31,7 @@ pub const CASES: &[Case] = &[
     Case { name: "divergent loop, 2^17 threads", run: collatz },
     Case { name: "expf, sinf and logf, 2^21 f32", run: damped_wave },
     Case { name: "random reads, 2^22 u32", run: gather },
+    Case { name: "scattered writes, 2^22 u32", run: scatter },
 ];
 
 fn time_loop<T>(result: &mut T, work: impl Fn(&mut T)) -> Result<f64> {
@@ -193,5 +194,24 @@ fn gather(module: &Module, stream: &Arc<CudaStream>) -> Result<[f64; 2]> {
         finish(stream, launch, cover(n, 256))
     })?;
     ensure!(stream.clone_dtoh(&found_dev)? == found);
+    Ok([native, emulated])
+}
+
+fn scatter(module: &Module, stream: &Arc<CudaStream>) -> Result<[f64; 2]> {
+    let n = 1 << 22;
+    // The factor is odd, so every index comes once.
+    let indices: Vec<_> = (0..n as u32).map(|i| i.wrapping_mul(0x9E37_79B9) % n as u32).collect();
+    let (values, mut placed) = (numbers::<u32>(n), vec![0; n]);
+    let native = time_loop(&mut placed, |placed| {
+        indices.iter().zip(&values).for_each(|(&i, &value)| placed[i as usize] = value)
+    })?;
+
+    let (values, indices) = (stream.clone_htod(&values)?, stream.clone_htod(&indices)?);
+    let (kernel, mut placed_dev) = (module.kernel("scatter")?, stream.alloc_zeros::<u32>(n)?);
+    let emulated = time(|| {
+        let launch = kernel.on(stream).arg(&values).arg(&indices).arg(&mut placed_dev);
+        finish(stream, launch, cover(n, 256))
+    })?;
+    ensure!(stream.clone_dtoh(&placed_dev)? == placed);
     Ok([native, emulated])
 }

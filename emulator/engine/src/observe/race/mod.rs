@@ -23,7 +23,7 @@ use super::{Event, Findings, Run, Target};
 use crate::geometry::volume;
 use crate::program::Traits;
 use crate::registers::LANES;
-use crate::run::{Action, Grid, WarpId};
+use crate::run::{Action, Grid, Idiom, WarpId};
 
 #[derive(Default)]
 pub struct Races {
@@ -79,6 +79,15 @@ impl Races {
             }
         };
         let (order, touch) = (&mut self.order, event.touch);
+        // Most accesses are plain reads among other reads.
+        let is_plain_read =
+            touch.action == Action::Load && touch.scope.is_none() && touch.idiom != Idiom::Peek;
+        if is_plain_read
+            && !touch.acquires
+            && let Some(log) = shadow.log_of_reads()
+        {
+            return log.extend(event.runs.iter().map(|&run| Record::new(event, run, order.now)));
+        }
         order.has_copiers |= touch.action == Action::Post;
         let mut runs = event.runs.iter();
         while let Some(&run) = if is_reversed(event) { runs.next_back() } else { runs.next() } {

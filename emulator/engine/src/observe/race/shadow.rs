@@ -71,6 +71,17 @@ impl Shadow {
         }
     }
 
+    /// The log, if there have been only plain reads so far and it takes more.
+    #[inline(always)]
+    pub fn log_of_reads(&mut self) -> Option<&mut Vec<Record>> {
+        (self.peace == Peace::Reads && self.log_has_room()).then_some(&mut self.log)
+    }
+
+    #[inline(always)]
+    fn log_has_room(&self) -> bool {
+        !self.lists.is_open() && self.log.len() < MIN_LOG.max(self.len / LINE)
+    }
+
     #[inline(always)]
     pub fn add(&mut self, record: Record, witness: Witness) {
         let kind = match (record.scope, record.action) {
@@ -83,10 +94,7 @@ impl Shadow {
         };
         self.peace =
             if self.peace == kind || self.peace == Peace::Untouched { kind } else { Peace::Broken };
-        if self.peace != Peace::Broken
-            && !self.lists.is_open()
-            && self.log.len() < MIN_LOG.max(self.len / LINE)
-        {
+        if self.peace != Peace::Broken && self.log_has_room() {
             self.log.push(record);
         } else {
             self.insert(record, witness);
