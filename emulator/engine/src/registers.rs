@@ -22,6 +22,12 @@ pub fn lanes(mut mask: Mask) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The lanes of `mask` in the order in which they take their turns at an atomic.
+pub fn lanes_in_turn(mask: Mask, is_reversed: bool) -> impl Iterator<Item = usize> {
+    let turns = lanes(if is_reversed { mask.reverse_bits() } else { mask });
+    turns.map(move |turn| if is_reversed { LANES - 1 - turn } else { turn })
+}
+
 /// The lowest lane of a mask that is not empty.
 pub fn first_lane(mask: Mask) -> usize {
     mask.trailing_zeros() as usize % LANES

@@ -8,7 +8,7 @@ use super::{Extension, Meaning, mbarrier, require_any, step, truncate};
 use crate::link::{Decoded, Linker, Refusal};
 use crate::program::Fate;
 use crate::ptx::{Modifiers, Operand, Type};
-use crate::registers::{LANES, Mask, Register, Registers, lanes};
+use crate::registers::{Mask, Register, Registers, lanes_in_turn};
 use crate::run::{Action, Cells, Idiom, Touch};
 use crate::semantics::{self, Atomic};
 
@@ -75,8 +75,7 @@ pub fn atomic(
         }
         let (mut changed, is_reversed): (Mask, _) = (0, cx.grid.is_reversed);
         cx.access(&touch, mask, &cx.addresses(address, touch.space), &mut |warp, cells| {
-            let order = lanes(if is_reversed { cells.lanes.reverse_bits() } else { cells.lanes });
-            for lane in order.map(|lane| if is_reversed { LANES - 1 - lane } else { lane }) {
+            for lane in lanes_in_turn(cells.lanes, is_reversed) {
                 let has_changed = match &narrow {
                     Some(atomic) => rows.update(atomic, &mut warp.registers, cells, lane),
                     None => rows.swap_128_bits(&mut warp.registers, cells, lane),

@@ -66,10 +66,8 @@ impl Observer {
 
     pub fn new(grid: &Grid, wants_footprint: bool) -> Self {
         let Settings { checks, counters, .. } = *grid.settings;
-        Self {
-            watches_memory: counters
-                || checks.has(Check::Sync)
-                || Self::must_see_all(grid.settings, wants_footprint),
+        let mut observer = Self {
+            watches_memory: false,
             follows_values: checks.has(Check::Init) || checks.has(Check::Sync),
             has_lost_count: false,
             counters: counters.then(|| Counters::new(grid.program)),
@@ -79,7 +77,17 @@ impl Observer {
             trace: wants_footprint.then(Trace::default),
             watch: None,
             findings: Findings::default(),
-        }
+        };
+        observer.watches_memory = observer.has_listener();
+        observer
+    }
+
+    /// Whether anything but a watch wants to hear of accesses to memory.
+    fn has_listener(&self) -> bool {
+        self.follows_values
+            || self.counters.is_some()
+            || self.races.is_some()
+            || self.trace.is_some()
     }
 
     pub fn for_races() -> Self {
@@ -113,10 +121,7 @@ impl Observer {
 
     pub fn stop_watching(&mut self) -> Option<Box<sync::Watch>> {
         let watch = self.watch.take()?;
-        self.watches_memory = self.follows_values
-            || self.counters.is_some()
-            || self.races.is_some()
-            || self.trace.is_some();
+        self.watches_memory = self.has_listener();
         Some(watch)
     }
 

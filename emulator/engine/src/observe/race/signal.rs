@@ -6,7 +6,7 @@ use super::order::{Order, copier_key};
 use super::record::is_reversed;
 use super::view::View;
 use crate::observe::Event;
-use crate::registers::{FULL, Mask, lanes};
+use crate::registers::{FULL, Mask, lanes, lanes_in_turn};
 use crate::run::{Action, Scope, WarpId};
 
 /// What has been released through one word of memory.
@@ -50,14 +50,11 @@ pub fn pass(event: &Event, order: &mut Order, signals: &mut HashMap<usize, Signa
         signal.publish(order, id, writers);
         if touch.acquires {
             // Lanes take turns at an atomic, and each hears only from those before it.
-            let mut turns: Vec<Mask> = lanes(users).map(|lane| 1 << lane).collect();
-            if !is_reversed(event) {
-                turns.reverse();
-            }
-            while let Some(lane) = turns.pop() {
-                so_far.tell(event, order, lane);
-                if lane & writers != 0 && !turns.is_empty() {
-                    so_far.publish(order, id, lane);
+            let mut turns = lanes_in_turn(users, is_reversed(event)).peekable();
+            while let Some(lane) = turns.next() {
+                so_far.tell(event, order, 1 << lane);
+                if writers >> lane & 1 == 1 && turns.peek().is_some() {
+                    so_far.publish(order, id, 1 << lane);
                 }
             }
         }
