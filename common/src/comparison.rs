@@ -4,12 +4,17 @@ use anyhow::Result;
 
 use crate::{Counters, Lab, Table, cell};
 
+/// How often each side is timed in [`Comparison::time_in_turn`].
+const TURNS: usize = 7;
+
 /// What a version stands for in a [`Comparison`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Role {
     /// The book's way to do the work.
     Book,
+    /// The obvious way, in a lesson that is not from the book. It takes the book's place.
+    First,
     /// A step on the way from there.
     Step,
     /// The best of what is to be had elsewhere.
@@ -33,9 +38,16 @@ pub struct Comparison {
     versions: Vec<Version>,
     /// The name of a peer that cannot run here, and the reason.
     missing: Option<(String, String)>,
+    /// The floating-point operations of the work, if arithmetic limits it.
+    operations: Option<usize>,
 }
 
 impl Comparison {
+    /// For work that arithmetic limits. The table then gives each version's TFLOP/s.
+    pub fn of_operations(operations: usize) -> Self {
+        Self { operations: Some(operations), ..Self::default() }
+    }
+
     /// Times `work` as [`Lab::time`] does, and adds it as a version.
     pub fn time(
         &mut self,
@@ -55,6 +67,27 @@ impl Comparison {
         Ok(())
     }
 
+    /// Times the tuned kernel and its peer in turn, several times, and adds each one's median.
+    /// Heavy arithmetic lowers a GPU's clock, which would otherwise favour whichever ran first.
+    pub fn time_in_turn(
+        &mut self,
+        lab: &Lab,
+        (tuned_name, mut tuned): (&str, impl FnMut() -> Result<()>),
+        (peer_name, mut peer): (&str, impl FnMut() -> Result<()>),
+    ) -> Result<()> {
+        let mut turns = Self::default();
+        for _ in 0..lab.by_device(TURNS, 1) {
+            turns.time(lab, Role::Tuned, tuned_name, &mut tuned)?;
+            turns.time(lab, Role::Peer, peer_name, &mut peer)?;
+        }
+        turns.versions.sort_by(|a, b| a.ms.unwrap_or(0.0).total_cmp(&b.ms.unwrap_or(0.0)));
+        for role in [Role::Tuned, Role::Peer] {
+            let mut side: Vec<_> = turns.versions.extract_if(.., |it| it.role == role).collect();
+            self.versions.push(side.swap_remove(side.len() / 2));
+        }
+        Ok(())
+    }
+
     /// Gives what the peer `name` needs in order to run, or else notes why the peer is missing.
     pub fn peer_needs<T>(&mut self, name: &str, needed: Result<T>) -> Option<T> {
         needed.map_err(|why| self.missing = Some((name.into(), format!("{why:#}")))).ok()
@@ -71,12 +104,20 @@ impl Comparison {
     /// that it has to read and write.
     pub fn report(self, lab: &mut Lab, bytes: Option<usize>) -> Result<()> {
         let find = |roles: &[Role]| self.versions.iter().find(|v| roles.contains(&v.role));
-        let book_ms = find(&[Role::Book, Role::BookAndPeer]).and_then(|book| book.ms);
+        let book_ms = find(&[Role::Book, Role::First, Role::BookAndPeer]).and_then(|book| book.ms);
         let tuned_ms = find(&[Role::Tuned]).and_then(|tuned| tuned.ms);
         let gb_per_s = |ms: Option<f64>| Some(bytes? as f64 / ms? / 1e6);
+        let tflop_per_s = |ms: Option<f64>| Some(self.operations? as f64 / ms? / 1e9);
 
-        let mut table =
-            Table::new(["version", "ms", "speed-up", "GB/s", "warp instructions", "sectors"]);
+        let mut table = Table::new([
+            "version",
+            "ms",
+            "speed-up",
+            "GB/s",
+            "TFLOP/s",
+            "warp instructions",
+            "sectors",
+        ]);
         for Version { role, name, ms, counters } in &self.versions {
             let count = |count: u64| cell((count > 0).then_some(count as f64), 0);
             table.row([
@@ -84,6 +125,7 @@ impl Comparison {
                 cell(*ms, 4),
                 cell(book_ms.zip(*ms).map(|(book_ms, ms)| book_ms / ms), 2),
                 cell(gb_per_s(*ms), 0),
+                cell(tflop_per_s(*ms), 1),
                 count(counters.warp_instructions),
                 count(counters.sectors()),
             ]);
@@ -112,6 +154,7 @@ impl Role {
     fn label(self) -> &'static str {
         match self {
             Self::Book | Self::BookAndPeer => "book:  ",
+            Self::First => "first: ",
             Self::Step => "step:  ",
             Self::Peer => "peer:  ",
             Self::Tuned => "tuned: ",

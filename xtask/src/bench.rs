@@ -17,7 +17,7 @@ use xtask::write_file;
 use crate::{bundle, pages};
 
 /// Each case's name, lesson and program.
-const CASES: [(&str, &str, &str); 18] = [
+const CASES: &[(&str, &str, &str)] = &[
     ("vec-add", "ch01-increment", "vec-add"),
     ("saxpy", "ch13-interop", "saxpy-tuned"),
     ("transpose", "ch05-transpose", "transpose-tuned"),
@@ -44,7 +44,8 @@ pub fn command() -> Command {
         arg!(-v --verbose "Show what the programs print, which includes the steps of the tuning"),
         arg!(--record "Also make every run that the pages quote, and keep all that is printed")
             .conflicts_with_all(["json", "CASE"]),
-        arg!([CASE] ... "Time only these cases").value_parser(CASES.map(|(case, ..)| case)),
+        arg!([CASE] ... "Time only these cases")
+            .value_parser(Vec::from_iter(CASES.iter().map(|case| case.0))),
     ])
 }
 

@@ -7,7 +7,7 @@ use xtask::exercises::Exercise;
 use xtask::lessons::{self, chapter};
 use xtask::{file_names, root};
 
-const CHAPTERS: [&str; 14] = [
+const CHAPTERS: [&str; 17] = [
     "First steps",
     "Accuracy and debugging",
     "Measuring",
@@ -22,6 +22,9 @@ const CHAPTERS: [&str; 14] = [
     "Ray tracing",
     "Data regions",
     "Kernels in Rust",
+    "Matrix products",
+    "Softmax and attention",
+    "Parallel patterns",
 ];
 
 /// The page in `docs` that ends the course.
