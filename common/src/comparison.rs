@@ -72,13 +72,37 @@ impl Comparison {
     pub fn time_in_turn(
         &mut self,
         lab: &Lab,
+        tuned: (&str, impl FnMut() -> Result<()>),
+        (name, mut peer): (&str, impl FnMut() -> Result<()>),
+    ) -> Result<()> {
+        self.take_turns(lab, tuned, |turns| turns.time(lab, Role::Peer, name, &mut peer))
+    }
+
+    /// Like [`time_in_turn`](Self::time_in_turn), for a peer in another process, which times itself
+    /// and gives its milliseconds.
+    pub fn time_in_turn_with(
+        &mut self,
+        lab: &Lab,
+        tuned: (&str, impl FnMut() -> Result<()>),
+        (name, mut peer_ms): (&str, impl FnMut() -> Result<f64>),
+    ) -> Result<()> {
+        self.take_turns(lab, tuned, |turns| {
+            let (ms, counters) = (Some(peer_ms()?), Counters::default());
+            turns.versions.push(Version { role: Role::Peer, name: name.into(), ms, counters });
+            Ok(())
+        })
+    }
+
+    fn take_turns(
+        &mut self,
+        lab: &Lab,
         (tuned_name, mut tuned): (&str, impl FnMut() -> Result<()>),
-        (peer_name, mut peer): (&str, impl FnMut() -> Result<()>),
+        mut add_peer: impl FnMut(&mut Self) -> Result<()>,
     ) -> Result<()> {
         let mut turns = Self::default();
         for _ in 0..lab.by_device(TURNS, 1) {
             turns.time(lab, Role::Tuned, tuned_name, &mut tuned)?;
-            turns.time(lab, Role::Peer, peer_name, &mut peer)?;
+            add_peer(&mut turns)?;
         }
         turns.versions.sort_by(|a, b| a.ms.unwrap_or(0.0).total_cmp(&b.ms.unwrap_or(0.0)));
         for role in [Role::Tuned, Role::Peer] {

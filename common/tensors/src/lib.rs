@@ -4,9 +4,11 @@
 
 mod inputs;
 mod product;
+mod pytorch;
 mod tensor_map;
 
 pub use half::{bf16, f16};
 pub use inputs::{narrow, normal, widen};
 pub use product::{Shape, product, product_with_transpose};
+pub use pytorch::{Element, Input, PyTorch};
 pub use tensor_map::TensorMap;

@@ -30,7 +30,7 @@ impl TensorMap {
         extents: [usize; AXES],
         box_rows: u32,
     ) -> Result<Self> {
-        assert!(AXES >= 2 && array.len() == extents.iter().product());
+        assert!(AXES >= 2 && array.len() == extents.iter().product::<usize>());
         ensure!(
             extents[0].is_multiple_of(8),
             "the rows of a tensor map must be whole pieces of 16 bytes, and {} elements are not",
