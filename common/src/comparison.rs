@@ -1,11 +1,17 @@
 //! A tuned kernel beside the book's version and a peer. `cargo xtask bench` reads the metrics.
 
+use std::thread;
+use std::time::Duration;
+
 use anyhow::Result;
 
 use crate::{Counters, Lab, Table, cell};
 
 /// How often each side is timed in [`Comparison::time_in_turn`].
 const TURNS: usize = 7;
+
+/// The GPU rests for this long before each turn, which restores its clock.
+const REST: Duration = Duration::from_millis(100);
 
 /// What a version stands for in a [`Comparison`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,8 +106,11 @@ impl Comparison {
         mut add_peer: impl FnMut(&mut Self) -> Result<()>,
     ) -> Result<()> {
         let mut turns = Self::default();
+        let rest = || thread::sleep(lab.by_device(REST, Duration::ZERO));
         for _ in 0..lab.by_device(TURNS, 1) {
+            rest();
             turns.time(lab, Role::Tuned, tuned_name, &mut tuned)?;
+            rest();
             add_peer(&mut turns)?;
         }
         turns.versions.sort_by(|a, b| a.ms.unwrap_or(0.0).total_cmp(&b.ms.unwrap_or(0.0)));

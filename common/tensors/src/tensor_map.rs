@@ -1,5 +1,6 @@
 //! Tensor maps, which tell the GPU's copy engine how an array lies in global memory.
 
+use std::fmt::{self, Debug};
 use std::mem::MaybeUninit;
 
 use anyhow::{Result, ensure};
@@ -18,6 +19,12 @@ const BOX_COLUMNS: u32 = 64;
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub struct TensorMap(sys::CUtensorMap);
+
+impl Debug for TensorMap {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a tensor map")
+    }
+}
 
 // SAFETY: a map is 128 plain bytes.
 unsafe impl DeviceRepr for TensorMap {}

@@ -7,6 +7,7 @@ use anyhow::Result;
 use common::Launch;
 use cudarc::driver::{CudaSlice, DeviceRepr};
 use rand::Rng;
+use tensors::bf16;
 
 use crate::compare::Input;
 
@@ -40,6 +41,16 @@ elements! {
     f64: -7.7e33, 1e-12, -1.0..1.0;
     i32: -777_777_777, 0.0, -999..1000;
     u32: 3_777_777_777, 0.0, 0..1000;
+}
+
+impl Element for bf16 {
+    const POISON: Self = bf16::from_f32_const(f32::POISON);
+    /// One unit in the last place, since a sum near the middle of two may round to either.
+    const TOLERANCE: f64 = 1.0 / 128.0;
+
+    fn random(rng: &mut impl Rng) -> Self {
+        bf16::from_f32(f32::random(rng))
+    }
 }
 
 /// An array on the device. It dereferences to what the array held at first.

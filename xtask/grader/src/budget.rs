@@ -34,6 +34,10 @@ pub enum Cost {
     GlobalAtomics,
     /// Bytes that asynchronous copies bring to shared memory.
     AsyncBytes,
+    /// Bytes that the copy engine moves in bulk, either way.
+    BulkBytes,
+    /// Multiply-adds on tensor cores.
+    TensorMultiplyAdds,
     /// A warp's shuffles.
     Shuffles,
     /// Its shuffles and votes.
@@ -91,6 +95,10 @@ impl Cost {
             Self::Atomics => ("atomics", Counter(|c| c.atomics() - c.group_atomics)),
             Self::GlobalAtomics => ("global atomics", Counter(|c| c.global_atomics)),
             Self::AsyncBytes => ("bytes copied asynchronously", Counter(|c| c.async_copy_bytes)),
+            Self::BulkBytes => ("bytes copied in bulk", Counter(|c| c.bulk_copy_bytes)),
+            Self::TensorMultiplyAdds => {
+                ("multiply-adds on tensor cores", Counter(|c| c.matrix_multiply_adds))
+            }
             Self::Shuffles => ("shuffles", Counter(|c| c.shuffles)),
             Self::ShufflesAndVotes => ("shuffles and votes", Counter(|c| c.shuffles + c.votes)),
             Self::Exchanges => {

@@ -31,6 +31,7 @@ pub mod checks {
 pub mod prelude {
     pub use anyhow::Result;
     pub use common::{Lab, cover, shape};
+    pub use tensors::{Shape, TensorMap, bf16, product_with_transpose};
 
     pub use crate::Trial;
     pub use crate::budget::{Cost, FEW_STEPS};
