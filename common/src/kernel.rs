@@ -1,5 +1,6 @@
 //! Loading kernels, and launching them with their arguments checked.
 
+use std::fmt::{self, Display};
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -27,16 +28,14 @@ pub struct Module {
 }
 
 impl Module {
-    /// Loads `source`. If the device is too old for it, the error skips the program.
+    /// Loads `source`. If it is not for this device, the error skips the program.
     pub fn load(context: &Arc<CudaContext>, source: Source) -> Result<Self> {
         let (path, ptx) = (source.path(), source.ptx()?);
         let (major, minor) = context.compute_capability()?;
-        if let Some(target) = target(ptx).filter(|&target| target > 10 * major + minor) {
+        if let Some(target) = Target::of(ptx).filter(|target| !target.suits(10 * major + minor)) {
             return skip(format_args!(
-                "{path} needs compute capability {}.{} and this GPU has {major}.{minor}; \
+                "{path} needs compute capability {target} and this GPU has {major}.{minor}; \
                  run it with --device emulator",
-                target / 10,
-                target % 10
             ));
         }
         let module = match heap::uncounted(|| context.load_module(Ptx::from_src(ptx))) {
@@ -134,10 +133,31 @@ impl Deref for Kernel {
     }
 }
 
-/// The compute capability that some PTX is for, as 10 × major + minor.
-fn target(ptx: &str) -> Option<i32> {
-    let (_, rest) = ptx.split_once(".target sm_")?;
-    rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+/// The GPUs that some PTX is for.
+struct Target {
+    /// A compute capability, as 10 × major + minor.
+    capability: i32,
+    /// A target such as `sm_90a` has instructions that later GPUs lack.
+    is_exact: bool,
+}
+
+impl Target {
+    fn of(ptx: &str) -> Option<Self> {
+        let (_, rest) = ptx.split_once(".target sm_")?;
+        let (digits, after) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
+        Some(Self { capability: digits.parse().ok()?, is_exact: after.starts_with('a') })
+    }
+
+    fn suits(&self, capability: i32) -> bool {
+        capability == self.capability || capability > self.capability && !self.is_exact
+    }
+}
+
+impl Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let exactly = if self.is_exact { " exactly," } else { "" };
+        write!(f, "{}.{}{exactly}", self.capability / 10, self.capability % 10)
+    }
 }
 
 /// The version of the PTX language that a module is written in, such as `8.4`.
@@ -150,7 +170,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_target_may_end_in_a_letter() {
-        assert_eq!(target(".version 8.4\n.target sm_90a\n"), Some(90));
+    fn later_gpus_take_a_target_unless_it_ends_in_a() {
+        let takers = |ptx| [89, 90, 120].map(|gpu| Target::of(ptx).unwrap().suits(gpu));
+        assert_eq!(takers(".version 8.4\n.target sm_90\n"), [false, true, true]);
+        assert_eq!(takers(".version 8.4\n.target sm_90a\n"), [false, true, false]);
     }
 }

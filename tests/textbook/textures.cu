@@ -9,6 +9,7 @@
 using Texture = cudaTextureObject_t;
 
 __managed__ float4 result;
+int wrong = 0;
 
 template <class Read> __global__ void evaluate(Read read) { result = read(); }
 
@@ -19,7 +20,7 @@ void compare(const char* what, float4 want) {
     CHECK(cudaDeviceSynchronize());
     if (result.x == want.x && result.y == want.y && result.z == want.z && result.w == want.w) return;
     printf("%s gives %g, %g, %g, %g\n", what, result.x, result.y, result.z, result.w);
-    exit(1);
+    wrong++;
 }
 
 // Evaluates an expression in a kernel.
@@ -83,8 +84,9 @@ void edges_and_filters() {
     EXPECT(tex1D<float>(wrap, -0.1f), 3);
     EXPECT(tex1D<float>(mirror, -0.3f), 1);
     EXPECT(tex1D<float>(mirror, 1.3f), 2);
-    EXPECT(tex1D<float>(border, 0.25f), -2);
-    EXPECT(tex1D<float>(border, 1.6f), 1 + 26 / 256.0f);
+    // A line is sampled as a plane at y = 0, so half of a filter falls on the border above it.
+    EXPECT(tex1D<float>(border, 0.25f), (-2 - 8) / 2.0f);
+    EXPECT(tex1D<float>(border, 1.6f), (1 + 26 / 256.0f - 8) / 2);
     EXPECT(tex1D<float>(cannot_wrap, 5), 3);
 
     // Only the last corner has a value, so the result is its weight: 0.1 * 0.3 in 256ths.
@@ -109,7 +111,10 @@ void shapes() {
 
     Texture lines = texture_of(array_of<float>(values.data(), {4, 0, 3}, cudaArrayLayered));
     Texture planes = texture_of(array_of<float>(values.data(), {4, 3, 2}, cudaArrayLayered), FILTERED);
+    Texture edged = texture_of(array_of<float>(values.data(), {4, 0, 3}, cudaArrayLayered), FILTERED, cudaAddressModeBorder);
     EXPECT(tex1DLayered<float>(lines, 1, 2), 9);
+    // A layer of lines, unlike a single line, has no border above it.
+    EXPECT(tex1DLayered<float>(edged, 2.5f, 2), 10);
     EXPECT(tex2DLayered<float>(planes, 1, 1.5f, 1), 16.5f);
 
     Texture pairs = texture_of(array_of<float2>(values.data(), {4, 3}, cudaArrayTextureGather));
@@ -164,5 +169,6 @@ int main() {
     edges_and_filters();
     shapes();
     surfaces();
+    if (wrong > 0) return 1;
     puts("Every value is right.");
 }

@@ -36,6 +36,8 @@ const CASES: &[(&str, &str, &str)] = &[
     ("rust-sum", "ch14-rust-kernels", "rust-sum"),
     ("rust-transpose", "ch14-rust-cooperation", "rust-transpose"),
     ("rust-ray-tracer", "ch12-ray-tracer", "rust-ray-tracer"),
+    ("matmul-bf16", "ch15-tensor-cores", "matmul-bf16"),
+    ("linear-gelu", "ch15-tensor-cores", "linear-gelu"),
 ];
 
 pub fn command() -> Command {

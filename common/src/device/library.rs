@@ -36,7 +36,9 @@ fn load_first(files: impl Iterator<Item = PathBuf>) -> Result<PathBuf, NotLoaded
 
 /// Loads the library `name` from wherever it is installed and gives its path, or says how to get it.
 pub fn find(name: &str) -> Result<PathBuf, String> {
-    let known = STANDS_IN_FOR.iter().filter(|(known, _)| *known == name);
+    // cuBLASLt comes with cuBLAS, in the same versions.
+    let family = name.trim_end_matches("Lt");
+    let known = STANDS_IN_FOR.iter().filter(|(known, _)| *known == family);
     let versions = known.flat_map(|(_, versions)| versions.iter().rev());
     let files: Vec<_> = versions.map(|version| format!("lib{name}.so.{version}")).collect();
     // A name with no folder is left to the loader.
@@ -50,7 +52,7 @@ pub fn find(name: &str) -> Result<PathBuf, String> {
         let packages = match name {
             // cuTENSOR needs cuBLAS, and its package does not say so.
             "cutensor" => "cutensor-cu12 nvidia-cublas-cu12".into(),
-            _ => format!("nvidia-{name}-cu12"),
+            _ => format!("nvidia-{family}-cu12"),
         };
         format!(
             "lib{name}.so {trouble} to LD_LIBRARY_PATH, or run `pip install {packages}` in an \

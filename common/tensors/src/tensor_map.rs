@@ -35,7 +35,7 @@ impl TensorMap {
     pub fn new<const AXES: usize>(
         array: &CudaSlice<bf16>,
         extents: [usize; AXES],
-        box_rows: u32,
+        box_rows: usize,
     ) -> Result<Self> {
         assert!(AXES >= 2 && array.len() == extents.iter().product::<usize>());
         ensure!(
@@ -48,7 +48,7 @@ impl TensorMap {
         let strides = (1..AXES).map(|axis| 2 * extents[..axis].iter().product::<u64>());
         let strides = Vec::from_iter(strides);
         let mut box_extents = [1; AXES];
-        box_extents[..2].copy_from_slice(&[BOX_COLUMNS, box_rows]);
+        box_extents[..2].copy_from_slice(&[BOX_COLUMNS, box_rows.try_into()?]);
 
         let (address, _in_use) = array.device_ptr(array.stream());
         let mut map = MaybeUninit::uninit();

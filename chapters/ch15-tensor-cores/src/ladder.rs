@@ -1,0 +1,115 @@
+//! C = A Bᵀ in bf16 with sums in `f32`. Each step adds one idea:
+//!
+//! - `wmma_direct` gives each warp one fragment of C, and loads straight from global memory.
+//! - `mma_tiled` shares tiles within a block, and loads fragments from them with `ldmatrix`.
+//! - `mma_swizzled` lays the tiles out so that those loads have no bank conflicts.
+//! - `mma_with_tma` has the copy engine bring the tiles.
+//! - `wgmma_tiled` has the tensor cores read them.
+//! - `wgmma_specialised` loads and multiplies at once, in different warps.
+//! - `wgmma_persistent` keeps its blocks for tile after tile.
+//! - The same kernel then takes its tiles in bands, for the sake of the cache.
+//! - `wgmma_overlapped` writes one tile while it multiplies the next.
+//!
+//! `cargo run --release -p ch15-tensor-cores -- matmul-bf16`
+
+use anyhow::Result;
+use common::{Bytes, Comparison, Kernel, Lab, Role, Sizes, Table, cell, is_skip, refuse};
+use cudarc::cublas::sys::cublasOperation_t::{CUBLAS_OP_N as AS_IS, CUBLAS_OP_T as TRANSPOSED};
+use cudarc::cublas::{CudaBlas, Gemm, GemmConfig};
+use cudarc::driver::CudaSlice;
+use kernels::Source;
+use kernels::ch15::{MMA, OVERLAPPED, PERSISTENT, SPECIALISED, TMA, WGMMA, WMMA};
+use tensors::{Shape, bf16};
+
+use crate::launches::{Factors, by_boxes, by_fragments, by_tiles, persistent, with_ring};
+use crate::problem::{Problem, ROUNDING, ragged};
+
+/// The rows of tiles in a band. The 128 tiles of a round are then a square of C, 2048 on a side.
+const BAND: u32 = 16;
+
+fn in_rows(kernel: &Kernel, factors: &Factors, c: &mut CudaSlice<bf16>) -> Result<()> {
+    persistent(kernel, factors, c, 1, None)
+}
+
+fn in_bands(kernel: &Kernel, factors: &Factors, c: &mut CudaSlice<bf16>) -> Result<()> {
+    persistent(kernel, factors, c, BAND, None)
+}
+
+/// cuBLAS reads a matrix by columns, so it sees the transpose of each of ours. We ask for Cᵀ = B Aᵀ.
+fn with_cublas(blas: &CudaBlas, factors: &Factors, c: &mut CudaSlice<bf16>) -> Result<()> {
+    let Shape { m, n, k } = factors.shape;
+    let (m, n, k) = (m.try_into()?, n.try_into()?, k.try_into()?);
+    let (transa, transb, alpha, beta) = (TRANSPOSED, AS_IS, bf16::ONE, bf16::ZERO);
+    let config = GemmConfig { transa, transb, m: n, n: m, k, alpha, lda: k, ldb: k, beta, ldc: n };
+    // SAFETY: the three matrices have these sizes.
+    Ok(unsafe { blas.gemm(config, &factors.b, &factors.a, c) }?)
+}
+
+type Launcher = fn(&Kernel, &Factors, &mut CudaSlice<bf16>) -> Result<()>;
+
+/// Each step's role, file, kernel, and way of launching it. A word after the kernel is for the table.
+const STEPS: [(Role, Source, &str, Launcher); 9] = [
+    (Role::First, WMMA, "wmma_direct", by_fragments),
+    (Role::Step, MMA, "mma_tiled", by_tiles),
+    (Role::Step, MMA, "mma_swizzled", by_tiles),
+    (Role::Step, TMA, "mma_with_tma", by_boxes),
+    (Role::Step, WGMMA, "wgmma_tiled", by_boxes),
+    (Role::Step, SPECIALISED, "wgmma_specialised", with_ring),
+    (Role::Step, PERSISTENT, "wgmma_persistent", in_rows),
+    (Role::Step, PERSISTENT, "wgmma_persistent, in bands", in_bands),
+    (Role::Tuned, OVERLAPPED, "wgmma_overlapped", in_bands),
+];
+
+pub fn run(lab: &mut Lab) -> Result<()> {
+    lab.needs(|n| Bytes { host: 32 * n * n, device: 8 * n * n });
+    let n = lab.size(Sizes { gpu: 4096, emulator: 256, max: 1 << 14 })?;
+    if !n.is_multiple_of(16) {
+        return refuse(format_args!("--size must be a multiple of 16 for wmma, and {n} is not"));
+    }
+    let plain = |shape| Problem::new(lab, shape, |sum, _| sum);
+    let (square, ragged) = (plain(Shape { m: n, n, k: n })?, plain(ragged(lab))?);
+    let (whole_fragments, factors) = (plain(Shape { m: 48, n: 80, k: 112 })?, &square.factors);
+
+    let mut comparison = Comparison::of_operations(factors.shape.operations());
+    let has_cublas = comparison.peer_needs("cuBLAS", lab.require_library("cublas"));
+    let blas = has_cublas.map(|()| CudaBlas::new(lab.stream())).transpose()?;
+    let mut peer = None;
+    if let Some(blas) = &blas {
+        let mut c = square.check(lab, "cuBLAS", ROUNDING, |c| with_cublas(blas, factors, c))?;
+        peer = Some(("cuBLAS", move || with_cublas(blas, factors, &mut c)));
+    }
+
+    let mut counts = Table::new(["kernel", "bank conflicts", "KiB loaded"]);
+    for (role, source, name, launch) in STEPS {
+        let kernel = match lab.kernel(source, name.split(',').next().unwrap_or(name)) {
+            // Without the first step there is nothing to show.
+            Err(why) if is_skip(&why) && role != Role::First => {
+                println!("{name} is left out: {why}.");
+                continue;
+            }
+            kernel => kernel?,
+        };
+        for odd in [&whole_fragments].into_iter().chain((role != Role::First).then_some(&ragged)) {
+            odd.check(lab, name, ROUNDING, |c| launch(&kernel, &odd.factors, c))?;
+        }
+        let mut c = square.check(lab, name, ROUNDING, |c| launch(&kernel, factors, c))?;
+        if let Some(it) = lab.counters()? {
+            let loaded = (32 * it.global_load_sectors) / 1024;
+            let figures = [it.bank_conflicts(), loaded];
+            counts.row([name.into()].into_iter().chain(figures.map(|it| cell(Some(it as f64), 0))));
+        }
+        let work = || launch(&kernel, factors, &mut c);
+        match peer.take_if(|_| role == Role::Tuned) {
+            Some(peer) => comparison.time_in_turn(lab, (name, work), peer)?,
+            None => comparison.time(lab, role, name, work)?,
+        }
+    }
+    if let Some((name, work)) = peer {
+        comparison.time(lab, Role::Peer, name, work)?;
+    }
+    println!("{} bf16", factors.shape);
+    if lab.is_emulated() {
+        println!("{counts}");
+    }
+    comparison.report(lab, None)
+}
