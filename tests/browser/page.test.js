@@ -219,3 +219,18 @@ test("a long run says what it leaves out", async () => {
   const [box, cell] = await Promise.all(parts);
   assert(box && cell && cell.y > box.y && cell.y < box.y + box.height, "the cell is in sight");
 });
+
+test("a matrix instruction shows its fragments, and a bulk copy is one step", async () => {
+  const page = await open(trace("--file traced_matrices --kernels one_product"));
+  assert.equal(
+    await press(page, "End", "Shift+ArrowLeft", "Shift+ArrowLeft"),
+    "Warp 0 runs mma, with all its lanes as one.",
+  );
+  assert.equal(await text(page, ".fragment h3"), "A, 16 × 16 B, 16 × 8 sums, 16 × 8");
+  assert.equal(await page.locator(".fragment .held").count(), 8 + 4 + 4);
+  const cell = page.locator(".fragment >> nth=1 >> rect").nth(10 * 8 + 1);
+  assert.equal(await cell.textContent(), "lane 5, register 1");
+
+  const bulk = await open(trace("--file traced_matrices --kernels warpgroup_product"));
+  assert.match(await press(bulk, SKIP, SKIP, SKIP), /reads 1,024 bytes of in\[0\] .* in bulk/);
+});

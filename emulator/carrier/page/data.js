@@ -16,7 +16,11 @@ import { range } from "./numbers.js";
  * @property {number[]} [sources]
  * @property {string} [offered]
  * @property {string} [element]
+ * @property {boolean} [is_bulk]
+ * @property {string} [instruction]
+ * @property {Fragment[]} [fragments]
  */
+/** @typedef {{name: string, top: number, shape: [number, number], bits: number, run: number, is_transposed: boolean}} Fragment */
 /** @typedef {Step & Required<Pick<Step, "buffer" | "size" | "offsets" | "cost" | "ideal">>} Access */
 /**
  * @typedef {object} Buffer
@@ -73,13 +77,24 @@ export function isAccess(step) {
 }
 
 /**
+ * Whether the lanes merely come to a line.
+ * @param {Step} step
+ * @returns {boolean}
+ */
+export function onlyRuns(step) {
+  return step.do === "run" && !step.fragments;
+}
+
+/**
  * Whether other lanes write where the step's `nth` does. Only the value that stays is recorded.
  * @param {Step} step
  * @param {number} nth
  * @returns {boolean}
  */
-export function isContested({ do: kind, offsets = [] }, nth) {
-  return kind === "write" && offsets.filter((offset) => offset === offsets[nth]).length > 1;
+export function isContested({ do: kind, offsets = [], is_bulk }, nth) {
+  return (
+    kind === "write" && !is_bulk && offsets.filter((offset) => offset === offsets[nth]).length > 1
+  );
 }
 
 /**
@@ -95,8 +110,9 @@ export function lanesIn(mask) {
  * @param {Step} step
  * @returns {number[]}
  */
-export function threadsOf({ at: [warp, , , mask] }) {
-  return lanesIn(mask).map((lane) => warp * LANES + lane);
+export function threadsOf({ at: [warp, , , mask], offsets }) {
+  const lanes = lanesIn(mask);
+  return range((offsets ?? lanes).length).map((nth) => warp * LANES + lanes[nth % lanes.length]);
 }
 
 /**
@@ -134,7 +150,7 @@ export function stopsOf(steps) {
   return range(steps.length).filter((at) => {
     const [step, next] = [steps[at], steps.at(at + 1)];
     if (step.do === "release") return next?.do !== "release";
-    return step.do !== "run" || next?.do === "gap" || String(step.at) !== String(next?.at);
+    return !onlyRuns(step) || next?.do === "gap" || String(step.at) !== String(next?.at);
   });
 }
 

@@ -1,6 +1,6 @@
 // Reads the data, and moves the view as the reader asks.
 
-import { LANES, stopsOf, volume } from "./data.js";
+import { LANES, onlyRuns, stopsOf, volume } from "./data.js";
 import { fill, html, part, prose } from "./dom.js";
 import { findingsPanel, momentsOf } from "./findings.js";
 import { showHistory } from "./history.js";
@@ -107,7 +107,7 @@ function move(direction, skips = skipLines.checked) {
   const warp = here.do === "release" ? Math.floor(view.thread / LANES) : here.at[0];
   const ahead = stops.filter((at) => {
     const isOurs = steps[at].at[0] === warp && steps[at].do !== "release";
-    const isWanted = (isOurs || !oneWarp.checked) && !(skips && steps[at].do === "run");
+    const isWanted = (isOurs || !oneWarp.checked) && !(skips && onlyRuns(steps[at]));
     return (at - from) * direction > 0 && isWanted;
   });
   const block = view.block + direction;

@@ -3,6 +3,7 @@
 import { banksOf, sectorsOf } from "./costs.js";
 import { bitsIn, isAccess, isContested, LANES, lanesIn, progressOf } from "./data.js";
 import { fill, html, term } from "./dom.js";
+import { fragmentsOf } from "./fragments.js";
 import { brief, exact, range } from "./numbers.js";
 import { pathsOf } from "./shuffle.js";
 import { deedOf, indexAt, threadName, valuesOf } from "./words.js";
@@ -56,6 +57,8 @@ const TERMS = {
 const DOINGS = { run: "runs", syncwarp: "meets", arrive: "waits", exit: "ends", fault: "stops" };
 const CONTEST =
   "Several lanes write one element. Only one value stays, and that is what their cards show.";
+const BULK =
+  "A bulk copy or a `wgmma` goes through memory by itself, in pieces of 16 bytes, while the threads go on. The work is complete only once they have waited for it.";
 const DIVERGENCE =
   "Some lanes went another way at a branch, or have ended. This is divergence: the warp runs one way at a time, and the other lanes sit out.";
 
@@ -115,7 +118,11 @@ function laneCards(view, threads) {
  */
 export function showStep(view) {
   const step = view.steps[view.at];
-  const { threads } = progressOf(view)[step.at[0]];
+  const [{ threads }, followed] = [progressOf(view)[step.at[0]], view.thread - step.at[0] * LANES];
+  if (step.fragments || step.is_bulk) {
+    fill("step", ...(step.fragments ? fragmentsOf(step, followed) : [term("bulk", BULK)]));
+    return;
+  }
   const parts = [];
   if (step.do !== "release" && step.do !== "gap") {
     const place = isAccess(step) ? "index" : step.sources ? "lane that it reads" : "input";
@@ -129,7 +136,7 @@ export function showStep(view) {
     const buffer = view.trace.buffers[step.buffer];
     parts.push(...(buffer.space === "shared" ? banksOf : sectorsOf)(step, buffer));
   }
-  if (step.do === "shuffle") parts.push(...pathsOf(step, view.thread - step.at[0] * LANES));
+  if (step.do === "shuffle") parts.push(...pathsOf(step, followed));
   if (step.do in TERMS) parts.push(term(...TERMS[step.do]));
   if (step.do === "run" && threads & ~step.at[3]) parts.push(term("divergence", DIVERGENCE));
   if (step.offsets?.some((_, nth) => isContested(step, nth))) parts.push(term("stays", CONTEST));

@@ -118,6 +118,7 @@ function pattern(step, buffer) {
   const each = Math.ceil(step.size / sizeOf(buffer.element));
   const [low, high] = [Math.min(...indices), Math.max(...indices) + each - 1];
   const span = `\`${buffer.name}[${low}]\`${high > low ? ` through \`${buffer.name}[${high}]\`` : ""}`;
+  if (step.is_bulk) return `${counted(step.size * indices.length, "byte")} of ${span} in bulk`;
   const strides = new Set(indices.slice(1).map((index, at) => Math.abs(index - indices[at])));
   const [stride] = strides;
   if (strides.size === 0) return span;
@@ -157,6 +158,7 @@ export function storyOf(view) {
     const buffer = view.trace.buffers[step.buffer];
     return `${who} ${VERBS[step.do]} ${pattern(step, buffer)}.`;
   }
+  if (step.instruction) return `${who} runs \`${step.instruction}\`, with all its lanes as one.`;
   const results = new Set(step.values?.split(" "));
   const running = warps.filter((it) => it.threads & ~it.done & ~it.waiting).length;
   const others = running ? `${counted(running, "warp")} yet to come` : "no warp is still running";
@@ -201,6 +203,7 @@ export function deedOf(trace, step, thread) {
   const at = threadsOf(step).indexOf(thread);
   if (isAccess(step)) {
     const buffer = trace.buffers[step.buffer];
+    if (step.is_bulk) return `${VERBS[step.do]} ${pattern(step, buffer)}`;
     const cell = `\`${buffer.name}[${indexAt(buffer, step.offsets[at])}]\``;
     const values = valuesOf(step, buffer)[at].join(", ");
     /** @type {Record<string, string>} */
@@ -214,6 +217,7 @@ export function deedOf(trace, step, thread) {
     };
     return deeds[step.do];
   }
+  if (step.instruction) return `takes part in \`${step.instruction}\``;
   const [offered, got] = [step.offered, step.values].map((list) =>
     list ? exact(bitsIn(list)[at], step.element ?? "x64") : "",
   );

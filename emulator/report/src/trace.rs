@@ -2,6 +2,7 @@
 
 mod choice;
 mod element;
+mod fragment;
 mod json;
 mod shorten;
 
@@ -9,6 +10,7 @@ use std::sync::Arc;
 
 pub use choice::{Choice, LABEL, VARIABLE};
 pub use element::Element;
+pub use fragment::Fragment;
 
 /// The record of one launch.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -114,6 +116,16 @@ pub enum Action {
         cost: u32,
         /// The fewest that could have served it.
         ideal: u32,
+        /// Whether a bulk copy or a `wgmma` makes it for them. The lists then have an entry for each
+        /// piece that it moves, and the lanes go with those in turn.
+        is_bulk: bool,
+    },
+    /// They run an instruction for tensor cores.
+    Matrix {
+        /// Such as `mma` or `ldmatrix`.
+        instruction: String,
+        /// Those of its matrices that are in registers.
+        fragments: Vec<Fragment>,
     },
     /// Each lane gets a value from a lane.
     Shuffle {
@@ -210,7 +222,7 @@ impl Trace {
 
 impl Step {
     /// The numbers of the active lanes, in the order of the lists of an [`Action`].
-    pub fn active(&self) -> impl Iterator<Item = u32> + use<> {
+    pub fn active(&self) -> impl Iterator<Item = u32> + Clone + use<> {
         let lanes = self.lanes;
         (0..32).filter(move |lane| lanes >> lane & 1 == 1)
     }

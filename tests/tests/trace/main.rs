@@ -233,3 +233,64 @@ fn markup_in_a_source_stays_inside_the_data() {
     assert_eq!((html.matches("</script").count(), html.matches("<img").count()), (2, 0));
     assert_eq!(spot.page().to_html(), html);
 }
+
+/// What warp 0 does with matrices and in bulk, each with its line.
+fn matrix_steps(kernel: &str) -> Vec<String> {
+    let trace = trace(&format!("--file traced_matrices --kernels {kernel}"), 0);
+    let told = trace.blocks[0].steps.iter().filter(|step| step.warp == 0).filter_map(|step| {
+        let deed = match &step.action {
+            Action::Matrix { instruction, fragments } => {
+                let each = fragments.iter().map(|it| format!(" {} {:?}", it.name, it.shape));
+                instruction.clone() + &String::from_iter(each)
+            }
+            Action::Access { buffer, kind, offsets, is_bulk: true, .. } => {
+                format!("{kind:?} {} of {}", offsets.len(), trace.buffers[*buffer].name)
+            }
+            _ => return None,
+        };
+        Some(format!("{}: {deed}", line(&trace, step).split('(').next().unwrap()))
+    });
+    told.collect()
+}
+
+#[test]
+fn matrices_and_bulk_copies_are_one_step_each_at_the_kernels_own_line() {
+    let squares = "ldmatrix matrix 0 [8, 8] matrix 1 [8, 8] matrix 2 [8, 8] matrix 3 [8, 8]";
+    let expected = [
+        format!("load_matrices: {squares}"),
+        format!("load_transposed_matrices: {squares}"),
+        "mma: mma A [16, 16] B [16, 8] sums [16, 8]".into(),
+    ];
+    assert_eq!(matrix_steps("one_product"), expected);
+    let expected = [
+        "copy_in_bulk: Read 64 of in",
+        "copy_in_bulk: Write 64 of tile",
+        "wgmma: wgmma sums [16, 128]",
+        "wgmma: Read 288 of tile",
+    ];
+    assert_eq!(matrix_steps("warpgroup_product"), expected);
+}
+
+#[test]
+fn pictures_show_fragments_and_the_phases_of_ldmatrix() {
+    let picture = |kernel: &str, keys: &str| {
+        let folder = folder();
+        let run = format!("run = '--file traced_matrices --kernels {kernel}'");
+        fs::create_dir(folder.path().join("pictures")).unwrap();
+        let list = format!("[it]\n{run}\nkernel = '{kernel}'\n{keys}");
+        fs::write(folder.path().join("pictures/pictures.toml"), list).unwrap();
+        let lesson = pages::Lesson::open("launcher", folder.path().into(), LAUNCHER.as_ref());
+        let svg = lesson.unwrap().refreshed(&Default::default()).unwrap().remove(0).1.unwrap();
+        let texts = svg.split("</text>").filter_map(|piece| piece.rsplit('>').next());
+        Vec::from_iter(texts).join(" ")
+    };
+    let product = picture("one_product", "draw = 'fragments'");
+    assert!(product.contains("A, 16 × 16 4 registers"), "{product}");
+    assert!(product.contains(" 0 0 1 1 2 2 3 3 0 0 1 1 2 2 3 3 4 4 5 5 "), "{product}");
+    let product = picture("warpgroup_product", "draw = 'fragments'");
+    assert!(product.contains("sums, 64 × 128 64 registers") && product.contains("warp 3 48"));
+    // Rows of 32 bytes put eight of them on only half of the banks.
+    let banks = picture("one_product", "draw = 'banks'\nlines = ['load_matrices']");
+    assert!(banks.contains("in 8 wavefronts; the lanes are served 8 at a time"), "{banks}");
+    assert!(banks.contains("24 to 31 24 28 24 28"), "{banks}");
+}

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 const FRAME: &str = include_str!("../../page/frame.html");
 const STYLE: &str = include_str!("../../page/style.css");
 /// The script's modules, each after those that it imports.
-const MODULES: [&str; 15] = [
+const MODULES: [&str; 16] = [
     include_str!("../../page/dom.js"),
     include_str!("../../page/numbers.js"),
     include_str!("../../page/data.js"),
@@ -20,6 +20,7 @@ const MODULES: [&str; 15] = [
     include_str!("../../page/warps.js"),
     include_str!("../../page/costs.js"),
     include_str!("../../page/shuffle.js"),
+    include_str!("../../page/fragments.js"),
     include_str!("../../page/step.js"),
     include_str!("../../page/cells.js"),
     include_str!("../../page/memory.js"),

@@ -4,6 +4,9 @@ use super::words::{Words, require};
 use super::{Element, Fragment, Rounding};
 use crate::ptx::Space;
 
+/// The warps that share a `wgmma`.
+pub const WARPGROUP: usize = 4;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MatrixOp {
     /// `mma` and `wmma.mma`

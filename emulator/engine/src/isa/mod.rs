@@ -18,7 +18,7 @@ pub use arithmetic::*;
 pub use asynchronous::{BulkCopy, MbarrierOp, TensorCopy};
 pub use collective::{BarrierOp, Collective, CollectiveOp, Direction, Reduction, TallyOp};
 pub use fragment::{Element, Fragment};
-pub use matrix::{Family, Lines, MatrixOp, Product, Tile};
+pub use matrix::{Family, Lines, MatrixOp, Product, Tile, WARPGROUP};
 pub use opcode::Opcode;
 pub use texture::{Outside, Sample, SurfaceAccess};
 

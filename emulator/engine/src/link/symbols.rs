@@ -15,6 +15,11 @@ use crate::ptx::{self, Cause, Operand};
 const MAX_INSTRUCTIONS: usize = 4 << 20;
 /// A finding quotes this many bytes of a line of PTX.
 const MAX_QUOTE: usize = 200;
+/// A function that wraps some assembly has instructions from at most this many lines.
+const WRAPPER_LINES: usize = 4;
+
+/// A file's number, and a line in it.
+type Line = (u32, u32);
 
 pub struct Symbols<'a> {
     pub module: &'a isa::Module<'a>,
@@ -25,6 +30,8 @@ pub struct Symbols<'a> {
     pointed_to: BTreeSet<usize>,
     files: HashMap<u32, Arc<str>>,
     lines: Vec<&'a str>,
+    /// The numbers of those at which inline assembly begins and ends, in turn.
+    assembly: Vec<u32>,
     instructions: usize,
 }
 
@@ -37,6 +44,8 @@ impl<'a> Symbols<'a> {
         let functions = module.functions.iter().map(|function| function.name).zip(0..).collect();
         let files =
             module.files.iter().map(|(&number, path)| (number, path.as_str().into())).collect();
+        let comments = lines.iter().zip(1..).filter(|(line, _)| line.ends_with(" inline asm"));
+        let assembly = comments.map(|(_, number)| number).collect();
         let mut symbols = Self {
             module,
             variables,
@@ -45,6 +54,7 @@ impl<'a> Symbols<'a> {
             pointed_to: BTreeSet::new(),
             files,
             lines,
+            assembly,
             instructions: 0,
         };
 
@@ -103,16 +113,21 @@ impl<'a> Symbols<'a> {
         Ok(members)
     }
 
-    /// Where each instruction of `function` came from: the innermost line that the user wrote.
+    /// Where each instruction of `function` came from: the innermost line that the user wrote, or the
+    /// call if that line is in a mere wrapper.
     ///
     /// A compiler gives no line to what it has merged, and under `-G` only the header's to what it
     /// has inlined. Such an instruction takes the line of the one before it, unless the function
     /// is the library's, in which only a functor here and there is the user's.
     pub fn places(&self, function: &Function) -> Vec<Place> {
         let (mut last_own, is_users) = (None, !is_thrust_or_cub(function.name));
+        let wrappers = self.calls_of_wrappers(function);
         let places = function.body.iter().map(|instruction| {
-            last_own = self.own_line(instruction).or(last_own.filter(|_| is_users));
-            match last_own.or_else(|| self.lines_of(instruction).last()) {
+            let origin = &instruction.origin[..];
+            let call = (1..origin.len()).rfind(|&at| wrappers.contains(&origin[at..]));
+            let own = self.own_line(&origin[call.unwrap_or(0)..]).or(self.own_line(origin));
+            last_own = own.or(last_own.filter(|_| is_users));
+            match last_own.or_else(|| self.lines_of(origin).last()) {
                 Some((file, line)) => Place::Source { file: file.clone(), line },
                 None => {
                     let text = self.lines.get(instruction.line as usize - 1).unwrap_or(&"");
@@ -124,29 +139,51 @@ impl<'a> Symbols<'a> {
         places.collect()
     }
 
+    /// The origin of each call in `function` whose callee was inlined, and is only a few lines around
+    /// some assembly.
+    fn calls_of_wrappers<'f>(&self, function: &'f Function) -> HashSet<&'f [Line]> {
+        let (mut calls, mut bodies) = (HashSet::new(), HashMap::<_, HashSet<_>>::new());
+        for instruction in &function.body {
+            let origin = &instruction.origin[..];
+            for at in (1..origin.len()).filter(|&at| origin[at - 1].1 > 0) {
+                bodies.entry(&origin[at..]).or_default().insert(origin[at - 1]);
+            }
+            if origin.len() > 1 && self.is_assembly(instruction) {
+                calls.insert(&origin[1..]);
+            }
+        }
+        calls.retain(|call| bodies.get(call).is_some_and(|lines| lines.len() <= WRAPPER_LINES));
+        calls
+    }
+
+    /// Whether it stands between the comments that a compiler puts around inline assembly.
+    fn is_assembly(&self, instruction: &Instruction) -> bool {
+        self.assembly.partition_point(|&comment| comment < instruction.line) % 2 == 1
+    }
+
     /// Whether any of `function` stems from a file that is not the toolkit's.
     pub fn has_own_lines(&self, function: &Function) -> bool {
-        function.body.iter().any(|instruction| self.own_line(instruction).is_some())
+        function.body.iter().any(|instruction| self.own_line(&instruction.origin).is_some())
     }
 
     /// Whether `instruction` is written in one of the toolkit's files.
     pub fn is_foreign(&self, instruction: &Instruction) -> bool {
-        self.lines_of(instruction).next().is_some_and(|(file, _)| is_toolkit(file))
+        self.lines_of(&instruction.origin).next().is_some_and(|(file, _)| is_toolkit(file))
     }
 
     /// Whether `instruction` is part of cooperative groups, and not of a lambda that they call.
     pub fn is_for_groups(&self, instruction: &Instruction) -> bool {
-        let mut inner = self.lines_of(instruction).take_while(|(file, _)| is_toolkit(file));
+        let mut inner = self.lines_of(&instruction.origin).take_while(|(file, _)| is_toolkit(file));
         inner.any(|(file, _)| file.contains("cooperative_groups/"))
     }
 
-    fn own_line(&self, instruction: &Instruction) -> Option<(&Arc<str>, u32)> {
-        self.lines_of(instruction).find(|(file, _)| !is_toolkit(file))
+    fn own_line(&self, origin: &[Line]) -> Option<(&Arc<str>, u32)> {
+        self.lines_of(origin).find(|(file, _)| !is_toolkit(file))
     }
 
     /// The files and lines that an instruction stems from, innermost first.
-    fn lines_of(&self, instruction: &Instruction) -> impl Iterator<Item = (&Arc<str>, u32)> {
-        let known = instruction.origin.iter().filter(|(_, line)| *line > 0);
+    fn lines_of(&self, origin: &[Line]) -> impl Iterator<Item = (&Arc<str>, u32)> {
+        let known = origin.iter().filter(|(_, line)| *line > 0);
         known.filter_map(|(file, line)| Some((self.files.get(file)?, *line)))
     }
 }

@@ -7,7 +7,7 @@ use report::count_bytes;
 
 use crate::memory::Allocation;
 use crate::program::{Site, Touch};
-use crate::registers::{LANES, Mask, first_lane};
+use crate::registers::{LANES, Mask, first_lane, lanes};
 use crate::state::{Buffer, Grid, WarpId};
 
 /// What one instruction of one warp did to one buffer.
@@ -132,6 +132,20 @@ impl Run {
             len += 1;
         }
         (runs, len)
+    }
+
+    /// The same where one `lane` makes all the accesses.
+    pub fn all_by(
+        lane: usize,
+        mask: Mask,
+        addresses: &[u64; LANES],
+        start: u64,
+    ) -> ([Self; LANES], usize) {
+        let mut runs = [Self::default(); LANES];
+        for (run, at) in runs.iter_mut().zip(lanes(mask)) {
+            *run = Self::new(lane, 1, addresses[at].wrapping_sub(start), false);
+        }
+        (runs, mask.count_ones() as usize)
     }
 
     pub fn lanes(self) -> Range<usize> {

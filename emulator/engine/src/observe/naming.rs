@@ -5,6 +5,9 @@ use report::count_bytes;
 use super::source::{Code, rust_parameters};
 use crate::memory::{Allocation, Kind};
 use crate::state::Grid;
+use crate::tensor_map::TensorMap;
+
+const MAP_BYTES: usize = 8 * TensorMap::WORDS;
 
 impl Grid<'_> {
     /// "`out` (4000 bytes)"; without the source, "argument 1 (4000 bytes)". A buffer that no
@@ -27,11 +30,17 @@ impl Grid<'_> {
         }
     }
 
-    /// The number and the value of each argument that points into `buffer`.
+    /// The number and the address of each argument that points into `buffer`, or is a map of it.
     pub(super) fn pointers_into(&self, buffer: &Allocation) -> Vec<(usize, u64)> {
         let parameters = self.launch.kernel.parameters.iter().enumerate();
-        let pointers = parameters.filter(|(_, bytes)| bytes.len() == 8);
-        let addresses = pointers.map(|(index, bytes)| (index, self.argument(bytes.start, 8)));
+        let addresses = parameters.filter_map(|(index, bytes)| {
+            let word = |at: usize| self.argument(bytes.start + 8 * at, 8);
+            match bytes.len() {
+                8 => Some((index, word(0))),
+                MAP_BYTES => Some((index, TensorMap::decode(&std::array::from_fn(word))?.address)),
+                _ => None,
+            }
+        });
         addresses.filter(|(_, address)| (buffer.base..buffer.end()).contains(address)).collect()
     }
 

@@ -111,16 +111,16 @@ impl Proxies {
 
 /// Warns if `some` lanes that exit have started a bulk copy that may still read shared memory.
 pub fn look_for_loans(grid: &Grid, warp: &Warp, some: Mask, findings: &mut Findings) {
-    for loan in warp.bulk_copies.pending.iter().filter(|loan| loan.lanes & some != 0) {
-        let Some(&address) = loan.addresses.first() else { continue };
+    for (lane, store) in warp.bulk_stores.iter().filter(|(lane, _)| some >> lane & 1 == 1) {
+        let (Some(&address), site) = (store.from.first(), store.route.read.site) else { continue };
         let buffer = Buffer::Shared(SharedAddress::decode(address as u32).variable);
-        findings.warn([loan.touch.site; 2], buffer, || {
-            let label = format!("{} starts it here", grid.name_thread(warp.id, loan.lanes));
+        findings.warn([site; 2], buffer, || {
+            let label = format!("{} starts it here", grid.name_thread(warp.id, 1 << lane));
             Finding::warning(
                 Check::Race,
                 "a thread exits before its bulk copy has read shared memory",
             )
-            .label(grid.place(loan.touch.site), label)
+            .label(grid.place(site), label)
             .note("when the block ends, its shared memory may go to another")
             .help("end with `cp.async.bulk.commit_group` and `cp.async.bulk.wait_group.read 0`")
         });

@@ -5,6 +5,7 @@
 //! named blocks become a [`Trace`](report::trace::Trace).
 
 mod assemble;
+mod fragments;
 mod log;
 mod sides;
 mod steps;
@@ -18,9 +19,9 @@ use super::counters::{sectors, wavefronts};
 use super::{Event, Target};
 use crate::geometry::{flatten, volume};
 use crate::kernel::Launch;
-use crate::program::{Action, Agent, Site};
+use crate::program::{Action, Agent, MatrixOperation, Site};
 use crate::ptx::Space;
-use crate::registers::{LANES, Mask, lanes};
+use crate::registers::{FULL, LANES, Mask, lanes};
 use crate::state::{Buffer, Grid, Group, Warp, WarpId};
 use log::{BlockLog, Entry, Request};
 
@@ -160,6 +161,7 @@ impl Recorder {
             element: touch.size / usize::from(touch.elements.max(1)),
             runs: event.runs.into(),
             bytes,
+            is_bulk: touch.agent != Agent::Thread,
             costs: if is_free { [0; 2] } else { [cost as u32, ideal as u32] },
         };
         self.log(event.warp, Entry::Access { site: touch.site, request: request.into() });
@@ -203,6 +205,12 @@ impl Recorder {
 
     pub fn sync_warp(&mut self, warp: &Warp, site: Site, lanes: Mask) {
         self.collective(warp, site, lanes, Deed::SyncWarp);
+    }
+
+    pub fn matrix(&mut self, warp: &Warp, site: Site, operation: &MatrixOperation) {
+        if let Some(deed) = fragments::describe(operation, warp.id.index) {
+            self.collective(warp, site, FULL, deed);
+        }
     }
 
     fn collective(&mut self, warp: &Warp, site: Site, lanes: Mask, deed: Deed) {

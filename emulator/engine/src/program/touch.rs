@@ -21,6 +21,8 @@ pub struct Touch {
     pub size: usize,
     pub action: Action,
     pub agent: Agent,
+    /// For a bulk copy, the lane that started it. It takes a warp's worth of pieces at a time.
+    pub owner: Option<u8>,
     /// That of a tensor map or of a descriptor.
     pub swizzle: Option<Swizzle>,
     /// For an atomic or volatile access: the threads with which it may overlap.
@@ -59,6 +61,7 @@ impl Touch {
             size,
             action,
             agent: Agent::Thread,
+            owner: None,
             swizzle: None,
             scope: None,
             acquires: false,
@@ -75,6 +78,11 @@ impl Touch {
             is_speculative: false,
             array: None,
         }
+    }
+
+    /// The lane that answers for the address in the place of `lane`.
+    pub fn lane_for(&self, lane: usize) -> usize {
+        self.owner.map_or(lane, usize::from)
     }
 
     /// Whether it is a load that is neither atomic nor a look at a flag.

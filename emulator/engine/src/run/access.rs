@@ -58,7 +58,10 @@ impl Context<'_> {
             };
             self.core.schedule.iter_mut().for_each(|it| it.changes += u64::from(changed != 0));
             if self.is_observed(touch, window.region) {
-                let (runs, count) = Run::split(inside, addresses, window.start, size);
+                let (runs, count) = match touch.owner {
+                    None => Run::split(inside, addresses, window.start, size),
+                    Some(owner) => Run::all_by(owner.into(), inside, addresses, window.start),
+                };
                 self.observe(
                     touch,
                     window.region,
@@ -68,6 +71,25 @@ impl Context<'_> {
                 );
             }
             left &= !inside;
+        }
+        Ok(())
+    }
+
+    /// The same for any number of `addresses`, which take the places of the lanes in turn. Each time,
+    /// `transfer` is told which of them has the place of lane 0.
+    pub fn access_all(
+        &mut self,
+        touch: &Touch,
+        addresses: &[u64],
+        transfer: &mut dyn FnMut(usize, &Cells),
+    ) -> Flow {
+        for (first, some) in (0..).step_by(LANES).zip(addresses.chunks(LANES)) {
+            let mut row = [0; LANES];
+            row[..some.len()].copy_from_slice(some);
+            self.access(touch, FULL >> (LANES - some.len()), &row, &mut |_, cells| {
+                transfer(first, cells);
+                if touch.action.writes() { FULL } else { 0 }
+            })?;
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use report::Finding;
 use report::settings::Check;
 
 use super::{Block, Code, Core, UsualEnd};
-use crate::isa::TallyOp;
+use crate::isa::{TallyOp, WARPGROUP};
 use crate::kernel::Fault;
 use crate::observe::PartialBarrier;
 use crate::program::{Barrier, End, Tally};
@@ -14,8 +14,7 @@ use crate::registers::{LANES, Mask, first_lane, lanes};
 use crate::state::{Flow, Grid, Group, Stop, Warp};
 
 const COUNT: usize = 16;
-/// The warps of a warpgroup, and the most warpgroups that a block can have.
-pub const WARPGROUP: usize = 4;
+/// The most warpgroups that a block can have.
 const WARPGROUPS: usize = 8;
 
 #[derive(Default)]

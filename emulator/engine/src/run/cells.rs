@@ -50,6 +50,15 @@ impl Cells<'_> {
         with_cell!(pointer, len, |cell| cell.load(Relaxed).into())
     }
 
+    /// All of a lane's bytes, which are 16 at most.
+    #[inline(always)]
+    pub fn load_all(&self, lane: usize) -> u128 {
+        match self.size {
+            16 => u128::from(self.load(lane, 1, 8)) << 64 | u128::from(self.load(lane, 0, 8)),
+            len => self.load(lane, 0, len).into(),
+        }
+    }
+
     /// Returns whether that changed anything.
     #[inline(always)]
     pub fn store(&self, lane: usize, index: usize, len: usize, value: u64) -> bool {

@@ -9,8 +9,8 @@ use super::{Code, Context, Core};
 use crate::geometry::{flatten, unflatten, volume};
 use crate::observe::sync;
 use crate::program::Preset;
-use crate::registers::LANES;
-use crate::state::{Flow, Grid, Warp, WarpId};
+use crate::registers::{FULL, LANES};
+use crate::state::{BulkLoad, Flow, Grid, Warp, WarpId};
 
 pub struct Cluster {
     /// Its number in the grid.
@@ -26,6 +26,8 @@ pub struct Block {
 
 pub struct SharedMemory {
     pub words: Vec<u128>,
+    /// What is on its way there, the oldest first.
+    pub loads: Vec<BulkLoad>,
     /// Whether its block has ended.
     pub is_retired: bool,
 }
@@ -60,8 +62,9 @@ impl Cluster {
             }
         };
         let words = grid.shared.last().map_or(0, |last| last.end.div_ceil(16));
-        let shared =
-            (0..ranks).map(|_| SharedMemory { words: vec![0; words], is_retired: false }).collect();
+        let memory =
+            |_| SharedMemory { words: vec![0; words], loads: Vec::new(), is_retired: false };
+        let shared = (0..ranks).map(memory).collect();
         Self { index: 0, blocks: (0..ranks).map(block).collect(), shared }
     }
 
@@ -88,6 +91,7 @@ impl Cluster {
             }
             block.barriers = Barriers::default();
             self.shared[rank].is_retired = false;
+            self.shared[rank].loads.clear();
             core.observer.block_started(grid, block.warps[0].id);
         }
     }
@@ -117,7 +121,14 @@ impl Cluster {
                 }
             }
             block.release(grid, core);
-            self.shared[rank].is_retired = block.warps.iter().all(|warp| warp.live == 0);
+            if !self.shared[rank].is_retired && block.warps.iter().all(|warp| warp.live == 0) {
+                for warp in block.warps.iter_mut().filter(|_| grid.program.traits.uses_async_proxy)
+                {
+                    Context { warp, shared: &mut self.shared, grid, code, core }
+                        .finish_bulk_stores(FULL, None)?;
+                }
+                self.shared[rank].is_retired = true;
+            }
         }
         self.settle_barrier(grid, core);
         if self.shared.iter().all(|memory| memory.is_retired) {

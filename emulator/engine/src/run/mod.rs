@@ -11,7 +11,6 @@ mod cells;
 mod cluster;
 mod code;
 mod collective;
-mod loans;
 mod matrix;
 mod output;
 mod patience;

@@ -192,7 +192,12 @@ impl Context<'_> {
         lane: usize,
         (title, note, cure): Diagnosis,
     ) -> Box<Stop> {
-        let finding = self.misuse(&title, touch.site, 1 << lane, &touch.action.phrase(touch.size));
+        let finding = self.misuse(
+            &title,
+            touch.site,
+            1 << touch.lane_for(lane),
+            &touch.action.phrase(touch.size),
+        );
         Stop::new(fault, finding.note(note).help(cure))
     }
 }

@@ -3,7 +3,7 @@
 use std::array;
 
 use super::stack::Stack;
-use super::{Copies, Grid, History, Loans, Undefined};
+use super::{Backlog, BulkStore, Copies, Grid, History, Undefined};
 use crate::program::{Pc, Preset, Site};
 use crate::registers::{FULL, LANES, Mask, Registers, mask_where};
 
@@ -60,8 +60,8 @@ pub struct Warp {
     pub waiting: Vec<Group>,
     pub stacks: Vec<Stack>,
     pub copies: Copies,
-    pub bulk_copies: Loans,
-    pub products: Loans,
+    pub bulk_stores: Backlog<BulkStore>,
+    pub products: Backlog<(crate::program::Touch, Vec<u64>)>,
     /// Only if its last test of an mbarrier has failed.
     pub awaited: Option<Awaited>,
     /// The lanes that have slept since such a test.
@@ -100,8 +100,8 @@ impl Warp {
             waiting: Vec::new(),
             stacks: Stack::for_warp(grid.program),
             copies: Copies::default(),
-            bulk_copies: Loans::default(),
-            products: Loans::default(),
+            bulk_stores: Backlog::new(),
+            products: Backlog::new(),
             awaited: None,
             dozing: 0,
             polls: 0,
@@ -120,8 +120,8 @@ impl Warp {
         (self.cluster_arrived, self.cluster_cleared) = (0, 0);
         self.asleep = 0;
         self.copies.clear();
-        self.bulk_copies.pending.clear();
-        self.products.pending.clear();
+        self.bulk_stores.clear();
+        self.products.clear();
         (self.awaited, self.dozing) = (None, 0);
         self.history.forget(FULL);
         self.undefined.clear();

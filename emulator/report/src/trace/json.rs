@@ -4,7 +4,8 @@
 
 use serde_json::{Value, from_value, json};
 
-use super::{Action, Block, Buffer, Element, Finding, Kind, Moment, Side, Space, Step, Trace};
+use super::{Action, Block, Buffer, Element, Finding, Fragment, Kind, Moment, Side};
+use super::{Space, Step, Trace};
 
 const SPACES: [(Space, &str); 3] =
     [(Space::Global, "global"), (Space::Shared, "shared"), (Space::Constant, "constant")];
@@ -132,7 +133,7 @@ impl Action {
         let hex =
             |values: &[u128]| Vec::from_iter(values.iter().map(|it| format!("{it:x}"))).join(" ");
         match self {
-            Self::Access { buffer, kind, size, offsets, values, cost, ideal } => json!({
+            Self::Access { buffer, kind, size, offsets, values, cost, ideal, is_bulk } => json!({
                 "do": name(&KINDS, kind),
                 "buffer": buffer,
                 "size": size,
@@ -140,6 +141,12 @@ impl Action {
                 "values": hex(values),
                 "cost": cost,
                 "ideal": ideal,
+                "is_bulk": is_bulk,
+            }),
+            Self::Matrix { instruction, fragments } => json!({
+                "do": "run",
+                "instruction": instruction,
+                "fragments": all(fragments, Fragment::to_json),
             }),
             Self::Shuffle { sources, values, offered, element } => json!({
                 "do": "shuffle",
@@ -168,6 +175,11 @@ impl Action {
                 values: bits("values")?,
                 cost: number(&json["cost"])?,
                 ideal: number(&json["ideal"])?,
+                is_bulk: json["is_bulk"] == true,
+            },
+            ("run", _) if let Some(instruction) = text(&json["instruction"]) => Self::Matrix {
+                instruction,
+                fragments: each(&json["fragments"], Fragment::from_json)?,
             },
             ("shuffle", _) => Self::Shuffle {
                 sources: each(&json["sources"], number)?,
@@ -177,6 +189,30 @@ impl Action {
             },
             ("vote", _) => Self::Vote { offered: bits("offered")?, values: bits("values")? },
             _ => named(&PLAIN, &json["do"])?,
+        })
+    }
+}
+
+impl Fragment {
+    fn to_json(&self) -> Value {
+        json!({
+            "name": self.name,
+            "top": self.top,
+            "shape": self.shape,
+            "bits": self.bits,
+            "run": self.run,
+            "is_transposed": self.is_transposed,
+        })
+    }
+
+    fn from_json(json: &Value) -> Option<Self> {
+        Some(Self {
+            name: text(&json["name"])?,
+            top: number(&json["top"])?,
+            shape: from_value(json["shape"].clone()).ok()?,
+            bits: number(&json["bits"])?,
+            run: number(&json["run"])?,
+            is_transposed: json["is_transposed"].as_bool()?,
         })
     }
 }

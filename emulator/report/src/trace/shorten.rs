@@ -14,8 +14,11 @@ impl Trace {
     pub fn bytes(&self) -> usize {
         let weight = |step: &Step| {
             let lanes = step.lanes.count_ones() as usize;
-            match step.action {
-                Action::Access { size, .. } => 120 + lanes * (9 + 2 * size as usize),
+            match &step.action {
+                Action::Access { size, offsets, .. } => {
+                    136 + offsets.len() * (9 + 2 * *size as usize)
+                }
+                Action::Matrix { fragments, .. } => 80 + 80 * fragments.len(),
                 Action::Shuffle { .. } | Action::Vote { .. } => 120 + lanes * 21,
                 _ => 42,
             }

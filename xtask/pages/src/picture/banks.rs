@@ -1,13 +1,14 @@
 //! A warp's accesses to shared memory, as the words that it takes from each bank.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use anyhow::{Result, ensure};
-use emulator::trace::Space;
+use emulator::trace::{Action, Buffer, Space, Step};
 
 use super::canvas::{Canvas, MARGIN, WIDTH};
 use super::count;
-use super::moments::{Scene, WARP, colour, element_bytes, verb};
+use super::moments::{Scene, WARP, colour, verb};
 
 const BANKS: u64 = 32;
 const WORD: u64 = 4;
@@ -15,6 +16,9 @@ const MOST_ACCESSES: usize = 6;
 
 const LEFT: f32 = 72.0;
 const PITCH: f32 = (WIDTH - MARGIN - LEFT) / BANKS as f32;
+
+/// The lanes that use each word of each bank.
+type Banks = BTreeMap<u64, BTreeMap<u64, BTreeSet<u32>>>;
 
 pub fn draw(scene: &Scene) -> Result<String> {
     let accesses = scene.accesses(Some(Space::Shared))?;
@@ -24,47 +28,81 @@ pub fn draw(scene: &Scene) -> Result<String> {
         let [(_, step)] = access.moment.steps[..] else {
             anyhow::bail!("banks are shown for one warp; choose it with `warps`");
         };
-        // The lanes that use each word of each bank.
-        let mut banks = BTreeMap::<u64, BTreeMap<u64, BTreeSet<u32>>>::new();
-        let bytes = element_bytes(access.buffer);
-        for touch in &access.touches {
-            let start = access.buffer.address + touch.element * bytes;
-            for word in start / WORD..(start + bytes).div_ceil(WORD) {
-                let bank = banks.entry(word % BANKS).or_default();
-                bank.entry(word).or_default().insert(touch.thread.1 % WARP);
-            }
-        }
-
+        ensure!(access.cost > 0, "the counters leave this access out; choose another with `lines`");
+        let phases = phases(scene, step, access.buffer);
         let cost = count(access.cost, "wavefront");
-        let heading = format!("{}: {}, in {cost}", access.buffer.name, verb(access.kind));
+        let mut heading = format!("{}: {}, in {cost}", access.buffer.name, verb(access.kind));
+        if let [(lanes, _), _, ..] = &phases[..] {
+            heading += &format!("; the lanes are served {} at a time", lanes.len());
+        }
         canvas.text("title", (MARGIN, y + 10.0), heading);
         canvas.code((MARGIN, y + 28.0), WIDTH - 2.0 * MARGIN, scene.source(step));
         y += 40.0;
         canvas.text("end dim", (LEFT - 8.0, y + 14.0), "bank");
-        canvas.text("end dim", (LEFT - 8.0, y + 36.0), "lanes");
+        if phases.len() == 1 {
+            canvas.text("end dim", (LEFT - 8.0, y + 36.0), "lanes");
+        }
         for bank in 0..BANKS {
             let x = LEFT + PITCH * bank as f32;
             canvas.rect("box", (x, y), (PITCH, 20.0));
             canvas.fitted("dim", (x + PITCH / 2.0, y + 10.0), PITCH, bank);
         }
-        y += 24.0;
+        y += if phases.len() == 1 { 24.0 } else { 28.0 };
 
-        let deepest = banks.values().map(BTreeMap::len).max().unwrap_or(1);
-        let height = if deepest > 8 { 11.0 } else { 18.0 };
-        for (bank, words) in banks {
-            for (depth, lanes) in words.into_values().enumerate() {
-                let (x, y) = (LEFT + PITCH * bank as f32, y + height * depth as f32);
-                canvas.rect(colour(access.kind), (x + 1.0, y), (PITCH - 2.0, height));
-                let label = match (lanes.first().unwrap_or(&0), lanes.len()) {
-                    (_, 32) => "all".into(),
-                    (lane, 1) => lane.to_string(),
-                    (lane, _) => format!("{lane}+"),
-                };
-                let width = if deepest > 8 { 3.0 + 5.5 * label.len() as f32 } else { PITCH - 2.0 };
-                canvas.fitted("", (x + PITCH / 2.0, y + height / 2.0), width, label);
+        let depth = |banks: &Banks| banks.values().map(BTreeMap::len).max().unwrap_or(1);
+        let is_deep = phases.iter().map(|(_, banks)| depth(banks)).sum::<usize>() > 8;
+        let height = if is_deep { 11.0 } else { 18.0 };
+        for (lanes, banks) in &phases {
+            let deepest = depth(banks);
+            if phases.len() > 1 {
+                let name = format!("{} to {}", lanes.start, lanes.end - 1);
+                canvas.rect(
+                    "idle",
+                    (LEFT - 2.0, y - 2.0),
+                    (PITCH * BANKS as f32 + 4.0, height * deepest as f32 + 4.0),
+                );
+                canvas.text("end small dim", (LEFT - 8.0, y + height / 2.0 + 4.0), name);
             }
+            for (&bank, words) in banks {
+                for (depth, lanes) in words.values().enumerate() {
+                    let (x, y) = (LEFT + PITCH * bank as f32, y + height * depth as f32);
+                    canvas.rect(colour(access.kind), (x + 1.0, y), (PITCH - 2.0, height));
+                    let label = match (lanes.first().unwrap_or(&0), lanes.len()) {
+                        (_, 32) => "all".into(),
+                        (lane, 1) => lane.to_string(),
+                        (lane, _) => format!("{lane}+"),
+                    };
+                    let width = if is_deep { 3.0 + 5.5 * label.len() as f32 } else { PITCH - 2.0 };
+                    canvas.fitted("", (x + PITCH / 2.0, y + height / 2.0), width, label);
+                }
+            }
+            y += height * deepest as f32 + 10.0;
         }
-        y += height * deepest as f32 + 22.0;
+        y += 12.0;
     }
     Ok(canvas.finish(&scene.title("The banks"), y - 22.0))
+}
+
+/// Lanes that move 8 or 16 bytes are served a part of the warp at a time, and meet only the others
+/// of their part. These are the parts that have an active lane.
+fn phases(scene: &Scene, step: &Step, buffer: &Buffer) -> Vec<(Range<u32>, Banks)> {
+    let Action::Access { size, ref offsets, ideal, .. } = step.action else { return Vec::new() };
+    let split = |width: u32| {
+        let mut phases = BTreeMap::<u32, Banks>::new();
+        for (lane, offset) in step.active().zip(offsets) {
+            let (banks, start) = (phases.entry(lane / width).or_default(), buffer.address + offset);
+            let words = start / WORD..(start + u64::from(size)).div_ceil(WORD);
+            for word in words.filter(|_| scene.shows(step.warp * WARP + lane)) {
+                banks.entry(word % BANKS).or_default().entry(word).or_default().insert(lane);
+            }
+        }
+        Vec::from_iter(phases.into_iter().map(|(at, banks)| (at * width..(at + 1) * width, banks)))
+    };
+    // The counters know when lanes that read in pairs have made the parts twice as large.
+    let width = WARP.min((BANKS * WORD) as u32 / size);
+    let mut phases = Some(split(width))
+        .filter(|it| it.len() <= ideal as usize)
+        .unwrap_or_else(|| split(2 * width));
+    phases.retain(|(_, banks)| !banks.is_empty());
+    phases
 }

@@ -4,6 +4,7 @@ mod accesses;
 mod banks;
 mod canvas;
 mod chart;
+mod fragments;
 mod lanes;
 mod matrix;
 mod moments;
@@ -35,6 +36,7 @@ pub struct Picture {
     widths: BTreeMap<String, u64>,
     label: Option<Label>,
     sectors: bool,
+    transposed: Vec<String>,
     operations: Option<[usize; 2]>,
     without: Vec<String>,
     x: String,
@@ -51,6 +53,7 @@ enum Drawing {
     Matrix,
     Banks,
     Shuffles,
+    Fragments,
     Lanes,
     Timeline,
     Chart,
@@ -102,6 +105,7 @@ impl Picture {
             Some(Drawing::Matrix) => matrix::draw(&scene()?),
             Some(Drawing::Banks) => banks::draw(&scene()?),
             Some(Drawing::Shuffles) => shuffles::draw(&scene()?),
+            Some(Drawing::Fragments) => fragments::draw(&scene()?),
             Some(Drawing::Lanes) => lanes::draw(&scene()?),
             Some(Drawing::Timeline) => timeline::draw(self, page),
             Some(Drawing::Chart) | None => bail!("the picture needs a `draw`"),

@@ -141,7 +141,7 @@ impl<'a> Scene<'a> {
         for &(block, step) in &moment.steps {
             let Action::Access { size, offsets, values, cost, .. } = &step.action else { continue };
             total += cost;
-            for ((lane, offset), value) in step.active().zip(offsets).zip(values) {
+            for ((lane, offset), value) in step.active().cycle().zip(offsets).zip(values) {
                 let thread = (block, step.warp * WARP + lane);
                 // A wide access moves several elements.
                 let parts = 0..u64::from(*size).div_ceil(bytes);

@@ -54,6 +54,8 @@ pub struct Request {
     pub bytes: Vec<u8>,
     /// The sectors or wavefronts that it takes, and the fewest that it could.
     pub costs: [u32; 2],
+    /// Whether it is one of several by which a bulk copy or a `wgmma` goes through a tile.
+    pub is_bulk: bool,
 }
 
 /// An entry and its time.

@@ -67,9 +67,12 @@ fn clash(blocks: &[TimedBlock], pair: [Moment; 2]) -> bool {
     let touched = |moment: Moment| {
         let (_, step) = &blocks[moment.block].1[moment.step];
         let Action::Access { buffer, kind, size, offsets, .. } = &step.action else { return None };
-        let start = offsets[step.active().position(|lane| lane == moment.thread % LANES as u32)?];
-        Some((*buffer, *kind != Kind::Read, start..start + u64::from(*size)))
+        let all = step.active().cycle().zip(offsets);
+        let own = all.filter(|(lane, _)| *lane == moment.thread % LANES as u32);
+        let ranges = Vec::from_iter(own.map(|(_, &start)| start..start + u64::from(*size)));
+        Some((*buffer, *kind != Kind::Read, ranges))
     };
     let [Some(a), Some(b)] = pair.map(touched) else { return false };
-    a.0 == b.0 && (a.1 || b.1) && a.2.start < b.2.end && b.2.start < a.2.end
+    let overlap = || a.2.iter().any(|a| b.2.iter().any(|b| a.start < b.end && b.start < a.end));
+    a.0 == b.0 && (a.1 || b.1) && overlap()
 }

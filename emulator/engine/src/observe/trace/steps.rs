@@ -25,6 +25,8 @@ pub struct Walk<'a> {
     seen: HashSet<Place>,
     /// The barriers that lanes have arrived at.
     waits: Vec<(Place, Mask)>,
+    /// The instruction of the last step, if that is a bulk access.
+    bulk: Option<Site>,
 }
 
 /// A group's way through one basic block.
@@ -38,9 +40,9 @@ struct Visit<'a> {
 
 impl<'a> Walk<'a> {
     pub fn new(grid: &'a Grid<'a>, warp: usize, log: &[Timed]) -> Self {
-        let (steps, seen, waits) = Default::default();
+        let (steps, seen, waits, bulk) = Default::default();
         let mut walk =
-            Self { grid, warp: warp as u32, steps, time: 0, visit: None, pc: 0, seen, waits };
+            Self { grid, warp: warp as u32, steps, time: 0, visit: None, pc: 0, seen, waits, bulk };
         for (time, entry) in log {
             walk.time = *time;
             walk.take(entry);
@@ -59,14 +61,16 @@ impl<'a> Walk<'a> {
             }
             Entry::Leave { taken } => self.leave(taken),
             Entry::Access { site, ref request } => {
-                // The bytes of an asynchronous copy arrive long after its instruction.
-                let is_ahead = self.visit.as_ref().is_some_and(|it| it.ahead.contains(&site));
-                self.run_until(|next, _| !is_ahead || next > site);
+                self.reach(site);
                 let named = self.visit.as_ref().and_then(|visit| visit.caller).unwrap_or(site);
                 let lanes = request.runs.iter().fold(0, |lanes, run| lanes | run.mask());
-                self.push(&self.grid.place(named), lanes, request.action());
+                if !(request.is_bulk && self.continues_bulk(site, request)) {
+                    self.push(&self.grid.place(named), lanes, request.action());
+                    self.bulk = request.is_bulk.then_some(site);
+                }
             }
             Entry::Collective { site, lanes, ref deed } => {
+                self.reach(site);
                 self.push(&self.grid.place(site), lanes, (**deed).clone());
             }
             Entry::Release { lanes } => {
@@ -80,6 +84,31 @@ impl<'a> Walk<'a> {
                 self.repeat_last(Action::Gap);
             }
         }
+    }
+
+    /// Goes on to the instruction at `site`, unless that lies behind: the bytes of an asynchronous
+    /// copy arrive long after it.
+    fn reach(&mut self, site: Site) {
+        let is_ahead = self.visit.as_ref().is_some_and(|it| it.ahead.contains(&site));
+        self.run_until(|next, _| !is_ahead || next > site);
+    }
+
+    /// Adds the pieces of `request` to the last step, if that has the pieces before them.
+    fn continues_bulk(&mut self, site: Site, request: &Request) -> bool {
+        let last = self.steps.last_mut().filter(|_| self.bulk == Some(site));
+        let Some((
+            _,
+            Step { action: Action::Access { buffer, kind, size, offsets, values, .. }, .. },
+        )) = last
+        else {
+            return false;
+        };
+        let is_alike =
+            (*buffer, *kind, *size as usize) == (request.buffer, request.kind, request.size);
+        if is_alike {
+            request.list(offsets, values);
+        }
+        is_alike
     }
 
     fn leave(&mut self, taken: Mask) {
@@ -131,6 +160,7 @@ impl<'a> Walk<'a> {
     }
 
     fn push(&mut self, place: &Place, lanes: Mask, action: Action) {
+        self.bulk = None;
         let (warp, file, line) = (self.warp, file_of(place), place.line());
         self.steps.push((self.time, Step { warp, file, line, lanes, action }));
     }
@@ -152,7 +182,15 @@ pub fn file_of(place: &Place) -> Arc<str> {
 
 impl Request {
     fn action(&self) -> Action {
-        let (mut offsets, mut values, mut start) = (Vec::new(), Vec::new(), 0);
+        let (mut offsets, mut values) = (Vec::new(), Vec::new());
+        self.list(&mut offsets, &mut values);
+        let Self { buffer, kind, size, costs: [cost, ideal], is_bulk, .. } = *self;
+        Action::Access { buffer, kind, size: size as u32, offsets, values, cost, ideal, is_bulk }
+    }
+
+    /// Adds what each lane moves to the two lists.
+    fn list(&self, offsets: &mut Vec<u64>, values: &mut Vec<u128>) {
+        let mut start = 0;
         for run in &self.runs {
             for offset in run.lanes().map(|lane| run.offset_of(lane, self.size)) {
                 let bytes = &self.bytes[start + offset - run.offset..][..self.size.min(16)];
@@ -161,7 +199,5 @@ impl Request {
             }
             start += run.bytes(self.size).len();
         }
-        let Self { buffer, kind, size, costs: [cost, ideal], .. } = *self;
-        Action::Access { buffer, kind, size: size as u32, offsets, values, cost, ideal }
     }
 }

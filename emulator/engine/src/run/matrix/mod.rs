@@ -62,6 +62,9 @@ impl Context<'_> {
         if mask != FULL {
             return Err(self.lanes_missing(site, mask));
         }
+        if !matches!(operation, MatrixOperation::Load(_)) {
+            self.core.observer.record(|it| it.matrix(self.warp, site, operation));
+        }
         match operation {
             MatrixOperation::Multiply(multiply) => {
                 let Multiply { product, sources: [a, b, c], result } = &**multiply;
@@ -69,7 +72,10 @@ impl Context<'_> {
                 let sums = self.product(site, product, sources);
                 self.deal(result, &sums);
             }
-            MatrixOperation::Load(tile) => self.load_tile(tile)?,
+            MatrixOperation::Load(tile) => {
+                self.load_tile(tile)?;
+                self.core.observer.record(|it| it.matrix(self.warp, site, operation));
+            }
             MatrixOperation::Store(tile) => self.store_tile(tile)?,
             MatrixOperation::Transpose { from, to } => {
                 let matrix = self.gather(from);

@@ -5,13 +5,12 @@
 
 use super::Matrix;
 use super::tile::Pieces;
-use crate::isa::Fragment;
+use crate::isa::{Fragment, WARPGROUP};
 use crate::kernel::Fault;
 use crate::layout::SharedAddress;
 use crate::program::{Factor, Site, Start, Touch};
 use crate::registers::FULL;
 use crate::run::Context;
-use crate::run::barrier::WARPGROUP;
 use crate::state::{Flow, Origin, Severity, Stop, Taint};
 use crate::tensor_map::Swizzle;
 
@@ -97,9 +96,9 @@ impl Context<'_> {
         let mut matrix = Matrix::zero(fragment);
         self.read_pieces(&pieces, &mut matrix)?;
         if self.core.observer.checks_races() {
-            self.warp.products.lend(touch, FULL, pieces.addresses);
+            self.warp.products.push(0, (touch, pieces.addresses));
         }
-        self.limit_loans(|warp| &mut warp.products).and(Ok(matrix))
+        Ok(matrix)
     }
 
     pub(super) fn deal_in_flight(&mut self, start: &Start, sums: &Matrix) {
@@ -117,7 +116,11 @@ impl Context<'_> {
     pub(super) fn wait_for_products(&mut self, spared: u32) -> Flow {
         let groups = self.warp.products.groups;
         self.warp.undefined.land_all(|group| groups.is_due(0, group, Some(spared)));
-        self.return_loans(|warp| &mut warp.products, FULL, Some(spared))
+        for (touch, addresses) in self.warp.products.take_due(FULL, Some(spared)) {
+            let touch = Touch { agent: crate::program::Agent::Returner, ..touch };
+            self.access_all(&touch, &addresses, &mut |_, _| {})?;
+        }
+        Ok(())
     }
 
     #[cold]

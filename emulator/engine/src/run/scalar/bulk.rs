@@ -1,137 +1,181 @@
 //! `cp.async.bulk` and `cp.reduce.async.bulk`: one thread moves a whole range of bytes.
 //!
-//! The bytes move at once. Other threads are ordered after them only by the mbarrier that
-//! counts them.
+//! The bytes come as late as they may, so a kernel that forgets to wait fails here every time. A load
+//! lands when a thread sees that its phase is complete, and a store is made when its thread waits.
 
 use crate::isa::{AtomicOp, Scope};
 use crate::layout::SharedAddress;
 use crate::program::{Action, Agent, Arrival, BulkCopy, Site, Touch};
 use crate::ptx::{Space, Type};
-use crate::registers::{LANES, lanes};
-use crate::run::{Context, Op};
-use crate::semantics::{self, Update};
-use crate::state::Flow;
+use crate::registers::{FULL, Mask, lanes};
+use crate::run::{Context, SharedMemory};
+use crate::semantics;
+use crate::state::{BulkLoad, BulkStore, Flow, Route};
 
 /// Sizes and addresses are multiples of this.
 pub const PIECE: usize = 16;
-
-pub fn copy(site: Site, BulkCopy { to, from, size, reduction, arrival }: BulkCopy) -> Op {
-    let route = Route::new(site, [from.1, to.1], reduction, arrival);
-    Box::new(move |cx, mask| {
-        for lane in lanes(mask) {
-            let bytes = u64::from(cx.warp.registers.get(size, lane) as u32);
-            let [to, from] =
-                [to, from].map(|(address, space)| cx.addresses(address, Some(space))[lane]);
-            let offsets = || (0..bytes).step_by(PIECE);
-            for offset in offsets() {
-                let piece = route.read(cx, lane, from.wrapping_add(offset), PIECE)?;
-                route.write(cx, lane, to.wrapping_add(offset), piece)?;
-            }
-            route.finish(cx, lane, bytes, &mut offsets().map(|offset| from + offset))?;
-        }
-        Ok(())
-    })
-}
-
-/// How the pieces of one copy get from here to there.
-pub struct Route {
-    pub read: Touch,
-    pub write: Touch,
-    /// The bytes of an element, and what it makes of the one that it lands on.
-    len: usize,
-    update: Update,
-    arrival: Option<Arrival>,
-}
+/// No shared memory has so many pieces, so a copy that has more faults before it gets to them.
+pub const MAX_PIECES: usize = 1 << 14;
+/// Beyond this many, a block's loads land unasked: a loop that never waits must not fill the host.
+const MAX_LOADS: usize = 256;
 
 impl Route {
-    pub fn new(
+    pub(super) fn new(
         site: Site,
+        lane: usize,
         [from, to]: [Space; 2],
         reduction: Option<(AtomicOp, Type)>,
-        arrival: Option<Arrival>,
     ) -> Self {
-        let (reader, action) = match (arrival, reduction) {
-            (Some(_), None) => (Agent::Unit, Action::Post),
-            (Some(_), Some(_)) => (Agent::Unit, Action::Update),
-            (None, None) => (Agent::Borrower, Action::Store),
-            (None, Some(_)) => (Agent::Borrower, Action::Update),
+        let touch = |agent, space, action| Touch {
+            agent,
+            owner: Some(lane as u8),
+            ..Touch::plain(site, Some(space), PIECE, action)
         };
-        Self {
-            read: Touch { agent: reader, ..Touch::plain(site, Some(from), PIECE, Action::Load) },
-            write: Touch {
-                agent: Agent::Unit,
-                scope: reduction.map(|_| Scope::Device),
-                ..Touch::plain(site, Some(to), PIECE, action)
-            },
-            len: reduction.map_or(8, |(_, ty)| ty.bytes()),
-            update: reduction
-                .map_or(|_, new, _, _| new, |(operator, ty)| semantics::update(operator, ty)),
-            arrival,
-        }
+        let (reader, action) = match to {
+            Space::Global => (Agent::Borrower, Action::Store),
+            _ => (Agent::Unit, Action::Post),
+        };
+        let write = match reduction {
+            Some(_) => {
+                Touch { scope: Some(Scope::Device), ..touch(Agent::Unit, to, Action::Update) }
+            }
+            None => touch(Agent::Unit, to, action),
+        };
+        Self { read: touch(reader, from, Action::Load), write, reduction }
     }
 
-    /// Reads `size` bytes, which are a piece or one element of it.
-    pub fn read(&self, cx: &mut Context, lane: usize, from: u64, size: usize) -> Flow<u128> {
-        let (mut bits, len) = (0, size.min(8));
-        cx.access(&Touch { size, ..self.read }, 1 << lane, &[from; LANES], &mut |_, cells| {
-            let word = |index: usize| u128::from(cells.load(lane, index, len)) << (64 * index);
-            bits = (0..size / len).map(word).sum();
-            0
+    fn lane(&self) -> usize {
+        self.read.lane_for(0)
+    }
+}
+
+impl Context<'_> {
+    pub(super) fn copy_in_bulk(&mut self, site: Site, copy: &BulkCopy, lane: usize) -> Flow {
+        let route = Route::new(site, lane, [copy.from.1, copy.to.1], copy.reduction);
+        let bytes = self.warp.registers.get(copy.size, lane) as u32 as usize;
+        let [from, to] = [copy.from, copy.to].map(|(address, space)| {
+            let start = self.addresses(address, Some(space))[lane];
+            let offsets = (0..bytes as u64).step_by(PIECE).take(MAX_PIECES);
+            Vec::from_iter(offsets.map(|offset| start.wrapping_add(offset)))
+        });
+        self.count_bulk_copy(&route, bytes);
+        let Some(arrival) = copy.arrival else {
+            return self.start_bulk_store(BulkStore { route, from, to });
+        };
+        let pieces = self.read_in_bulk(&route.read, &from)?;
+        self.post(&route, arrival, &to, &pieces, bytes)
+    }
+
+    pub(super) fn count_bulk_copy(&mut self, route: &Route, bytes: usize) {
+        let site = self.warp.own_site(self.grid.program, 1 << route.lane(), route.read.site);
+        self.core.observer.count_bulk_copy(site, [route.read, route.write], bytes as u64);
+        self.core.charge_pieces(bytes / PIECE);
+    }
+
+    /// The bits at each of `addresses`, which are those of pieces or of smaller parts.
+    pub fn read_in_bulk(&mut self, touch: &Touch, addresses: &[u64]) -> Flow<Vec<u128>> {
+        let mut pieces = vec![0; addresses.len()];
+        self.access_all(touch, addresses, &mut |first, cells| {
+            lanes(cells.lanes).for_each(|lane| pieces[first + lane] = cells.load_all(lane));
         })?;
-        Ok(bits)
+        Ok(pieces)
     }
 
-    pub fn write(&self, cx: &mut Context, lane: usize, to: u64, bits: u128) -> Flow {
-        let len = self.len;
-        for to in self.in_each_block(cx, lane, to) {
-            cx.access(&self.write, 1 << lane, &[to; LANES], &mut |_, cells| {
+    /// Returns the pieces that were there before.
+    fn write_in_bulk(&mut self, route: &Route, to: &[u64], pieces: &[u128]) -> Flow<Vec<u128>> {
+        let reduction = route.reduction.map(|(it, ty)| (semantics::update(it, ty), ty.bytes()));
+        let mut before = vec![0; to.len()];
+        self.access_all(&route.write, to, &mut |first, cells| {
+            for lane in lanes(cells.lanes) {
+                before[first + lane] = cells.load_all(lane);
+                let len = reduction.map_or(8, |(_, len)| len);
                 for index in 0..PIECE / len {
-                    let new = (bits >> (8 * len * index)) as u64 & u64::MAX >> (64 - 8 * len);
-                    cells.update(lane, index, len, &|old| {
-                        (self.update)(old, new, 0, cells.is_global)
-                    });
+                    let new = (pieces[first + lane] >> (8 * len * index)) as u64;
+                    let new = new & u64::MAX >> (64 - 8 * len);
+                    match reduction {
+                        None => _ = cells.store(lane, index, len, new),
+                        Some((update, _)) => {
+                            cells.update(lane, index, len, &|old| {
+                                update(old, new, 0, cells.is_global)
+                            });
+                        }
+                    }
                 }
-                cells.lanes
-            })?;
+            }
+        })?;
+        Ok(before)
+    }
+
+    /// Sends `pieces` to shared memory in each block that gets them, and tells its mbarrier.
+    pub(super) fn post(
+        &mut self,
+        route: &Route,
+        Arrival { mbarrier, ranks }: Arrival,
+        to: &[u64],
+        pieces: &[u128],
+        bytes: usize,
+    ) -> Flow {
+        let (lane, own_rank) = (route.lane(), self.warp.id.rank);
+        let mbarrier = self.addresses(mbarrier, Some(Space::Shared))[lane];
+        let ranks = ranks.map(|ranks| self.warp.registers.get(ranks, lane) as u16);
+        let decode = |address: u64| SharedAddress::decode(address as u32);
+        for rank in lanes(ranks.unwrap_or(1).into()) {
+            let there = |address: u64| match ranks {
+                Some(_) => SharedAddress { rank: Some(rank), ..decode(address) }.encode().into(),
+                None => address,
+            };
+            let (to, mbarrier) = (Vec::from_iter(to.iter().copied().map(there)), there(mbarrier));
+            let before = self.write_in_bulk(route, &to, pieces)?;
+            let parity = self.complete_bytes(route.read.site, lane, mbarrier, bytes as u64)?;
+
+            // The observers have seen the write. It is now taken back until somebody waits for it.
+            let [home, tile_home] =
+                [mbarrier, *to.first().unwrap_or(&0)].map(|it| decode(it).rank.unwrap_or(own_rank));
+            if route.reduction.is_none() && home == tile_home {
+                let memory = &mut self.shared[home];
+                let numbers = to.iter().map(|&address| decode(address).offset / PIECE);
+                numbers.clone().zip(before).for_each(|(number, old)| memory.words[number] = old);
+                let pieces = numbers.zip(pieces.iter().copied()).collect();
+                memory.loads.push(BulkLoad { mbarrier: decode(mbarrier).offset, parity, pieces });
+                memory.land(memory.loads.len().saturating_sub(MAX_LOADS), |_| true);
+            }
         }
         Ok(())
     }
 
-    /// All the `bytes` have moved. Their mbarrier hears of that, or else their `sources` stay in use
-    /// until the thread waits.
-    pub fn finish(
-        &self,
-        cx: &mut Context,
-        lane: usize,
-        bytes: u64,
-        sources: &mut dyn Iterator<Item = u64>,
-    ) -> Flow {
-        let site = cx.warp.own_site(cx.grid.program, 1 << lane, self.read.site);
-        cx.core.observer.count_bulk_copy(site, [self.read, self.write], bytes);
-        cx.core.charge_pieces(bytes as usize / PIECE);
-        let Some(Arrival { mbarrier, .. }) = self.arrival else {
-            if cx.core.observer.checks_races() {
-                cx.warp.bulk_copies.lend(self.read, 1 << lane, sources.collect());
-            }
-            return cx.limit_loans(|warp| &mut warp.bulk_copies);
-        };
-        let mbarrier = cx.addresses(mbarrier, Some(Space::Shared))[lane];
-        self.in_each_block(cx, lane, mbarrier)
-            .try_for_each(|mbarrier| cx.complete_bytes(self.read.site, lane, mbarrier, bytes))
+    /// A thread has found the mbarrier at `address` in a new phase, which is of this `parity`.
+    pub(super) fn land_bulk_loads(&mut self, address: u64, parity: u64) {
+        let SharedAddress { rank, offset, .. } = SharedAddress::decode(address as u32);
+        let Some(memory) = self.shared.get_mut(rank.unwrap_or(self.warp.id.rank)) else { return };
+        let is_ours = |load: &BulkLoad| load.mbarrier == offset;
+        if let Some(last) = memory.loads.iter().rposition(|it| is_ours(it) && it.parity != parity) {
+            memory.land(last + 1, is_ours);
+        }
     }
 
-    /// `address` itself, or the same place in each block of the cluster that gets a copy.
-    fn in_each_block(
-        &self,
-        cx: &Context,
-        lane: usize,
-        address: u64,
-    ) -> impl Iterator<Item = u64> + use<> {
-        let ranks = self.arrival.and_then(|arrival| arrival.ranks);
-        let ranks = ranks.map(|ranks| cx.warp.registers.get(ranks, lane) as u16);
-        lanes(ranks.unwrap_or(1).into()).map(move |rank| {
-            let there = SharedAddress { rank: Some(rank), ..SharedAddress::decode(address as u32) };
-            ranks.map_or(address, |_| there.encode().into())
-        })
+    /// The checks hear of its read now and again at the wait, since it may come at any time between.
+    pub(super) fn start_bulk_store(&mut self, store: BulkStore) -> Flow {
+        self.access_all(&store.route.read, &store.from, &mut |_, _| {})?;
+        self.warp.bulk_stores.push(store.route.lane(), store);
+        if self.warp.bulk_stores.is_full() { self.finish_bulk_stores(FULL, None) } else { Ok(()) }
+    }
+
+    /// Makes the stores of `some` lanes: all, or those in committed groups but for the `spared` newest.
+    pub fn finish_bulk_stores(&mut self, some: Mask, spared: Option<u32>) -> Flow {
+        for BulkStore { route, from, to } in self.warp.bulk_stores.take_due(some, spared) {
+            let pieces =
+                self.read_in_bulk(&Touch { agent: Agent::Returner, ..route.read }, &from)?;
+            self.write_in_bulk(&route, &to, &pieces)?;
+        }
+        Ok(())
+    }
+}
+
+impl SharedMemory {
+    /// Lands those of the `count` oldest loads that are `due`.
+    fn land(&mut self, count: usize, due: impl Fn(&BulkLoad) -> bool) {
+        for load in self.loads.extract_if(..count, |load| due(load)) {
+            load.pieces.into_iter().for_each(|(number, bits)| self.words[number] = bits);
+        }
     }
 }

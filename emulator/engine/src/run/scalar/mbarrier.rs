@@ -88,8 +88,10 @@ impl Context<'_> {
             self.fence(mask, Scope::Device);
         }
         let addresses = self.addresses(address, touch.space);
+        // The lanes whose test succeeds, and those of them that find an odd phase.
+        let (mut passed, mut odd) = (0, 0);
         self.access(touch, mask, &addresses, &mut |warp, cells| {
-            let (mut any_answer, mut changed) = (0, 0);
+            let mut changed = 0;
             for lane in lanes(cells.lanes) {
                 let old = cells.load(lane, 0, 8);
                 let (word, answer) = apply(operator, old, warp.registers.get(operand, lane));
@@ -110,12 +112,16 @@ impl Context<'_> {
                         bytes: state.lacking_bytes(),
                     });
                     warp.dozing &= !((answer as Mask) << lane);
+                    passed |= (answer as Mask) << lane;
+                    odd |= (state.phase as Mask) << lane;
                 }
-                any_answer |= answer;
             }
-            warp.polls += u32::from(action == Action::Load && any_answer == 0);
+            warp.polls += u32::from(action == Action::Load && passed & cells.lanes == 0);
             changed
-        })
+        })?;
+        lanes(passed)
+            .for_each(|lane| self.land_bulk_loads(addresses[lane], (odd >> lane & 1).into()));
+        Ok(())
     }
 
     pub(super) fn pending_count(&mut self, result: Register, token: Register, mask: Mask) {
@@ -124,13 +130,14 @@ impl Context<'_> {
     }
 
     /// Tells the mbarrier at `address` that a lane has moved `bytes` of those that it expects.
+    /// Returns the parity of the phase that they count for.
     pub(super) fn complete_bytes(
         &mut self,
         site: Site,
         lane: usize,
         address: u64,
         bytes: u64,
-    ) -> Flow {
+    ) -> Flow<u64> {
         let touch = Touch {
             scope: Some(Scope::Device),
             has_phases: true,
@@ -138,9 +145,11 @@ impl Context<'_> {
         };
         let complete = |word| apply(MbarrierOp::CompleteBytes, word, bytes).0;
         self.fence(1 << lane, Scope::Device);
+        let mut old = 0;
         self.access(&touch, 1 << lane, &[address; LANES], &mut |_, cells| {
-            let old = cells.update(lane, 0, 8, &complete);
+            old = cells.update(lane, 0, 8, &complete);
             Mask::from(completes(old, complete(old))) << lane
-        })
+        })?;
+        Ok(State::decode(old).phase)
     }
 }

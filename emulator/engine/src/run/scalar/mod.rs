@@ -72,14 +72,16 @@ pub fn prepare(operation: Operation, site: Site) -> Op {
         CommitCopies => infallible(|cx, mask| cx.warp.copies.groups.commit(mask)),
         WaitForCopies { spared } => Box::new(move |cx, mask| cx.deliver_copies(mask, spared)),
         PostCopies => Box::new(|cx, mask| cx.land_copies(mask, None, Action::Post)),
-        BulkCopy(copy) => bulk::copy(site, copy),
+        BulkCopy(copy) => Box::new(move |cx, mask| {
+            lanes(mask).try_for_each(|lane| cx.copy_in_bulk(site, &copy, lane))
+        }),
         TensorCopy(copy) => Box::new(move |cx, mask| {
             lanes(mask).try_for_each(|lane| cx.copy_tensor(site, &copy, lane))
         }),
-        CommitBulkCopies => infallible(|cx, mask| cx.warp.bulk_copies.groups.commit(mask)),
-        WaitForBulkCopies { spared } => Box::new(move |cx, mask| {
-            cx.return_loans(|warp| &mut warp.bulk_copies, mask, Some(spared))
-        }),
+        CommitBulkCopies => infallible(|cx, mask| cx.warp.bulk_stores.groups.commit(mask)),
+        WaitForBulkCopies { spared } => {
+            Box::new(move |cx, mask| cx.finish_bulk_stores(mask, Some(spared)))
+        }
         Mbarrier(mbarrier) => Box::new(move |cx, mask| cx.mbarrier(&mbarrier, mask)),
         PendingCount { result, token } => {
             infallible(move |cx, mask| cx.pending_count(result, token, mask))

@@ -1,14 +1,13 @@
 //! `cp.async.bulk.tensor`: a bulk copy of one box of a tensor, which a tensor map describes.
 
-use super::bulk::{PIECE, Route};
+use super::bulk::{MAX_PIECES, PIECE};
 use crate::kernel::Fault;
 use crate::layout::space_of;
 use crate::program::{Action, Agent, Site, TensorCopy, Touch};
 use crate::ptx::{Space, Type};
-use crate::registers::LANES;
 use crate::run::Context;
 use crate::semantics::Format;
-use crate::state::{Flow, Stop};
+use crate::state::{BulkStore, Flow, Route, Stop};
 use crate::tensor_map::{Piece, TensorMap};
 
 /// What an H100 fills a piece with, whatever the type of its elements.
@@ -28,40 +27,50 @@ impl Context<'_> {
         let spaces =
             if loads { [Space::Global, Space::Shared] } else { [Space::Shared, Space::Global] };
         let reduction = copy.reduction.map(|operator| (operator, map.element));
-        let mut route = Route::new(site, spaces, reduction, copy.arrival);
-        (route.read.swizzle, route.write.swizzle) = (Some(map.swizzle), Some(map.swizzle));
-        let (mut bytes, mut sources) = (0, Vec::new());
-        for piece in map.pieces(&corner) {
-            let shared = map.swizzle.apply(tile + piece.offset);
-            if loads {
-                let bits = self.read_piece(&route, lane, &map, &piece)?;
-                route.write(self, lane, shared, bits)?;
-            } else if piece.inside > 0 {
-                let bits = route.read(self, lane, shared, PIECE)?;
-                // The hardware writes the whole piece, even where the tensor ends inside it.
-                route.write(self, lane, piece.address, bits)?;
-                sources.push(shared);
-            }
-            bytes += PIECE as u64;
+        let mut route = Route::new(site, lane, spaces, reduction);
+        for touch in [&mut route.read, &mut route.write] {
+            touch.swizzle = Some(map.swizzle);
+            touch.elements = (PIECE / map.element.bytes()).min(8) as u8;
         }
-        route.finish(self, lane, bytes, &mut sources.into_iter())
+        let mut pieces = Vec::from_iter(map.pieces(&corner).take(MAX_PIECES));
+        let bytes = pieces.len() * PIECE;
+        self.count_bulk_copy(&route, bytes);
+        pieces.retain(|piece| loads || piece.inside > 0);
+        let shared = Vec::from_iter(pieces.iter().map(|it| map.swizzle.apply(tile + it.offset)));
+        let Some(arrival) = copy.arrival else {
+            // The hardware writes the whole piece, even where the tensor ends inside it.
+            let to = pieces.iter().map(|piece| piece.address).collect();
+            return self.start_bulk_store(BulkStore { route, from: shared, to });
+        };
+        let bits = self.read_box(&route.read, &map, &pieces)?;
+        self.post(&route, arrival, &shared, &bits, bytes)
     }
 
-    fn read_piece(
-        &mut self,
-        route: &Route,
-        lane: usize,
-        map: &TensorMap,
-        piece: &Piece,
-    ) -> Flow<u128> {
-        let fill = if map.fills_with_nan { NAN } else { 0 };
-        let mut bits = fill.unbounded_shl(8 * piece.inside as u32);
-        let size = if piece.inside == PIECE { PIECE } else { map.element.bytes() };
-        for at in (0..piece.inside).step_by(size) {
-            let part = route.read(self, lane, piece.address + at as u64, size)?;
-            bits |= if map.element == Type::Tf32 { rounded(part) } else { part } << (8 * at);
+    /// The bits of each piece, filled up where it lies outside the tensor.
+    fn read_box(&mut self, touch: &Touch, map: &TensorMap, pieces: &[Piece]) -> Flow<Vec<u128>> {
+        let size = map.element.bytes();
+        let (mut wholes, mut parts) = (Vec::with_capacity(pieces.len()), Vec::new());
+        for piece in pieces {
+            match piece.inside {
+                PIECE => wholes.push(piece.address),
+                inside => parts.extend((piece.address..).take(inside).step_by(size)),
+            }
         }
-        Ok(bits)
+        let mut wholes = self.read_in_bulk(touch, &wholes)?.into_iter();
+        let mut parts =
+            self.read_in_bulk(&Touch { size, elements: 1, ..*touch }, &parts)?.into_iter();
+        let fill = if map.fills_with_nan { NAN } else { 0 };
+        let bits = pieces.iter().map(|piece| {
+            let bits = match piece.inside {
+                PIECE => wholes.next().unwrap_or_default(),
+                inside => {
+                    (0..inside).step_by(size).zip(&mut parts).map(|(at, it)| it << (8 * at)).sum()
+                }
+            };
+            let bits = if map.element == Type::Tf32 { rounded(bits) } else { bits };
+            bits | fill.unbounded_shl(8 * piece.inside as u32)
+        });
+        Ok(bits.collect())
     }
 
     fn read_map(&mut self, site: Site, lane: usize, address: u64) -> Flow<TensorMap> {
@@ -73,14 +82,11 @@ impl Context<'_> {
             }
             _ if !address.is_multiple_of(64) => "its address is no multiple of 64",
             _ => {
-                let touch =
-                    Touch { agent: Agent::Unit, ..Touch::plain(site, None, 8, Action::Load) };
-                for (word, at) in words.iter_mut().zip((address..).step_by(8)) {
-                    self.access(&touch, 1 << lane, &[at; LANES], &mut |_, cells| {
-                        *word = cells.load(lane, 0, 8);
-                        0
-                    })?;
-                }
+                let plain = Touch::plain(site, None, 8, Action::Load);
+                let touch = Touch { agent: Agent::Unit, owner: Some(lane as u8), ..plain };
+                let addresses = Vec::from_iter((address..).step_by(8).take(words.len()));
+                let bits = self.read_in_bulk(&touch, &addresses)?;
+                words = std::array::from_fn(|at| bits[at] as u64);
                 "its bytes are not those of a map"
             }
         };
