@@ -1,4 +1,4 @@
-// A warp's way out for its sums: through shared memory, from where the copy engine takes them.
+// A warp's way out for its sums: through shared memory, from where the TMA takes them.
 #pragma once
 #include "bf16.cuh"
 #include "swizzle.cuh"
@@ -12,7 +12,7 @@ struct Unchanged {
     __device__ static float finish(float sum) { return sum; }
 };
 
-// The warp fills one half while the engine reads the other.
+// The warp fills one half while the TMA reads the other.
 struct alignas(1024) Outbox {
     bf16 halves[2][16 * BOX];
 
@@ -23,7 +23,7 @@ struct alignas(1024) Outbox {
                          unsigned left) {
         bf16* half = halves[box % 2];
         if (lane_index() == 0) wait_for_stores<1>();
-        __syncwarp();  // The engine has read this half before any lane writes to it.
+        __syncwarp();  // The TMA has read this half before any lane writes to it.
 #pragma unroll
         for (unsigned column = 0; column < BOX; column += 16) {
             unsigned pairs[4];
@@ -36,7 +36,7 @@ struct alignas(1024) Outbox {
             store_matrices(&half[swizzled(row, column + piece * PIECE)], pairs);
         }
         proxy_fence();
-        __syncwarp();  // All lanes have written before the engine reads.
+        __syncwarp();  // All lanes have written before the TMA reads.
         if (lane_index() == 0) store_box(c, left + box * BOX, top, half);
     }
 

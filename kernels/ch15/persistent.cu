@@ -1,4 +1,4 @@
-// C = A Bᵀ as in `wgmma_specialised`, but a block makes many tiles, and the copy engine writes them.
+// C = A Bᵀ as in `wgmma_specialised`, but a block makes many tiles, and the TMA writes them.
 // The boxes of `c` have 16 rows. Launch any number of blocks along x, with a Shared each.
 // nvrtc: -arch=compute_90a
 #include "persistent.cuh"

@@ -1,4 +1,4 @@
-// C = A Bᵀ as in `mma_swizzled`, but the copy engine brings the tiles. Both maps have boxes of TILE
+// C = A Bᵀ as in `mma_swizzled`, but the TMA brings the tiles. Both maps have boxes of TILE
 // rows. Launch THREADS threads for each TILE × TILE of C.
 // nvrtc: -arch=compute_90
 #include "tma.cuh"

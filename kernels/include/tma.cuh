@@ -1,9 +1,9 @@
-// The copy engine of compute capability 9.0, and the barriers that count its bytes.
+// The tensor memory accelerator (TMA) of compute capability 9.0, and the barriers that count its bytes.
 #pragma once
 #include "mma.cuh"
 
 // The host's description of an array. Take it as a `const __grid_constant__` parameter, so that the
-// engine can read it where the launch put it.
+// TMA can read it where the launch put it.
 struct alignas(64) TensorMap {
     unsigned long long opaque[16];
 };
@@ -51,7 +51,7 @@ __device__ inline void load_box(void* tile, const TensorMap& map, int column, in
                  : "memory");
 }
 
-// The copy engine and `wgmma` see a thread's writes to shared memory only after this.
+// The TMA and `wgmma` see a thread's writes to shared memory only after this.
 __device__ inline void proxy_fence() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
 
 // Starts to copy `tile` to the box whose corner is at `column` and `row`. What would fall outside

@@ -3,7 +3,7 @@
 //! - `wmma_direct` gives each warp one fragment of C, and loads straight from global memory.
 //! - `mma_tiled` shares tiles within a block, and loads fragments from them with `ldmatrix`.
 //! - `mma_swizzled` lays the tiles out so that those loads have no bank conflicts.
-//! - `mma_with_tma` has the copy engine bring the tiles.
+//! - `mma_with_tma` has the TMA bring the tiles.
 //! - `wgmma_tiled` has the tensor cores read them.
 //! - `wgmma_specialised` loads and multiplies at once, in different warps.
 //! - `wgmma_persistent` keeps its blocks for tile after tile.

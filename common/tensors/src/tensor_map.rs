@@ -1,4 +1,4 @@
-//! Tensor maps, which tell the GPU's copy engine how an array lies in global memory.
+//! Tensor maps, which tell the TMA how an array lies in global memory.
 
 use std::fmt::{self, Debug};
 use std::mem::MaybeUninit;

@@ -34,7 +34,7 @@ pub enum Cost {
     GlobalAtomics,
     /// Bytes that asynchronous copies bring to shared memory.
     AsyncBytes,
-    /// Bytes that the copy engine moves in bulk, either way.
+    /// Bytes that bulk copies move, either way.
     BulkBytes,
     /// Multiply-adds on tensor cores.
     TensorMultiplyAdds,
