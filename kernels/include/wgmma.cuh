@@ -33,8 +33,8 @@ template <int PENDING> __device__ void wait_for_products() {
 // them is moved above it. It makes no instruction.
 template <int TILES> __device__ void pin(float (&sums)[TILES][4]) {
 #pragma unroll
-    for (auto& tile : sums) {
-        asm volatile("" : "+f"(tile[0]), "+f"(tile[1]), "+f"(tile[2]), "+f"(tile[3]));
+    for (int i = 0; i < TILES; i++) {
+        asm volatile("" : "+f"(sums[i][0]), "+f"(sums[i][1]), "+f"(sums[i][2]), "+f"(sums[i][3]));
     }
 }
 
