@@ -1,7 +1,12 @@
 // The forms of Hopper's instructions that attention needs and a plain matrix product does not.
 #pragma once
 #include "tma.cuh"
+#include "warp.cuh"
 #include "wgmma.cuh"
+
+// Which of its block's warpgroups this thread belongs to. The shuffle shows the compiler that all lanes
+// agree, so that it works out descriptors once for the warp.
+__device__ inline unsigned warpgroup_index() { return __shfl_sync(ALL_LANES, threadIdx.x / WARPGROUP, 0); }
 
 // As `load_box`, from one of a stack of matrices. Rows past that matrix's end come as zeros.
 __device__ inline void load_box(void* tile, const TensorMap& map, int column, int row, int matrix,
@@ -22,30 +27,23 @@ __device__ inline void store_box(const TensorMap& map, int column, int row, int 
                  : "memory");
 }
 
-// How the right factor of a product lies in shared memory.
-enum Layout { ROW_FOR_EACH_SUM, ROW_FOR_EACH_TERM };
+// Describes 16 rows of 128 elements, which lie in two boxes of 64 columns, `apart` bytes apart.
+__device__ inline Descriptor describe_rows(const bf16* corner, unsigned apart) {
+    return describe(corner) | Descriptor(apart / 16) << 16;
+}
 
-// As `wgmma`, but A is in registers: each warp gives its 16 × 16 as it would to `mma`, and must leave
-// them alone until the wait. This starts A Bᵀ if B is 128 × 16, and A B if it is 16 × 128.
-template <Layout B>
-__device__ void wgmma(float (&sums)[16][4], const unsigned (&a)[4], Descriptor b, bool adds) {
+// Starts to add A B to the sums, where A is 64 × 16 and B is 16 × 128. A is in registers: each warp
+// gives its 16 rows as it would to `mma`, and must leave them alone until the wait. B is from
+// `describe_rows`, and the instruction's last 1 says that it lies so.
+__device__ inline void wgmma(float (&sums)[16][4], const unsigned (&a)[4], Descriptor b) {
     asm volatile(
-        "{\n.reg .pred adds;\nsetp.ne.u32 adds, %69, 0;\n"
         "wgmma.mma_async.sync.aligned.m64n128k16.f32.bf16.bf16 "
         "{%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15,"
         " %16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31,"
         " %32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47,"
         " %48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63}, "
-        "{%64, %65, %66, %67}, %68, adds, 1, 1, %70;\n}"
+        "{%64, %65, %66, %67}, %68, 1, 1, 1, 1;"
         : SUMS_32(0), SUMS_32(8)
-        : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "l"(b), "r"(unsigned(adds)), "n"(int(B))
+        : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "l"(b)
         : "memory");
-}
-
-// Barrier `id` opens when `threads` have come to it. They may wait there, or only be counted.
-__device__ inline void wait_at_barrier(unsigned id, unsigned threads) {
-    asm volatile("bar.sync %0, %1;" :: "r"(id), "r"(threads) : "memory");
-}
-__device__ inline void arrive_at_barrier(unsigned id, unsigned threads) {
-    asm volatile("bar.arrive %0, %1;" :: "r"(id), "r"(threads) : "memory");
 }

@@ -1,6 +1,7 @@
 //! Attention on the host in `f64`, and how far a kernel may be from it.
 
 use common::Lab;
+use cudarc::driver::DeviceRepr;
 use rayon::prelude::*;
 use tensors::bf16;
 
@@ -29,7 +30,7 @@ fn attention(length: usize, q: &[bf16], k: &[bf16], v: &[bf16]) -> Vec<f32> {
 }
 
 /// The type of a kernel's output.
-pub trait Output: Copy + Into<f32> + Sync {
+pub trait Output: DeviceRepr + Copy + Into<f32> + Sync {
     const NAN: Self;
     /// The most that rounding to this type changes a number, as a fraction of it.
     const ROUNDING: f32;

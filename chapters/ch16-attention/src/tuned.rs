@@ -1,0 +1,71 @@
+//! Every version at the size of a language model, beside cuDNN, NVIDIA's library for such models.
+//!
+//! `cargo run --release -p ch16-attention -- attention-tuned`
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use common::{Bytes, Comparison, Lab, Role, Sizes};
+use cudarc::driver::CudaStream;
+use tensors::{Input, PyTorch, bf16};
+
+use crate::inputs::{Inputs, Shape, WIDTH};
+use crate::plain;
+use crate::reference::{Expected, without_signs};
+use crate::tensor_cores::{self, PERSISTENT, multiprocessors, persistent};
+use crate::trial::{Trial, output};
+
+const PEER: &str = "cuDNN through PyTorch";
+
+/// What `attention_causal` makes of the inputs. At full size the host would take minutes.
+fn expected_on_device(stream: &Arc<CudaStream>, inputs: &Inputs) -> Result<Expected> {
+    let mut on_device = inputs.upload(stream)?;
+    let mut attend_to = |values: &[bf16]| -> Result<Vec<f32>> {
+        stream.memcpy_htod(values, &mut on_device.v)?;
+        let mut launch = plain::tiled(stream, "attention_causal", &on_device)?;
+        Ok(output(stream, values.len(), &mut launch)?.0)
+    };
+    let (elements, sizes) = (attend_to(&inputs.v)?, attend_to(&without_signs(&inputs.v))?);
+    Ok(Expected { shape: inputs.shape, elements, sizes })
+}
+
+pub fn run(lab: &mut Lab) -> Result<()> {
+    // On a GPU these are 4 texts of 16 heads each, which is all one to the kernels.
+    let (texts, heads) = lab.by_device((4, 64), (1, 1));
+    lab.needs(move |n| Bytes {
+        host: 18 * heads * n * WIDTH,
+        device: heads * n * (10 * WIDTH + 4 * n),
+    });
+    let length = lab.size(Sizes { gpu: 4096, emulator: 130, max: 1 << 14 })?;
+    let stream = lab.stream();
+
+    // The kernel that judges the others is first held to the host's reference itself.
+    let hard = Inputs::hard(lab.by_device(333, 20));
+    let (by_judge, by_host) = (expected_on_device(&stream, &hard)?, Expected::on_host(&hard));
+    by_host.check(lab, "attention_causal", &by_judge.elements);
+
+    let inputs = Inputs::random(Shape { heads, length });
+    let expected = expected_on_device(&stream, &inputs)?;
+    let on_device = inputs.upload(&stream)?;
+    let mut comparison = Comparison::of_operations(inputs.shape.operations());
+    let mut trial = Trial::timing(lab, &expected, &mut comparison);
+    plain::try_all(&mut trial, &on_device)?;
+    tensor_cores::try_steps(&mut trial, &on_device)?;
+
+    if let Some(tuned) =
+        trial.check(PERSISTENT, persistent(multiprocessors(&stream)?, &on_device))?
+    {
+        let extents = [texts, heads / texts, length, WIDTH];
+        let arrays = [&inputs.q, &inputs.k, &inputs.v].map(|array| Input::new(array, &extents));
+        match PyTorch::peer::<bf16>(lab, &mut comparison, (PEER, include_str!("cudnn.py")), &arrays)
+        {
+            Some((mut peer, out)) => {
+                expected.check(lab, PEER, &out);
+                comparison.time_in_turn_with(lab, (PERSISTENT, tuned), (PEER, || peer.time()))?;
+            }
+            None => comparison.time(lab, Role::Tuned, PERSISTENT, tuned)?,
+        }
+    }
+    println!("{}", inputs.shape);
+    comparison.report(lab, None)
+}
