@@ -30,7 +30,7 @@ impl Shape {
 
 impl Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{} heads x {} tokens x {WIDTH}", self.heads, self.length)
+        write!(f, "heads x tokens x width: {} x {} x {WIDTH}", self.heads, self.length)
     }
 }
 
@@ -49,18 +49,21 @@ impl Inputs {
         Self { shape, q, k, v }
     }
 
-    /// Four heads. The first is random, and each of the others is hard in its own way.
+    /// Two heads of inputs that would show a careless softmax. The second has one key over and over.
     pub fn hard(length: usize) -> Self {
-        let (shape, head) = (Shape { heads: 4, length }, length * WIDTH);
+        let shape = Shape { heads: 2, length };
         let [mut q, mut k, v] = [4, 5, 6].map(|seed| normal(seed, shape.elements()));
-        for i in 0..head {
-            // Scores of 100 and more, whose exponentials overflow.
-            q[head + i] *= 64.0;
-            // Scores near -140, whose exponentials are all 0.
-            q[2 * head + i] = -16.0 * q[2 * head + i].abs();
-            k[2 * head + i] = 1.0 + k[2 * head + i] / 16.0;
-            // One key over and over, so that every score in a row is the maximum.
-            k[3 * head + i] = k[3 * head + i % WIDTH];
+        for (i, (q, k)) in q.iter_mut().zip(&mut k).enumerate() {
+            *k += 1.0;
+            *q = match i / WIDTH % 4 {
+                0 => *q,
+                1 => *q * 48.0, // Scores beyond 100, whose exponentials overflow.
+                2 => q.abs() * -20.0, // Scores near -180, whose exponentials are all 0.
+                _ => *q * 1e-20, // Scores that are all but 0.
+            };
+        }
+        for row in length + 1..2 * length {
+            k.copy_within(length * WIDTH..(length + 1) * WIDTH, row * WIDTH);
         }
         Self { shape, q: narrow(&q), k: narrow(&k), v: narrow(&v) }
     }

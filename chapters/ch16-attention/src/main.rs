@@ -1,12 +1,13 @@
 //! Attention, from three kernels and a square of scores to one kernel on the tensor cores.
 
 mod inputs;
+mod mma;
 mod plain;
 mod reference;
 mod schedule;
-mod tensor_cores;
 mod trial;
 mod tuned;
+mod wgmma;
 
 use std::process::ExitCode;
 
@@ -17,7 +18,8 @@ fn main() -> ExitCode {
         env!("CARGO_PKG_NAME"),
         &[
             Program::new("attention", "with a square of scores, and without", plain::run),
-            Program::new("attention-tensor-cores", "with mma, and with wgmma", tensor_cores::run),
+            Program::new("attention-mma", "on the tensor cores", mma::run),
+            Program::new("attention-wgmma", "with the copy engine and warpgroups", wgmma::run),
             Program::new("attention-tuned", "every step, beside cuDNN", tuned::run),
         ],
     )

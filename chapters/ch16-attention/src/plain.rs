@@ -78,7 +78,7 @@ pub fn try_all(trial: &mut Trial, inputs: &DeviceInputs) -> Result<()> {
 }
 
 pub fn run(lab: &mut Lab) -> Result<()> {
-    lab.needs(|n| Bytes { host: 48 * n * WIDTH, device: 10 * n * WIDTH + 4 * n * n });
+    lab.needs(|n| Bytes { host: 50 * n * WIDTH, device: 10 * n * WIDTH + 4 * n * n });
     let length = lab.size(Sizes { gpu: 2048, emulator: 128, max: 1 << 14 })?;
 
     // One token, and a length that no tile divides.

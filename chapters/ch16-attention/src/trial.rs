@@ -1,4 +1,4 @@
-//! Checking and timing the versions, which all three programs do alike.
+//! Running, checking and timing the versions, in the same way for each.
 
 use std::sync::Arc;
 
@@ -26,7 +26,7 @@ pub fn output<T: Output>(
 
 /// Holds several versions to one expected result.
 pub struct Trial<'a> {
-    pub lab: &'a mut Lab,
+    lab: &'a mut Lab,
     expected: &'a Expected,
     comparison: Option<&'a mut Comparison>,
 }

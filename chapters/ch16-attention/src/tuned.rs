@@ -7,14 +7,15 @@ use std::sync::Arc;
 use anyhow::Result;
 use common::{Bytes, Comparison, Lab, Role, Sizes};
 use cudarc::driver::CudaStream;
+use cudarc::driver::sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
 use tensors::{Input, PyTorch, bf16};
 
 use crate::inputs::{Inputs, Shape, WIDTH};
-use crate::plain;
 use crate::reference::{Expected, without_signs};
-use crate::tensor_cores::{self, PERSISTENT, multiprocessors, persistent};
 use crate::trial::{Trial, output};
+use crate::{mma, plain, schedule, wgmma};
 
+const PERSISTENT: &str = "with persistent blocks";
 const PEER: &str = "cuDNN through PyTorch";
 
 /// What `attention_causal` makes of the inputs. At full size the host would take minutes.
@@ -36,11 +37,11 @@ pub fn run(lab: &mut Lab) -> Result<()> {
         host: 18 * heads * n * WIDTH,
         device: heads * n * (10 * WIDTH + 4 * n),
     });
-    let length = lab.size(Sizes { gpu: 4096, emulator: 130, max: 1 << 14 })?;
+    let length = lab.size(Sizes { gpu: 4096, emulator: 64, max: 1 << 14 })?;
     let stream = lab.stream();
 
     // The kernel that judges the others is first held to the host's reference itself.
-    let hard = Inputs::hard(lab.by_device(333, 20));
+    let hard = Inputs::hard(lab.by_device(333, 12));
     let (by_judge, by_host) = (expected_on_device(&stream, &hard)?, Expected::on_host(&hard));
     by_host.check(lab, "attention_causal", &by_judge.elements);
 
@@ -50,11 +51,17 @@ pub fn run(lab: &mut Lab) -> Result<()> {
     let mut comparison = Comparison::of_operations(inputs.shape.operations());
     let mut trial = Trial::timing(lab, &expected, &mut comparison);
     plain::try_all(&mut trial, &on_device)?;
-    tensor_cores::try_steps(&mut trial, &on_device)?;
+    trial.add(Role::Step, "attention_mma", mma::prepare(&stream, &on_device))?;
+    let lists = schedule::one_each(inputs.shape);
+    for name in wgmma::KERNELS {
+        trial.add(Role::Step, name, wgmma::prepare(&stream, name, &on_device, &lists))?;
+    }
 
-    if let Some(tuned) =
-        trial.check(PERSISTENT, persistent(multiprocessors(&stream)?, &on_device))?
-    {
+    // A block takes nearly all the shared memory of a multiprocessor, so each can hold only one.
+    let blocks = stream.context().attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)?;
+    let lists = schedule::shared_among(blocks.try_into()?, inputs.shape);
+    let persistent = wgmma::prepare(&stream, "attention_overlapped", &on_device, &lists);
+    if let Some(tuned) = trial.check(PERSISTENT, persistent)? {
         let extents = [texts, heads / texts, length, WIDTH];
         let arrays = [&inputs.q, &inputs.k, &inputs.v].map(|array| Input::new(array, &extents));
         match PyTorch::peer::<bf16>(lab, &mut comparison, (PEER, include_str!("cudnn.py")), &arrays)
