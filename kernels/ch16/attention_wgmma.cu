@@ -4,7 +4,8 @@
 // nvrtc: -arch=compute_90a
 #include "attention_pipeline.cuh"
 
-// Starts Q Kᵀ for this warpgroup's 64 queries, as one batch.
+// Starts Q Kᵀ for this warpgroup's 64 queries, as one batch. They could be kept in registers, but CUDA
+// 13.0's assembler then gives those same registers to the weights in `attend_in_order`.
 __device__ inline void start_scores(float (&scores)[TILE / 8][4], const Tile& queries, const Tile& keys) {
     Descriptor a = describe(queries.boxes[0][64 * warpgroup_index()]), b = describe(keys.boxes[0][0]);
     begin_products();

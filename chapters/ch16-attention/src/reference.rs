@@ -71,9 +71,10 @@ impl Expected {
             let limit = (ERROR_OF_SCORES + T::ROUNDING) * size + T::ROUNDING * expected.abs();
             (got[i].into() - expected).abs() <= limit
         };
-        let Shape { length, .. } = self.shape;
+        let length = self.shape.length;
         lab.check_eq(format!("the elements from {name}"), got.len(), self.shape.elements());
-        if let Some(i) = (0..got.len()).into_par_iter().find_first(|&i| !is_close(i)) {
+        let fault_in = |row: usize| (row * WIDTH..(row + 1) * WIDTH).find(|&i| !is_close(i));
+        if let Some(i) = (0..got.len() / WIDTH).into_par_iter().find_map_first(fault_in) {
             let (head, row, column) = (i / WIDTH / length, i / WIDTH % length, i % WIDTH);
             let (expected, got): (f32, f32) = (self.elements[i], got[i].into());
             lab.fail(format_args!(
@@ -86,5 +87,5 @@ impl Expected {
 }
 
 pub fn without_signs(values: &[bf16]) -> Vec<bf16> {
-    values.iter().map(|&value| if value.is_sign_negative() { -value } else { value }).collect()
+    values.par_iter().map(|&value| if value.is_sign_negative() { -value } else { value }).collect()
 }
