@@ -70,7 +70,8 @@ pub fn no_square(t: &mut Trial) -> Result<()> {
 
 pub fn merge_parts(t: &mut Trial) -> Result<()> {
     const WIDTH: usize = 64;
-    let cases = [(1, 2, 0.0), (3, 1, 0.0), (9, 7, 0.0), (9, 5, 200.0), (9, 5, -200.0), (5, 70, 0.0)];
+    let cases =
+        [(1, 2, 0.0), (3, 1, 0.0), (9, 7, 0.0), (9, 5, 200.0), (9, 5, -200.0), (5, 70, 0.0)];
     for (queries, parts, centre) in cases {
         let mut maxima = around(t, queries * parts, (centre, 3.0));
         let mut totals = around(t, queries * parts, (5.0, 4.0));
@@ -122,7 +123,8 @@ pub fn hidden_keys(t: &mut Trial) -> Result<()> {
             k.iter_mut().for_each(|key| *key = (*key * 128.0).round());
         }
         let (q, k, v) = (t.upload(q)?, t.upload(k)?, t.random::<f32>(length)?);
-        let hidden = (0..length).map(|key| i32::from(padding.contains(&key)) * (1 + key as i32 % 3));
+        let hidden =
+            (0..length).map(|key| i32::from(padding.contains(&key)) * (1 + key as i32 % 3));
         let (hidden, out) = (t.upload(hidden)?, t.output(length)?);
         t.launch(cover(length, 64), &[&out, &q, &k, &v, &hidden, &length])?;
         let row = |i: usize| of_numbers(q[i], &k, &v, (0..=i).filter(|&key| hidden[key] == 0));

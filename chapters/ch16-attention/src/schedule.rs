@@ -5,7 +5,7 @@ use cudarc::driver::DeviceRepr;
 use crate::inputs::Shape;
 
 /// The kernels' constant of the same name.
-pub const TILE: u32 = 128;
+pub const TILE: usize = 128;
 
 /// The keys and values of this many heads of 4096 tokens are 16 MiB, which the L2 cache can keep.
 const HEADS_AT_ONCE: usize = 8;
@@ -33,7 +33,7 @@ fn jobs(shape: Shape) -> Vec<Job> {
     let heads = Vec::from_iter(0..shape.heads as u32);
     let mut jobs = Vec::new();
     for group in heads.chunks(HEADS_AT_ONCE) {
-        for tile in (0..(shape.length as u32).div_ceil(TILE)).rev() {
+        for tile in (0..shape.length.div_ceil(TILE) as u32).rev() {
             jobs.extend(group.iter().map(|&head| Job { head, tile }));
         }
     }

@@ -18,7 +18,7 @@ use crate::{mma, plain, schedule, wgmma};
 const PERSISTENT: &str = "with persistent blocks";
 const PEER: &str = "cuDNN through PyTorch";
 
-/// What `attention_causal` makes of the inputs. At full size the host would take minutes.
+/// What `attention_causal` makes of the inputs. At full size the host would take too long.
 fn expected_on_device(stream: &Arc<CudaStream>, inputs: &Inputs) -> Result<Expected> {
     let mut on_device = inputs.upload(stream)?;
     let mut attend_to = |values: &[bf16]| -> Result<Vec<f32>> {
