@@ -34,7 +34,7 @@ pub fn run(lab: &mut Lab) -> Result<()> {
     // On a GPU these are 4 texts of 16 heads each, which is all one to the kernels.
     let (texts, heads) = lab.by_device((4, 64), (1, 1));
     lab.needs(move |n| Bytes {
-        host: 18 * heads * n * WIDTH,
+        host: 22 * heads * n * WIDTH,
         device: heads * n * (10 * WIDTH + 4 * n),
     });
     let length = lab.size(Sizes { gpu: 4096, emulator: 64, max: 1 << 14 })?;
