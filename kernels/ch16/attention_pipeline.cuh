@@ -1,4 +1,4 @@
-// How tiles come into a block and leave it. One producer thread loads Q, K and V with the copy engine.
+// How tiles come into a block and leave it. One producer thread loads Q, K and V with the TMA.
 // Two consumer warpgroups each have 64 of a tile's queries, and store their own results.
 #pragma once
 #include "attention_instructions.cuh"
@@ -80,7 +80,7 @@ __device__ inline void load_tiles(Pipeline& pipeline, const TensorMap& q, const 
     }
 }
 
-// A warp divides its 16 rows of sums by their totals, and leaves them for the copy engine to store.
+// A warp divides its 16 rows of sums by their totals, and leaves them for the TMA to store.
 __device__ inline void store_results(Tile& results, const TensorMap& out, Job job,
                                      const float (&sums)[WIDTH / 8][4], const RunningSoftmax& softmax) {
     unsigned top = 16 * warp_index(), row = top + lane_index() % 16;

@@ -1,4 +1,4 @@
-// Attention with the copy engine and `wgmma`. Block b does the jobs from `starts[b]` up to
+// Attention with the TMA and `wgmma`. Block b does the jobs from `starts[b]` up to
 // `starts[b + 1]`. Launch THREADS threads, with a `Pipeline` of dynamic shared memory. The maps of Q, K
 // and V have boxes of TILE rows, and that of the output has boxes of 16.
 // nvrtc: -arch=compute_90a

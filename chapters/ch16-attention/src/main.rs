@@ -19,7 +19,7 @@ fn main() -> ExitCode {
         &[
             Program::new("attention", "with a square of scores, and without", plain::run),
             Program::new("attention-mma", "on the tensor cores", mma::run),
-            Program::new("attention-wgmma", "with the copy engine and warpgroups", wgmma::run),
+            Program::new("attention-wgmma", "with the TMA and warpgroups", wgmma::run),
             Program::new("attention-tuned", "every step, beside cuDNN", tuned::run),
         ],
     )

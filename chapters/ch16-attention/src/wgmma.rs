@@ -1,4 +1,4 @@
-//! The copy engine loads the tiles, and warpgroups multiply them.
+//! The TMA loads the tiles, and warpgroups multiply them.
 //!
 //! - `attention_wgmma` waits for each product as soon as it has started it.
 //! - `attention_overlapped` works on a softmax while a product is under way.
