@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use common::{Launch, Module, cover, shape};
 use cudarc::driver::{CudaStream, LaunchConfig};
 use half::bf16;
+use tensors::TensorMap;
 
 use crate::time;
 
@@ -26,7 +27,15 @@ pub const CASES: &[Case] = &[
         run: |module, stream| vector_add(module, stream, (1 << 24) / 10),
     },
     Case { name: "tiled matrix product, 512^3 f32", run: matrix_product },
-    Case { name: "the same by wmma, 512^3 bf16", run: tensor_product },
+    Case {
+        name: "the same by wmma, 512^3 bf16",
+        run: |_, stream| tensor_product(stream, "by_wmma"),
+    },
+    Case { name: "the same by mma, 512^3 bf16", run: |_, stream| tensor_product(stream, "by_mma") },
+    Case {
+        name: "the same by wgmma, 512^3 bf16",
+        run: |_, stream| tensor_product(stream, "by_wgmma"),
+    },
     Case { name: "tiled transpose, 2048^2 f32", run: transpose },
     Case { name: "sum by shuffles, 2^22 u32", run: sum },
     Case { name: "histogram by atomics, 2^22 bytes", run: histogram },
@@ -97,17 +106,26 @@ fn matrix_product(module: &Module, stream: &Arc<CudaStream>) -> Result<[f64; 2]>
     Ok([native, emulated])
 }
 
-fn tensor_product(_: &Module, stream: &Arc<CudaStream>) -> Result<[f64; 2]> {
+fn tensor_product(stream: &Arc<CudaStream>, name: &str) -> Result<[f64; 2]> {
     let n = black_box(512);
-    let ([a, b, c], native) = product_by_loop(n)?;
-    let upload = |values: &[f32]| {
-        stream.clone_htod(&Vec::from_iter(values.iter().map(|&it| bf16::from_f32(it).to_bits())))
+    let ([a, mut b, c], native) = product_by_loop(n)?;
+    let mut config = cover(n * n / 32, 128);
+    if name != "by_wmma" {
+        b = (0..n * n).map(|i| b[i % n * n + i / n]).collect();
+        config = shape((n / 128, n / 128), (256, 1));
+    }
+    let upload = |values: Vec<f32>| {
+        stream.clone_htod(&Vec::from_iter(values.into_iter().map(bf16::from_f32)))
     };
-    let (a, b, mut c_dev) = (upload(&a)?, upload(&b)?, stream.alloc_zeros::<f32>(n * n)?);
-    let module = Module::load(stream.context(), tests::source("benchmark_tensor"))?;
-    let (kernel, config) = (module.kernel("tensor_product")?, cover(n * n / 32, 128));
+    let (a, b, mut c_dev) = (upload(a)?, upload(b)?, stream.alloc_zeros::<f32>(n * n)?);
+    let maps = [TensorMap::new(&a, [n, n], 128)?, TensorMap::new(&b, [n, n], 128)?];
+    let kernel = Module::load(stream.context(), tests::source("benchmark_tensor"))?.kernel(name)?;
     let emulated = time(|| {
-        finish(stream, kernel.on(stream).arg(&a).arg(&b).arg(&mut c_dev).arg(&(n as i32)), config)
+        let launch = match name {
+            "by_wgmma" => kernel.on(stream).arg(&maps[0]).arg(&maps[1]),
+            _ => kernel.on(stream).arg(&a).arg(&b),
+        };
+        finish(stream, launch.arg(&mut c_dev).arg(&(n as i32)), config)
     })?;
     ensure!(stream.clone_dtoh(&c_dev)? == c);
     Ok([native, emulated])

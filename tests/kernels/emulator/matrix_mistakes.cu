@@ -159,7 +159,7 @@ KERNEL exit_before_the_store(int *out) { store_twice(out, true, 1); }
 // <<<1, 64>>>
 KERNEL exit_before_the_store_fixed(int *out) { store_twice(out, true); }
 
-enum Slip { NO_SLIP, RELEASES_EARLY, SKIPS_THE_WAIT, WARP_RETURNS, WRONG_SWIZZLE, STARTS_ASKEW, COUNTS_ALL };
+enum Slip { NO_SLIP, RELEASES_EARLY, SKIPS_THE_WAIT, WARP_RETURNS, WRONG_SWIZZLE, STARTS_ASKEW, COUNTS_ALL, READS_LATE, READS_FIRST };
 
 #define START(sums, descriptor) asm volatile("wgmma.fence.sync.aligned; wgmma.mma_async.sync.aligned.m64n8k32.s32.u8.u8 {%0, %1, %2, %3}, {%4, %4, %4, %4}, %5, 1; wgmma.commit_group.sync.aligned;" : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3]) : "r"(1), "l"(descriptor) : "memory")
 #define FINISH(sums) asm volatile("wgmma.wait_group.sync.aligned 0;" : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3]) :: "memory")
@@ -187,7 +187,9 @@ template <Slip SLIP> __device__ void pipeline(int *out) {
     int sums[4] = {};
     for (int round = 0; round < 2; round++) {
         WAIT(full, round);
+        if (SLIP == READS_FIRST) out[128 + threadIdx.x] = stage[threadIdx.x];
         START(sums, descriptor);
+        if (SLIP == READS_LATE) out[128 + threadIdx.x] = stage[threadIdx.x];
         if (SLIP == RELEASES_EARLY && threadIdx.x == 0) ARRIVE(empty);
         if (SLIP != SKIPS_THE_WAIT || round == 0) FINISH(sums);
         if (SLIP != RELEASES_EARLY && threadIdx.x == 0) ARRIVE(empty);
@@ -223,3 +225,127 @@ KERNEL descriptor_askew_fixed(int *out) { pipeline<NO_SLIP>(out); }
 KERNEL arrivals_miscounted(int *out) { pipeline<COUNTS_ALL>(out); }
 // <<<1, 160>>>
 KERNEL arrivals_miscounted_fixed(int *out) { pipeline<NO_SLIP>(out); }
+
+// One warp's wait shows that the others have started the product, and not that they have come further.
+// <<<1, 160>>>
+KERNEL released_for_slower_warps(int *out) { pipeline<READS_LATE>(out); }
+// <<<1, 160>>>
+KERNEL released_for_slower_warps_fixed(int *out) { pipeline<READS_FIRST>(out); }
+
+#define FENCE(sums) asm volatile("wgmma.fence.sync.aligned;" : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3]) :: "memory")
+#define START_UNFENCED(sums, descriptor) asm volatile("wgmma.mma_async.sync.aligned.m64n8k32.s32.u8.u8 {%0, %1, %2, %3}, %4, %4, 1; wgmma.commit_group.sync.aligned;" : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3]) : "l"(descriptor) : "memory")
+
+__device__ unsigned long long fill_and_describe(int *tile, int value) {
+    for (int i = threadIdx.x; i < BOX; i += blockDim.x) tile[i] = value;
+    RUN("fence.proxy.async;");
+    __syncthreads();
+    return __cvta_generic_to_shared(tile) % 0x40000 / 16 | 1ull << 62;
+}
+
+__device__ void two_products(int *out, int fences, int factor) {
+    __shared__ alignas(1024) int tile[BOX];
+    unsigned long long descriptor = fill_and_describe(tile, 1);
+    int sums[4] = {};
+    for (int round = 0; round < 2; round++) {
+        for (int &sum : sums) sum *= factor;
+        if (round < fences) FENCE(sums);
+        START_UNFENCED(sums, descriptor);
+        FINISH(sums);
+    }
+    out[threadIdx.x] = sums[0];
+}
+// <<<1, 128>>>
+KERNEL first_product_unfenced(int *out) { two_products(out, 0, 1); }
+// <<<1, 128>>>
+KERNEL first_product_unfenced_fixed(int *out) { two_products(out, 1, 1); }
+
+// <<<1, 128>>>
+KERNEL changed_sums_unfenced(int *out) { two_products(out, 1, 2); }
+// <<<1, 128>>>
+KERNEL changed_sums_unfenced_fixed(int *out) { two_products(out, 2, 2); }
+
+// <<<1, 128>>>
+KERNEL tile_changed_under_a_product(int *out) {
+    __shared__ alignas(1024) int tile[BOX];
+    int sums[4] = {};
+    START(sums, fill_and_describe(tile, 1));
+    __syncthreads();
+    fill_and_describe(tile, 2);
+    FINISH(sums);
+    out[threadIdx.x] = sums[0];
+}
+// <<<1, 128>>>
+KERNEL tile_changed_under_a_product_fixed(int *out) {
+    __shared__ alignas(1024) int tile[BOX];
+    int sums[4] = {};
+    START(sums, fill_and_describe(tile, 1));
+    FINISH(sums);
+    __syncthreads();
+    fill_and_describe(tile, 2);
+    out[threadIdx.x] = sums[0];
+}
+
+// Sums that are under way may be moved about, even to local memory or into a wider register.
+// <<<1, 128>>>
+KERNEL sums_are_carried_to_the_wait(int *out, const int *in) {
+    __shared__ alignas(1024) int tile[BOX];
+    int sums[4] = {}, kept[8] = {};
+    START(sums, fill_and_describe(tile, 3));
+    kept[in[2]] = sums[0];
+    unsigned long long pair;
+    asm volatile("mov.b64 %0, {%1, %2};" : "=l"(pair) : "r"(sums[1]), "r"(sums[2]));
+    FINISH(sums);
+    asm volatile("" : "+l"(pair));
+    if (kept[in[2]] != 24 || pair != (24ull << 32 | 24) || sums[3] != 24) __trap();
+}
+
+template <int ALIGNMENT> __device__ void unswizzle(int *out) {
+    __shared__ Barrier full;
+    __shared__ alignas(ALIGNMENT) int tile[BOX];
+    if (threadIdx.x == 0) {
+        INIT(full, 1);
+        EXPECT(full, BOX_BYTES);
+        LOAD(tile, 0, 0, full);
+    }
+    __syncthreads();
+    WAIT(full, 0);
+    int row = threadIdx.x / 32, column = threadIdx.x % 32;
+    out[threadIdx.x] = tile[32 * row + (column ^ 4 * row)];
+}
+// <<<1, 256>>>
+KERNEL swizzled_tile_askew(int *out) { unswizzle<128>(out); }
+// <<<1, 256>>>
+KERNEL swizzled_tile_askew_fixed(int *out) { unswizzle<1024>(out); }
+
+#define SYNC_CLUSTER() RUN("barrier.cluster.arrive; barrier.cluster.wait;")
+#define ARRIVE_AT(rank, barrier) RUN("{ .reg .b32 there; mapa.shared::cluster.u32 there, %0, %1; mbarrier.arrive.release.cluster.shared::cluster.b64 _, [there]; }", SHARED(&barrier), "r"(rank))
+#define LOAD_FOR_BOTH(tile, barrier) RUN("cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster [%0], [%1, {%2, %2}], [%3], %4;", SHARED(tile), "l"(&map), "r"(0), SHARED(&barrier), "h"((short)3))
+
+enum Ending { JUST_ENDS, SYNCS, AWAITS_ARRIVAL, SKIPS_THE_COPY };
+
+// Block 0 loads a tile for both blocks, and then tells block 1 that it has used its own.
+__device__ void share_a_tile(int *out, Ending ending) {
+    __shared__ alignas(1024) int tile[BOX];
+    __shared__ Barrier full, empty;
+    INIT(full, 1);
+    INIT(empty, 1);
+    EXPECT(full, BOX_BYTES);
+    SYNC_CLUSTER();
+    if (blockIdx.x == 0) LOAD_FOR_BOTH(tile, full);
+    if (blockIdx.x == 0 || ending != SKIPS_THE_COPY) {
+        WAIT(full, 0);
+        out[blockIdx.x] = tile[5];
+    }
+    if (blockIdx.x == 0) ARRIVE_AT(1, empty);
+    if (ending == AWAITS_ARRIVAL && blockIdx.x == 1) WAIT(empty, 0);
+    if (ending == SYNCS || ending == SKIPS_THE_COPY) SYNC_CLUSTER();
+}
+// <<<2, 1>>>
+KERNEL __cluster_dims__(2) exit_before_an_arrival(int *out) { share_a_tile(out, JUST_ENDS); }
+// <<<2, 1>>>
+KERNEL __cluster_dims__(2) exit_before_an_arrival_fixed(int *out) { share_a_tile(out, SYNCS); }
+
+// <<<2, 1>>>
+KERNEL __cluster_dims__(2) exit_before_a_multicast(int *out) { share_a_tile(out, SKIPS_THE_COPY); }
+// <<<2, 1>>>
+KERNEL __cluster_dims__(2) exit_before_a_multicast_fixed(int *out) { share_a_tile(out, AWAITS_ARRIVAL); }

@@ -37,6 +37,8 @@ const KERNEL: &str = "WORKBOOK_TEST_KERNEL";
 const WITHOUT_LINES: &str = "WORKBOOK_TEST_WITHOUT_LINES";
 /// Tells it how to make the first buffer instead: `large`, `managed`, or `full` of 100,000.
 const BUFFER: &str = "WORKBOOK_TEST_BUFFER";
+/// Tells it to print the first buffer at the end.
+const PRINTS: &str = "WORKBOOK_TEST_PRINTS";
 const N: usize = 1000;
 
 #[derive(Clone, Copy)]
@@ -76,6 +78,10 @@ fn main() -> Result<()> {
     trials.push(Trial::test("the_manual_quotes_real_findings", the_manual_quotes_real_findings));
     trials.push(Trial::test("counters_are_those_of_an_h100", counters_are_those_of_an_h100));
     trials.push(Trial::test("matrix_work_is_counted", matrix_work_is_counted));
+    trials.push(Trial::test(
+        "a_forgotten_wait_spoils_the_result",
+        a_forgotten_wait_spoils_the_result,
+    ));
     let traced = cases().filter(|case| expected_file(case.name).exists() || case.is_traffic());
     trials.extend(
         traced
@@ -135,6 +141,8 @@ fn launch(case: Case) -> Result<()> {
     }?;
     if let Err(fault) = stream.synchronize() {
         eprintln!("{:?}", fault.0);
+    } else if env::var_os(PRINTS).is_some() {
+        eprintln!("{:?}", stream.clone_dtoh(&zeros)?);
     }
     Ok(())
 }
@@ -252,6 +260,26 @@ fn matrix_work_is_counted() -> Result<(), Failed> {
     let launch = counters_of("unwritten_row_in_a_sum_fixed")?;
     assert_eq!(launch["shared_load_requests"], 2);
     assert_eq!(launch["shared_load_wavefronts"], 2 * 4 * 2);
+    Ok(())
+}
+
+fn a_forgotten_wait_spoils_the_result() -> Result<(), Failed> {
+    for name in [
+        "read_before_its_phase",
+        "one_box_not_counted",
+        "source_overwritten",
+        "sums_before_the_wait",
+        "tile_changed_under_a_product",
+    ] {
+        let result = |name: &str, checks| -> Result<Vec<i32>, Failed> {
+            let said =
+                said_of(name, |command| command.env(settings::CHECK, checks).env(PRINTS, "1"))?;
+            Ok(serde_json::from_str::<Vec<_>>(&said)?[..64].into())
+        };
+        let right = result(&format!("{name}_fixed"), "all")?;
+        assert_eq!(result(&format!("{name}_fixed"), "none")?, right, "{name}");
+        assert_ne!(result(name, "none")?, right, "{name}");
+    }
     Ok(())
 }
 

@@ -1,6 +1,9 @@
 //! How a small matrix is dealt out to the registers of a warp.
 
-use crate::registers::LANES;
+use crate::registers::{LANES, each_lane};
+
+/// 32 bits of a fragment from each lane: a register, or the low or the high half of one for `f64`.
+pub type Slice = [u32; LANES];
 
 /// The type of a matrix's elements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,14 +85,50 @@ impl Fragment {
         self.rows * self.columns / LANES / self.element.per_register()
     }
 
-    /// The row and the column of a lane's element `index`.
-    pub fn place(self, lane: usize, index: usize) -> [usize; 2] {
-        let (line, along) = (lane / 4, lane % 4 * self.run + index % self.run);
-        let ([height, width], [row, column]) = match self.is_transposed {
-            false => ([8, 4 * self.run], [line, along]),
-            true => ([4 * self.run, 8], [along, line]),
+    /// For each of a lane's elements, where in the matrix each lane's is, counting row by row.
+    pub fn places(self) -> impl Iterator<Item = [usize; LANES]> {
+        let ([height, width], [per_line, per_element]) = match self.is_transposed {
+            false => ([8, 4 * self.run], [self.columns, 1]),
+            true => ([4 * self.run, 8], [1, self.columns]),
         };
-        let (tile, down) = (index / self.run, self.rows / height);
-        [tile % down * height + row, tile / down * width + column]
+        let starts = each_lane(|lane| lane / 4 * per_line + lane % 4 * self.run * per_element);
+        (0..self.rows * self.columns / LANES).map(move |index| {
+            let (tile, down) = (index / self.run, self.rows / height);
+            let corner = tile % down * height * self.columns + tile / down * width;
+            starts.map(|start| corner + start + index % self.run * per_element)
+        })
+    }
+
+    /// How many [`Slice`]s hold it.
+    pub fn slices(self) -> usize {
+        self.rows * self.columns * self.element.bits() / (32 * LANES)
+    }
+
+    /// The bits of its elements, row by row.
+    pub fn unpack(self, slices: &[Slice]) -> Vec<u64> {
+        let (mut values, bits) = (vec![0; self.rows * self.columns], self.element.bits());
+        for (index, places) in self.places().enumerate() {
+            for bit in (0..bits).step_by(32) {
+                let (slice, shift) = ((index * bits + bit) / 32, index * bits % 32);
+                for (place, word) in places.into_iter().zip(slices[slice]) {
+                    values[place] |= (u64::from(word >> shift) & self.element.mask()) << bit;
+                }
+            }
+        }
+        values
+    }
+
+    /// Undoes [`Self::unpack`].
+    pub fn pack(self, values: &[u64]) -> Vec<Slice> {
+        let (mut slices, bits) = (vec![[0; LANES]; self.slices()], self.element.bits());
+        for (index, places) in self.places().enumerate() {
+            for bit in (0..bits).step_by(32) {
+                let (slice, shift) = ((index * bits + bit) / 32, index * bits % 32);
+                for (place, word) in places.into_iter().zip(&mut slices[slice]) {
+                    *word |= ((values[place] >> bit) as u32) << shift;
+                }
+            }
+        }
+        slices
     }
 }

@@ -19,6 +19,8 @@ pub enum MatrixOp {
     Transpose,
     /// `wgmma.mma_async`. The product is one warp's quarter of the warpgroup's.
     Start(Product),
+    /// `wgmma.fence`
+    Fence,
     /// `wgmma.commit_group`
     Commit,
     /// `wgmma.wait_group`
@@ -76,6 +78,7 @@ impl MatrixOp {
         match name {
             "mma" => mma(words).map(Self::Multiply),
             "wmma" => wmma(words),
+            "wgmma" if words.take("fence") => Some(Self::Fence),
             "wgmma" if words.take("commit_group") => Some(Self::Commit),
             "wgmma" if words.take("wait_group") => Some(Self::Wait),
             "wgmma" => wgmma(words).map(Self::Start),

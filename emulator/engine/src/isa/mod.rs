@@ -17,7 +17,7 @@ pub use access::{Access, AtomicOp, Order, Scope};
 pub use arithmetic::*;
 pub use asynchronous::{BulkCopy, MbarrierOp, TensorCopy};
 pub use collective::{BarrierOp, Collective, CollectiveOp, Direction, Reduction, TallyOp};
-pub use fragment::{Element, Fragment};
+pub use fragment::{Element, Fragment, Slice};
 pub use matrix::{Family, Lines, MatrixOp, Product, Tile, WARPGROUP};
 pub use opcode::Opcode;
 pub use texture::{Outside, Sample, SurfaceAccess};

@@ -106,8 +106,6 @@ impl Opcode {
     pub fn decode(text: &str, operands: &[Operand]) -> Self {
         let (name, mut words) = Words::split(text);
         match name {
-            // Only hardware has to be told that the registers of a product are ready.
-            "wgmma" if words.has_any(&["fence"]) => Self::Hint,
             "createpolicy" | "prefetch" | "prefetchu" | "applypriority" | "discard"
             | "griddepcontrol" | "setmaxnreg" | "pmevent" => Self::Hint,
             _ => Self::take(name, &mut words, operands)

@@ -57,9 +57,14 @@ impl Findings {
     }
 
     /// Adds a warning. The pair stays open for an error.
-    pub fn warn(&mut self, [a, b]: [Site; 2], buffer: Buffer, warning: impl FnOnce() -> Finding) {
+    pub fn warn(
+        &mut self,
+        [a, b]: [Site; 2],
+        buffer: impl Into<Option<Buffer>>,
+        warning: impl FnOnce() -> Finding,
+    ) {
         if self.warned.insert((a.min(b), a.max(b))) {
-            self.list.push(Entry { finding: warning(), buffer: Some(buffer) });
+            self.list.push(Entry { finding: warning(), buffer: buffer.into() });
         }
     }
 
@@ -102,7 +107,8 @@ impl Entry {
         };
         match (self.finding.check, other.finding.check) {
             (Check::Sync, Check::Sync) => {
-                self.finding.title == other.finding.title && may_be_a_copy()
+                self.finding.title == other.finding.title
+                    && (may_be_a_copy() || self.finding.is_warning)
             }
             (Check::Sync, _) => false,
             // Every access that follows a flag lacks the same fence.

@@ -133,6 +133,11 @@ impl Observer {
         self.ownership.iter_mut().for_each(|ownership| ownership.start_block(first));
     }
 
+    /// All threads of the block whose `first` warp this is have exited.
+    pub fn block_ended(&mut self, grid: &Grid, first: WarpId) {
+        self.races.iter_mut().for_each(|races| races.end_block(grid, first, &mut self.findings));
+    }
+
     /// Moves a [`sync::Watch`] on to its next phase, and gives its verdict after the last.
     pub fn watch<'a>(
         &mut self,
@@ -282,6 +287,24 @@ impl Observer {
         self.proxies.iter_mut().for_each(|proxies| proxies.fence(warp));
     }
 
+    /// A tensor copy or a descriptor names the tile at `address` in shared memory.
+    pub fn tile_named(&mut self, grid: &Grid, warp: &Warp, touch: &Touch, address: u64) {
+        if self.proxies.is_some() {
+            proxy::look_at_alignment(grid, warp, touch, address, &mut self.findings);
+        }
+    }
+
+    /// A `wgmma` lacks the fence that PTX asks for.
+    pub fn product_unfenced(&mut self, grid: &Grid, warp: &Warp, site: Site) {
+        if self.sync.is_some() {
+            sync::report_unfenced_product(grid, warp, site, &mut self.findings);
+        }
+    }
+
+    pub fn products_committed(&mut self, warp: WarpId) {
+        self.races.iter_mut().for_each(|races| races.order.commit_products(warp));
+    }
+
     /// A warp works out a product of so many multiply-adds.
     pub fn count_product(&mut self, site: Site, multiply_adds: usize) {
         self.counters.iter_mut().for_each(|counters| counters.count_product(site, multiply_adds));
@@ -312,7 +335,7 @@ impl Observer {
 
     /// Every thread of a cluster that has not exited has arrived at its barrier.
     pub fn cluster_met(&mut self, grid: &Grid, warps: &[&Warp]) {
-        self.races.iter_mut().for_each(|races| races.order.complete_cluster(warps[0].id));
+        self.races.iter_mut().for_each(|races| races.cluster_met(grid, warps[0].id));
         self.sync.iter_mut().for_each(|sync| sync.cluster_met(grid, warps, &mut self.findings));
     }
 

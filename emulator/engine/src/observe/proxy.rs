@@ -8,7 +8,7 @@ use report::settings::Check;
 
 use super::{Event, Findings, Target};
 use crate::layout::SharedAddress;
-use crate::program::{Action, Agent, Site};
+use crate::program::{Action, Agent, Site, Touch};
 use crate::registers::Mask;
 use crate::state::{Buffer, Grid, Warp, WarpId};
 use crate::tensor_map::Swizzle;
@@ -111,11 +111,12 @@ impl Proxies {
 
 /// Warns if `some` lanes that exit have started a bulk copy that may still read shared memory.
 pub fn look_for_loans(grid: &Grid, warp: &Warp, some: Mask, findings: &mut Findings) {
-    for (lane, store) in warp.bulk_stores.iter().filter(|(lane, _)| some >> lane & 1 == 1) {
+    for store in warp.bulk_stores.pending.iter().filter(|it| some >> it.route.lane() & 1 == 1) {
         let (Some(&address), site) = (store.from.first(), store.route.read.site) else { continue };
         let buffer = Buffer::Shared(SharedAddress::decode(address as u32).variable);
         findings.warn([site; 2], buffer, || {
-            let label = format!("{} starts it here", grid.name_thread(warp.id, 1 << lane));
+            let label =
+                format!("{} starts it here", grid.name_thread(warp.id, 1 << store.route.lane()));
             Finding::warning(
                 Check::Race,
                 "a thread exits before its bulk copy has read shared memory",
@@ -125,6 +126,34 @@ pub fn look_for_loans(grid: &Grid, warp: &Warp, some: Mask, findings: &mut Findi
             .help("end with `cp.async.bulk.commit_group` and `cp.async.bulk.wait_group.read 0`")
         });
     }
+}
+
+/// Warns if the tile at `address` would be aligned for its swizzle, but that its variable is not.
+pub fn look_at_alignment(
+    grid: &Grid,
+    warp: &Warp,
+    touch: &Touch,
+    address: u64,
+    findings: &mut Findings,
+) {
+    let SharedAddress { variable, offset, .. } = SharedAddress::decode(address as u32);
+    let swizzle = touch.swizzle.filter(|&swizzle| swizzle != Swizzle::NONE);
+    let (Some(swizzle), Some(bytes)) = (swizzle, grid.shared.get(variable)) else { return };
+    let (width, lanes) = (swizzle.width() as usize, 1 << touch.lane_for(0));
+    let is_in_first_row = |offset: usize| offset % (8 * width) < width;
+    if !bytes.contains(&offset) || is_in_first_row(offset) || !is_in_first_row(offset - bytes.start)
+    {
+        return;
+    }
+    let (site, buffer) = (warp.own_site(grid.program, lanes, touch.site), Buffer::Shared(variable));
+    findings.warn([site; 2], buffer, || {
+        let (byte, repeat) = (buffer.name_byte(grid, offset - bytes.start), 8 * width);
+        Finding::warning(Check::Race, "a swizzled tile is not aligned for its swizzle")
+            .label(grid.place(site), format!("{} uses it here", grid.name_thread(warp.id, lanes)))
+            .note(format!("the address of {byte} is {} past a multiple of {repeat}", offset % repeat))
+            .note("the swizzle follows the address, so code that works it out from a row's number takes the wrong elements")
+            .help(format!("declare the variable with `alignas({repeat})`"))
+    });
 }
 
 /// A `user` comes to the piece at `offset` after another.

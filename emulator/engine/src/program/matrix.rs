@@ -2,7 +2,7 @@
 
 use super::{Address, Touch};
 use crate::isa::{Fragment, Lines, Product};
-use crate::registers::{LANES, Register};
+use crate::registers::Register;
 
 #[derive(Clone)]
 pub enum MatrixOperation {
@@ -14,6 +14,7 @@ pub enum MatrixOperation {
         to: Held,
     },
     Start(Box<Start>),
+    Fence,
     Commit,
     /// Waits for all committed groups of products but the `spared` newest.
     Wait {
@@ -27,27 +28,6 @@ pub struct Held {
     pub fragment: Fragment,
     /// If there are more than the fragment needs, they repeat it.
     pub registers: Vec<Register>,
-    /// For each of a lane's elements, where in the matrix each lane's is, counting row by row.
-    pub places: Vec<[u16; LANES]>,
-}
-
-impl Held {
-    pub fn new(fragment: Fragment, registers: Vec<Register>) -> Self {
-        let places = |index| {
-            std::array::from_fn(|lane| {
-                let [row, column] = fragment.place(lane, index);
-                (row * fragment.columns + column) as u16
-            })
-        };
-        let count = fragment.rows * fragment.columns / LANES;
-        Self { fragment, registers, places: (0..count).map(places).collect() }
-    }
-
-    /// Each register, with the places of the elements in it, from its lowest bits up.
-    pub fn contents(&self) -> impl Iterator<Item = (Register, &[[u16; LANES]])> {
-        let places = self.places.chunks(self.fragment.element.per_register());
-        self.registers.iter().copied().zip(places.cycle())
-    }
 }
 
 #[derive(Clone)]

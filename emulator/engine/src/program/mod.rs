@@ -80,6 +80,8 @@ pub struct Traits {
     pub copies_asynchronously: bool,
     /// It has a bulk copy or a `wgmma`.
     pub uses_async_proxy: bool,
+    /// It has a `wgmma`.
+    pub starts_products: bool,
 }
 
 pub struct BasicBlock {

@@ -125,6 +125,11 @@ impl Registers {
         self.values(u32::index(register).expect("the register is narrow"))
     }
 
+    /// The values of every narrow row that is more than a ramp.
+    pub fn narrow_rows(&mut self) -> impl Iterator<Item = &mut [u32; LANES]> {
+        self.narrow.iter_mut().filter(|row| !row.has_ramp).map(|row| &mut row.values)
+    }
+
     /// A row for the caller to change in the lanes of `mask`, and in no others.
     #[inline(always)]
     pub fn row_mut<W: Word>(&mut self, index: u32, mask: Mask) -> &mut [W; LANES] {

@@ -47,6 +47,11 @@ impl State {
     }
 }
 
+/// What observers call the barrier of this number.
+fn partial(id: u32) -> PartialBarrier {
+    (id as usize).checked_sub(COUNT).map_or(PartialBarrier::Named(id), PartialBarrier::Warpgroup)
+}
+
 fn barrier_at<'a>(grid: &Grid<'a>, group: &Group) -> Option<&'a Barrier> {
     if let End::Barrier(barrier) = &grid.program.blocks[group.pc as usize].end {
         Some(barrier)
@@ -89,7 +94,7 @@ impl Block {
         state.expected = expected;
         state.arrived += LANES as u32;
         if expected.is_some() {
-            core.observer.enter(warp.id, warp.live, PartialBarrier::Named(id));
+            core.observer.enter(warp.id, warp.live, partial(id));
         }
         for group in &warp.waiting {
             if let Some(Barrier::Block { tally: Some(tally), .. }) = barrier_at(grid, group) {
@@ -127,7 +132,7 @@ impl Block {
         for index in lanes(state.waiters) {
             let warp = &mut self.warps[index];
             if state.expected.is_some() {
-                core.observer.leave(warp.id, warp.live, PartialBarrier::Named(id));
+                core.observer.leave(warp.id, warp.live, partial(id));
             }
             for group in if state.voters > 0 { &warp.waiting[..] } else { &[] } {
                 if let Some(Barrier::Block {

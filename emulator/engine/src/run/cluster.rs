@@ -127,6 +127,7 @@ impl Cluster {
                     Context { warp, shared: &mut self.shared, grid, code, core }
                         .finish_bulk_stores(FULL, None)?;
                 }
+                core.observer.block_ended(grid, block.warps[0].id);
                 self.shared[rank].is_retired = true;
             }
         }

@@ -149,7 +149,7 @@ impl Context<'_> {
 
     #[inline(always)]
     fn run_steps(&mut self, block: &BasicBlock, prepared: &Prepared, group: Group) -> Flow {
-        if self.core.observer.follows_values {
+        if self.core.observer.follows_values || self.grid.program.traits.starts_products {
             return self.run_steps_following(block, group);
         }
         let lanes = group.lanes;

@@ -1,7 +1,9 @@
-//! What a tensor core makes of three matrices. Each is given as the bits of its elements, row by row.
+//! What a tensor core makes of three matrices.
+
+mod halves;
 
 use super::softfloat::{Exact, Format};
-use crate::isa::{Element, Family, Product, Rounding};
+use crate::isa::{Element, Family, Product, Rounding, Slice};
 
 /// This many neighbouring sums are worked out side by side. Every row is a multiple of it.
 const ABREAST: usize = 8;
@@ -13,9 +15,31 @@ const BYTE_PLACES: u32 = 13;
 /// That of an `f32`.
 const LEAST_EXPONENT: i32 = -126;
 
-/// A × B + C
+/// Turns C into A × B + C.
+pub fn multiply(product: &Product, factors: [&[Slice]; 2], sums: &mut Vec<Slice>) {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        #[target_feature(enable = "avx2")]
+        fn with_vectors(product: &Product, factors: [&[Slice]; 2], sums: &mut Vec<Slice>) {
+            either_way(product, factors, sums)
+        }
+        // SAFETY: the processor has the feature.
+        return unsafe { with_vectors(product, factors, sums) };
+    }
+    either_way(product, factors, sums)
+}
+
 #[inline(always)]
-pub fn multiply(product: &Product, [a, b, c]: [&[u64]; 3]) -> Vec<u64> {
+fn either_way(product: &Product, [a, b]: [&[Slice]; 2], sums: &mut Vec<Slice>) {
+    if !halves::multiply(product, [a, b], sums) {
+        let (a, b, c) = (product.a.unpack(a), product.b.unpack(b), product.c.unpack(sums));
+        *sums = product.d.pack(&in_general(product, [&a, &b, &c]));
+    }
+}
+
+/// Each matrix is given as the bits of its elements, row by row.
+#[inline(always)]
+fn in_general(product: &Product, [a, b, c]: [&[u64]; 3]) -> Vec<u64> {
     match product.a.element {
         Element::F64 => by_elements(product, [a, b, c], &|sum, pairs| {
             pairs.fold(sum, |sum, [a, b]| fused(product.rounding, [a, b, sum]))

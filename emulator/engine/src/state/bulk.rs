@@ -1,5 +1,6 @@
 //! Bulk copies that are under way.
 
+use super::Groups;
 use crate::isa::AtomicOp;
 use crate::program::Touch;
 use crate::ptx::Type;
@@ -12,8 +13,22 @@ pub struct Route {
     pub reduction: Option<(AtomicOp, Type)>,
 }
 
-/// A copy from shared to global memory that its thread has not waited for.
+impl Route {
+    /// The one that started the copy.
+    pub fn lane(&self) -> usize {
+        self.read.lane_for(0)
+    }
+}
+
+/// A warp's copies from shared to global memory that their threads have not waited for.
+#[derive(Default)]
+pub struct BulkStores {
+    pub pending: Vec<BulkStore>,
+    pub groups: Groups,
+}
+
 pub struct BulkStore {
+    pub group: u32,
     pub route: Route,
     /// Where each piece is, and where it goes.
     pub from: Vec<u64>,

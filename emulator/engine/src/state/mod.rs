@@ -1,23 +1,23 @@
 //! What a launch holds while it runs. The executor changes it, and the observers read it.
 
-mod backlog;
 mod bulk;
 mod copies;
 mod grid;
 mod groups;
 mod history;
+mod products;
 mod special;
 mod stack;
 mod undefined;
 mod undo;
 mod warp;
 
-pub use backlog::Backlog;
-pub use bulk::{BulkLoad, BulkStore, Route};
+pub use bulk::{BulkLoad, BulkStore, BulkStores, Route};
 pub use copies::{Copies, PendingCopy};
 pub use grid::{Buffer, Grid};
 pub use groups::Groups;
 pub use history::{History, Visit};
+pub use products::{PendingProduct, Pieces, Products, Source};
 use report::Finding;
 pub use undefined::{Location, Origin, Read, Severity, Taint, TaintedBranch, Taints, Undefined};
 pub use undo::Originals;

@@ -3,7 +3,7 @@
 use std::array;
 
 use super::stack::Stack;
-use super::{Backlog, BulkStore, Copies, Grid, History, Undefined};
+use super::{BulkStores, Copies, Grid, History, Products, Undefined};
 use crate::program::{Pc, Preset, Site};
 use crate::registers::{FULL, LANES, Mask, Registers, mask_where};
 
@@ -60,8 +60,8 @@ pub struct Warp {
     pub waiting: Vec<Group>,
     pub stacks: Vec<Stack>,
     pub copies: Copies,
-    pub bulk_stores: Backlog<BulkStore>,
-    pub products: Backlog<(crate::program::Touch, Vec<u64>)>,
+    pub bulk_stores: BulkStores,
+    pub products: Products,
     /// Only if its last test of an mbarrier has failed.
     pub awaited: Option<Awaited>,
     /// The lanes that have slept since such a test.
@@ -100,8 +100,8 @@ impl Warp {
             waiting: Vec::new(),
             stacks: Stack::for_warp(grid.program),
             copies: Copies::default(),
-            bulk_stores: Backlog::new(),
-            products: Backlog::new(),
+            bulk_stores: BulkStores::default(),
+            products: Products::default(),
             awaited: None,
             dozing: 0,
             polls: 0,
@@ -120,8 +120,8 @@ impl Warp {
         (self.cluster_arrived, self.cluster_cleared) = (0, 0);
         self.asleep = 0;
         self.copies.clear();
-        self.bulk_stores.clear();
-        self.products.clear();
+        self.bulk_stores.pending.clear();
+        self.products = Products::default();
         (self.awaited, self.dozing) = (None, 0);
         self.history.forget(FULL);
         self.undefined.clear();

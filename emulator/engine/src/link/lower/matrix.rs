@@ -30,6 +30,7 @@ impl Linker<'_, '_> {
                 MatrixOperation::Transpose { from, to }
             }
             MatrixOp::Start(product) => self.start(product, operands)?,
+            MatrixOp::Fence => exactly(operands).map(|[]| MatrixOperation::Fence)?,
             MatrixOp::Commit => exactly(operands).map(|[]| MatrixOperation::Commit)?,
             MatrixOp::Wait => {
                 let wait = MatrixOperation::Wait { spared: spared(operands)? };
@@ -81,7 +82,7 @@ impl Linker<'_, '_> {
         let may_be_padded = action == Action::Load && lines != Lines::RowPerLane;
         let held = match registers.elements() {
             all if may_be_padded && fragment.element == Element::F16 && all.len() == PADDED => {
-                Held::new(fragment, self.each(all, Type::B32, resolve)?)
+                Held { fragment, registers: self.each(all, Type::B32, resolve)? }
             }
             _ => self.held(fragment, registers, resolve)?,
         };
@@ -120,7 +121,7 @@ impl Linker<'_, '_> {
 
         let touch = self.piece(Some(Space::Shared), 16, element, Action::Load);
         let touch = Touch { agent: Agent::Borrower, ..touch };
-        self.whole.traits.uses_async_proxy = true;
+        (self.whole.traits.uses_async_proxy, self.whole.traits.starts_products) = (true, true);
         let start = Start { product, factors, sums, accumulates, is_negated: sign < 0, touch };
         Ok(MatrixOperation::Start(Box::new(start)))
     }
@@ -139,7 +140,7 @@ impl Linker<'_, '_> {
             return Err(Refusal::Operands);
         }
         let ty = if fragment.element == Element::F64 { Type::B64 } else { Type::B32 };
-        Ok(Held::new(fragment, self.each(operand.elements(), ty, resolve)?))
+        Ok(Held { fragment, registers: self.each(operand.elements(), ty, resolve)? })
     }
 
     /// An access to `size` bytes of a matrix. Unwritten ones are a mistake only if they reach a

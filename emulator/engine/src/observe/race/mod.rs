@@ -11,6 +11,7 @@ mod overflow;
 mod record;
 mod shadow;
 mod signal;
+mod visitors;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -19,6 +20,7 @@ use order::Order;
 pub use order::PartialBarrier;
 use record::{Record, is_reversed};
 use shadow::Shadow;
+use visitors::Visitors;
 
 use super::{Event, Findings, Run, Target};
 use crate::geometry::volume;
@@ -33,6 +35,8 @@ pub struct Races {
     global: BTreeMap<u64, Option<Shadow>>,
     /// For each resident block, each shared variable.
     shared: Vec<Vec<Shadow>>,
+    /// For each resident block.
+    visitors: Vec<Visitors>,
     /// In a speculative run: for each shared variable, whether to do without its log.
     skips_logs: Vec<bool>,
     /// Whether one of those logs was needed, so that a race may have gone unseen.
@@ -61,8 +65,19 @@ impl Races {
                 shadow
             };
             self.shared.push(grid.shared.iter().enumerate().map(shadow).collect());
+            self.visitors.push(Visitors::default());
         }
         self.shared[first.slot].iter_mut().for_each(Shadow::clear);
+    }
+
+    pub fn end_block(&mut self, grid: &Grid, first: WarpId, findings: &mut Findings) {
+        std::mem::take(&mut self.visitors[first.slot]).judge(grid, &self.order, first, findings);
+    }
+
+    pub fn cluster_met(&mut self, grid: &Grid, first: WarpId) {
+        self.order.complete_cluster(first);
+        let ranks = volume(grid.launch.cluster_shape()) as usize;
+        self.visitors[first.slot..][..ranks].iter_mut().for_each(Visitors::keep_copies);
     }
 
     pub fn block_met(&mut self, grid: &Grid, first: WarpId) {
@@ -82,7 +97,12 @@ impl Races {
     #[inline]
     pub fn access(&mut self, event: &Event, findings: &mut Findings) -> bool {
         let shadow = match event.target {
-            Target::Shared { rank, variable } => &mut self.shared[event.slot(rank)][variable],
+            Target::Shared { rank, variable } => {
+                if rank != event.warp.rank {
+                    self.visitors[event.slot(rank)].add(event, &self.order);
+                }
+                &mut self.shared[event.slot(rank)][variable]
+            }
             Target::Global(buffer) => {
                 let Traits { orders_blocks, meets_by_chance, .. } = event.grid.program.traits;
                 let new =

@@ -7,6 +7,7 @@
 use std::collections::HashMap;
 
 use super::clock::{Time, VectorClock};
+use crate::isa::WARPGROUP;
 use crate::program::Scope;
 use crate::registers::{FULL, LANES, Mask, lanes};
 use crate::state::WarpId;
@@ -15,12 +16,17 @@ use crate::state::WarpId;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum PartialBarrier {
     Named(u32),
+    /// `wgmma.wait_group`. One warp's wait shows that the products of all four are complete, and so
+    /// that all came as far as the commit. It says nothing of what they have done since.
+    Warpgroup(usize),
     Cluster,
 }
 
 /// Marks the block of an epoch that is no thread's own, but that of the copies which it has started.
 /// A barrier for the block does not wait for those.
 pub const COPIER: u64 = 1 << 40;
+/// The same for the last reads of its products.
+pub const PRODUCTS: u64 = 1 << 41;
 
 /// Who made an access, and when.
 #[derive(Clone, Copy)]
@@ -313,10 +319,29 @@ impl Order {
     }
 
     pub fn enter(&mut self, id: WarpId, some: Mask, barrier: PartialBarrier) {
-        self.tick();
-        let known = self.snapshot(id, some);
+        let (now, mut known) = (self.tick(), Knowledge::default());
+        match barrier {
+            PartialBarrier::Warpgroup(_) => {
+                known.seen.raise(keys(id.block | PRODUCTS, id.thread(0))[1], now)
+            }
+            _ => known = self.snapshot(id, some),
+        }
         let keeper = if barrier == PartialBarrier::Cluster { id.slot - id.rank } else { id.slot };
         self.blocks[keeper].barriers.entry(barrier).or_default().join(&known);
+    }
+
+    pub fn commit_products(&mut self, id: WarpId) {
+        self.tick();
+        let (known, barrier) =
+            (self.snapshot(id, FULL), PartialBarrier::Warpgroup(id.index / WARPGROUP));
+        self.blocks[id.slot].barriers.entry(barrier).or_default().join(&known);
+    }
+
+    /// Whether any thread of the block of `first` is ordered after `earlier`.
+    pub fn anyone_follows(&self, first: WarpId, earlier: Epoch) -> bool {
+        let mut warps =
+            (0..self.blocks[first.slot].warps.len()).map(|index| WarpId { index, ..first });
+        warps.any(|id| (0..LANES).any(|lane| self.follows(id, lane, earlier, Proof::Heard)))
     }
 
     pub fn complete_cluster(&mut self, first: WarpId) {
@@ -329,7 +354,7 @@ impl Order {
     pub fn leave(&mut self, id: WarpId, some: Mask, barrier: PartialBarrier) {
         let news = match barrier {
             PartialBarrier::Cluster => self.blocks[id.slot - id.rank].cluster_completed.clone(),
-            PartialBarrier::Named(_) => {
+            PartialBarrier::Named(_) | PartialBarrier::Warpgroup(_) => {
                 self.blocks[id.slot].barriers.get(&barrier).cloned().unwrap_or_default()
             }
         };

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::clock::Time;
-use super::order::{COPIER, Epoch};
+use super::order::{COPIER, Epoch, PRODUCTS};
 use crate::observe::{Event, Run, Target};
-use crate::program::{Action, Idiom, Scope, Site};
+use crate::program::{Action, Agent, Idiom, Scope, Site};
 use crate::registers::LANES;
 
 /// One run of lanes. It is kept small, since there is one for every line of memory.
@@ -22,6 +22,8 @@ pub struct Record {
     is_broadcast: bool,
     /// Whether its last thread went first.
     is_reversed: bool,
+    /// Whether it is the last read of a `wgmma`.
+    ends_product: bool,
     pub action: Action,
     pub scope: Option<Scope>,
     /// An atomic whose thread looks at the old value, and so comes after all atomics before it.
@@ -73,6 +75,7 @@ impl Record {
             size: touch.size as u8,
             is_broadcast: run.is_broadcast,
             is_reversed: is_reversed(event),
+            ends_product: touch.agent == Agent::Returner && touch.owner.is_none(),
             action: touch.action,
             scope: touch.scope,
             absorbs: touch.concludes || draws_ticket,
@@ -103,8 +106,12 @@ impl Record {
     }
 
     pub fn epoch(&self, thread: usize) -> Epoch {
-        let copier = if self.action == Action::Post { COPIER } else { 0 };
-        Epoch { block: u64::from(self.block) | copier, thread, time: self.time }
+        let mark = match self.action {
+            Action::Post => COPIER,
+            _ if self.ends_product => PRODUCTS,
+            _ => 0,
+        };
+        Epoch { block: u64::from(self.block) | mark, thread, time: self.time }
     }
 
     /// The epoch of its first thread.

@@ -4,6 +4,7 @@
 //! The mistake is to go round it.
 
 mod early_exit;
+mod fence;
 mod hang;
 mod mbarrier;
 mod spin;
@@ -11,6 +12,7 @@ mod spin;
 use std::collections::HashMap;
 
 use early_exit::EarlyExit;
+pub use fence::report_unfenced_product;
 pub use hang::{deadlock, endless, out_of_time};
 pub use mbarrier::stuck_at_mbarriers;
 pub use spin::{Spin, Watch};

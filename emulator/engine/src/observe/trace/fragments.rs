@@ -53,7 +53,6 @@ fn named(name: &str, fragment: Fragment, top: usize) -> trace::Fragment {
 mod tests {
     use super::*;
     use crate::isa::Element::*;
-    use crate::registers::LANES;
 
     #[test]
     fn a_trace_names_the_lane_and_the_register_that_the_engine_uses() {
@@ -65,11 +64,13 @@ mod tests {
             Fragment::accumulator(F32, 16, 24),
             Fragment::accumulator(F16, 8, 32),
         ] {
-            for at in 0..fragment.rows * fragment.columns {
-                let (lane, index) = (at % LANES, at / LANES);
-                let [row, column] = fragment.place(lane, index).map(|it| it as u32);
-                let holder = [lane, index / fragment.element.per_register()].map(|it| it as u32);
-                assert_eq!(named("", fragment, 0).holder(row, column), holder, "{fragment:?}");
+            for (index, places) in fragment.places().enumerate() {
+                for (lane, place) in places.into_iter().enumerate() {
+                    let [row, column] = [place / fragment.columns, place % fragment.columns];
+                    let holder = named("", fragment, 0).holder(row as u32, column as u32);
+                    let register = index / fragment.element.per_register();
+                    assert_eq!(holder, [lane as u32, register as u32], "{fragment:?}");
+                }
             }
         }
     }

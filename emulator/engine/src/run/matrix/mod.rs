@@ -4,30 +4,34 @@
 //! deals the result out again.
 
 mod held;
+mod late;
 mod tile;
 mod warpgroup;
 
 use report::Finding;
 use report::settings::Check;
 
+use tile::transposed;
+
 use super::Context;
-use crate::isa::{Fragment, Product};
+use crate::isa::{Fragment, Product, Slice};
 use crate::kernel::Fault;
 use crate::program::{MatrixOperation, Multiply, Site};
 use crate::registers::{FULL, Mask, Register, first_lane, mask_where};
 use crate::semantics;
 use crate::state::{Flow, Stop, Taint};
 
-/// The bits of a matrix's elements, row by row.
+/// A matrix, laid out as registers hold it.
 struct Matrix {
-    values: Vec<u64>,
-    /// One for each element, or none at all if no element is undefined.
+    fragment: Fragment,
+    slices: Vec<Slice>,
+    /// One for each element, row by row, or none at all if no element is undefined.
     taints: Vec<Option<Taint>>,
 }
 
 impl Matrix {
-    fn zero(fragment: Fragment) -> Self {
-        Self { values: vec![0; fragment.rows * fragment.columns], taints: Vec::new() }
+    fn new(fragment: Fragment, slices: Vec<Slice>) -> Self {
+        Self { fragment, slices, taints: Vec::new() }
     }
 
     fn taint_at(&self, place: usize) -> Option<Taint> {
@@ -35,7 +39,7 @@ impl Matrix {
     }
 
     fn taint(&mut self, place: usize, taint: Taint) {
-        self.taints.resize(self.values.len(), None);
+        self.taints.resize(self.fragment.rows * self.fragment.columns, None);
         self.taints[place] = Some(taint);
     }
 
@@ -57,7 +61,6 @@ impl Matrix {
 }
 
 impl Context<'_> {
-    #[inline(always)]
     pub(super) fn matrix(&mut self, operation: &MatrixOperation, site: Site, mask: Mask) -> Flow {
         if mask != FULL {
             return Err(self.lanes_missing(site, mask));
@@ -68,8 +71,9 @@ impl Context<'_> {
         match operation {
             MatrixOperation::Multiply(multiply) => {
                 let Multiply { product, sources: [a, b, c], result } = &**multiply;
-                let sources = [self.gather(a), self.gather(b), self.gather(c)];
-                let sums = self.product(site, product, sources);
+                let (a, b, mut sums) = (self.gather(a), self.gather(b), self.gather(c));
+                self.follow_product(site, product, [&a, &b], &mut sums);
+                semantics::multiply(product, [&a.slices, &b.slices], &mut sums.slices);
                 self.deal(result, &sums);
             }
             MatrixOperation::Load(tile) => {
@@ -79,30 +83,35 @@ impl Context<'_> {
             MatrixOperation::Store(tile) => self.store_tile(tile)?,
             MatrixOperation::Transpose { from, to } => {
                 let matrix = self.gather(from);
-                self.deal(to, &matrix);
+                self.deal(to, &Matrix { slices: vec![transposed(&matrix.slices[0])], ..matrix });
             }
-            MatrixOperation::Start(start) => {
-                let sources = self.sources_of(start)?;
-                let sums = self.product(site, &start.product, sources);
-                self.deal_in_flight(start, &sums);
+            MatrixOperation::Start(start) => self.start_product(start)?,
+            MatrixOperation::Fence => self.warp.products.fence(),
+            MatrixOperation::Commit => {
+                self.warp.products.groups.commit(FULL);
+                self.core.observer.products_committed(self.warp.id);
             }
-            MatrixOperation::Commit => self.warp.products.groups.commit(FULL),
-            MatrixOperation::Wait { spared } => self.wait_for_products(*spared)?,
+            MatrixOperation::Wait { spared } => self.wait_for_products(Some(*spared))?,
         }
         Ok(())
     }
 
-    #[inline(always)]
-    fn product(&mut self, site: Site, product: &Product, [a, b, c]: [Matrix; 3]) -> Matrix {
+    /// Counts a product, and gives the `sums` the taints that they will have.
+    fn follow_product(
+        &mut self,
+        site: Site,
+        product: &Product,
+        [a, b]: [&Matrix; 2],
+        sums: &mut Matrix,
+    ) {
         let own_site = self.warp.own_site(self.grid.program, FULL, site);
-        self.core.observer.count_product(own_site, a.values.len() * product.b.columns);
-        let values = semantics::multiply(product, [&a.values, &b.values, &c.values]);
-        let mut sums = Matrix { values, taints: c.taints };
+        self.core
+            .observer
+            .count_product(own_site, product.a.rows * product.b.rows * product.b.columns);
         if !(a.taints.is_empty() && b.taints.is_empty()) {
-            sums.inherit(product, [&a, &b]);
+            sums.inherit(product, [a, b]);
         }
         sums.taints.iter_mut().flatten().for_each(|it| *it = it.spread().used_at(own_site));
-        sums
     }
 
     /// The value of `register`, which is `what` a whole warp must agree on.

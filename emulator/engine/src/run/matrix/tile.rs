@@ -4,67 +4,98 @@
 //! same piece of eight of them. That is how the hardware meets the banks of shared memory.
 
 use super::Matrix;
-use crate::isa::{Element, Fragment, Lines};
+use crate::isa::{Fragment, Lines, Slice};
 use crate::kernel::Fault;
 use crate::program::{Tile, Touch};
 use crate::ptx::Space;
-use crate::registers::{FULL, LANES, Mask, lanes};
-use crate::run::Context;
-use crate::state::{Flow, Origin, Stop, Taint};
-
-/// Where all of a matrix is in memory.
-pub struct Pieces {
-    /// That of one piece.
-    pub touch: Touch,
-    pub element: Element,
-    pub addresses: Vec<u64>,
-    /// The place in the matrix of each piece's first element, and the distance to its next.
-    pub firsts: Vec<usize>,
-    pub step: usize,
-}
+use crate::registers::{FULL, LANES, Mask, each_lane, lanes};
+use crate::run::{Cells, Context};
+use crate::state::{Flow, Origin, Pieces, Stop, Taint};
 
 impl Pieces {
     /// The lines of the matrix in memory `are_rows`, or else columns. `locate` finds a byte of a line.
-    pub fn new(
+    pub(super) fn new(
         touch: Touch,
-        Fragment { element, rows, columns, .. }: Fragment,
+        fragment: Fragment,
         are_rows: bool,
-        locate: &dyn Fn(u64, u64) -> u64,
+        locate: impl Fn(u64, u64) -> u64,
     ) -> Self {
-        let [lines, len] = if are_rows { [rows, columns] } else { [columns, rows] };
-        let [across, step] = if are_rows { [columns, 1] } else { [1, columns] };
-        let mut pieces = Self { touch, element, addresses: Vec::new(), firsts: Vec::new(), step };
-        for along in (0..len).step_by(pieces.elements()) {
-            let byte = (along * element.bits() / 8) as u64;
-            pieces.addresses.extend((0..lines as u64).map(|line| locate(line, byte)));
-            pieces.firsts.extend((0..lines).map(|line| line * across + along * step));
+        let mut pieces = Self { touch, fragment, are_rows, addresses: Vec::new() };
+        let (lines, bits) =
+            (pieces.lines(), fragment.rows * fragment.columns * fragment.element.bits());
+        pieces.addresses.reserve(bits / 8 / touch.size);
+        for byte in (0..bits / 8 / lines).step_by(touch.size) {
+            pieces.addresses.extend((0..lines as u64).map(|line| locate(line, byte as u64)));
         }
         pieces
     }
 
-    /// How many each piece has.
-    fn elements(&self) -> usize {
-        8 * self.touch.size / self.element.bits()
+    fn lines(&self) -> usize {
+        if self.are_rows { self.fragment.rows } else { self.fragment.columns }
     }
 
-    /// Each request: its lanes, their addresses, and the places of their first elements.
-    fn requests(&self) -> impl Iterator<Item = (Mask, [u64; LANES], &[usize])> {
-        self.addresses.chunks(LANES).zip(self.firsts.chunks(LANES)).map(|(some, firsts)| {
+    /// The place in the matrix of each element of one piece.
+    fn places(&self, piece: usize) -> impl Iterator<Item = usize> + use<> {
+        let (count, columns) =
+            (8 * self.touch.size / self.fragment.element.bits(), self.fragment.columns);
+        let [across, along] = if self.are_rows { [columns, 1] } else { [1, columns] };
+        let first = piece % self.lines() * across + piece / self.lines() * count * along;
+        (0..count).map(move |index| first + index * along)
+    }
+
+    /// The matrix, from the bits of each piece.
+    pub(super) fn assemble(&self, bits: &[u128]) -> Vec<Slice> {
+        let Fragment { element, rows, run, is_transposed, .. } = self.fragment;
+        let is_straight = self.are_rows != is_transposed;
+        // Eight pieces of 16-bit elements are just what one register holds.
+        if element.bits() == 16 && run == 2 {
+            let (down, groups) = (rows / 8, self.lines() / 8);
+            let slice = |tile: usize| {
+                let group = if self.are_rows { tile } else { tile / down + tile % down * groups };
+                let pieces = &bits.as_chunks::<8>().0[group];
+                let slice = each_lane(|lane| (pieces[lane / 4] >> (lane % 4 * 32)) as u32);
+                if is_straight { slice } else { transposed(&slice) }
+            };
+            return (0..bits.len() / 8).map(slice).collect();
+        }
+        let mut values = vec![0; rows * self.fragment.columns];
+        for (piece, bits) in bits.iter().enumerate() {
+            for (index, place) in self.places(piece).enumerate() {
+                values[place] = (bits >> (index * element.bits())) as u64 & element.mask();
+            }
+        }
+        self.fragment.pack(&values)
+    }
+
+    /// Each request: the number of its first piece, its lanes, and their addresses.
+    fn requests(&self) -> impl Iterator<Item = (usize, Mask, [u64; LANES])> {
+        self.addresses.chunks(LANES).enumerate().map(|(number, some)| {
             let mut addresses = [0; LANES];
             addresses[..some.len()].copy_from_slice(some);
-            (FULL >> (LANES - some.len()), addresses, firsts)
+            (number * LANES, FULL >> (LANES - some.len()), addresses)
         })
     }
 }
 
+/// The transpose of 8 × 8 elements of 16 bits.
+pub fn transposed(slice: &Slice) -> Slice {
+    each_lane(|lane| {
+        let (first, shift) = (lane % 4 * 8 + lane / 8, lane / 4 % 2 * 16);
+        slice[first] >> shift & 0xFFFF | slice[first + 4] >> shift << 16
+    })
+}
+
 impl Context<'_> {
     pub(super) fn load_tile(&mut self, tile: &Tile) -> Flow {
-        let (pieces, mut matrix) = (self.pieces_of(tile)?, Matrix::zero(tile.held.fragment));
+        let pieces = self.pieces_of(tile)?;
         // The warp moves a tile as one, so none of its lanes can be early or late for that.
         self.core.observer.warp_synchronised(self.warp, FULL);
-        self.read_pieces(&pieces, &mut matrix)?;
+        let mut bits = vec![0; pieces.addresses.len()];
+        let matrix = self.read_pieces(&pieces, &mut |first, cells| {
+            lanes(cells.lanes).for_each(|lane| bits[first + lane] = cells.load_all(lane));
+        })?;
         self.core.observer.warp_synchronised(self.warp, FULL);
-        self.deal(&tile.held, &matrix);
+        self.deal(&tile.held, &Matrix { slices: pieces.assemble(&bits), ..matrix });
         Ok(())
     }
 
@@ -76,14 +107,15 @@ impl Context<'_> {
         if let Some(taint) = matrix.taints.iter().flatten().find(|taint| !may_stage(taint)) {
             self.report_undefined(taint.origin, tile.touch.site, 0);
         }
-        let (bits, per_word) = (pieces.element.bits(), 64 / pieces.element.bits());
+        let (values, bits) =
+            (matrix.fragment.unpack(&matrix.slices), matrix.fragment.element.bits());
         self.core.observer.warp_synchronised(self.warp, FULL);
-        for (mask, addresses, firsts) in pieces.requests() {
-            for (lane, first) in firsts.iter().enumerate().filter(|_| !matrix.taints.is_empty()) {
-                for byte in 0..pieces.touch.size {
-                    let taint = matrix.taint_at(first + 8 * byte / bits * pieces.step);
-                    if let Some(taint) = taint.filter(may_stage) {
-                        self.warp.undefined.blanks.push((lane, byte));
+        for (first, mask, addresses) in pieces.requests() {
+            for lane in lanes(mask).filter(|_| !matrix.taints.is_empty()) {
+                for (index, place) in pieces.places(first + lane).enumerate() {
+                    if let Some(taint) = matrix.taint_at(place).filter(may_stage) {
+                        let bytes = index * bits / 8..(index + 1) * bits / 8;
+                        self.warp.undefined.blanks.extend(bytes.map(|byte| (lane, byte)));
                         self.warp.undefined.blanks_origin = Some(taint.origin);
                     }
                 }
@@ -91,11 +123,11 @@ impl Context<'_> {
             self.access(&pieces.touch, mask, &addresses, &mut |_, cells| {
                 let mut changed = 0;
                 for lane in lanes(cells.lanes) {
-                    let mut values = matrix.values[firsts[lane]..].iter().step_by(pieces.step);
+                    let elements = pieces.places(first + lane).enumerate();
+                    let piece: u128 =
+                        elements.map(|(at, place)| u128::from(values[place]) << (at * bits)).sum();
                     for index in 0..pieces.touch.size / 8 {
-                        let parts = values.by_ref().take(per_word).enumerate();
-                        let word =
-                            parts.fold(0, |word, (part, value)| word | value << (part * bits));
+                        let word = (piece >> (64 * index)) as u64;
                         changed |= Mask::from(cells.store(lane, index, 8, word)) << lane;
                     }
                 }
@@ -107,34 +139,27 @@ impl Context<'_> {
         Ok(())
     }
 
-    pub(super) fn read_pieces(&mut self, pieces: &Pieces, matrix: &mut Matrix) -> Flow {
-        let (bits, ones) = (pieces.element.bits(), pieces.element.mask());
-        let per_word = 64 / bits;
+    /// Shows the pieces to `take`, with the number of that of lane 0. The matrix has only its taints.
+    pub(super) fn read_pieces(
+        &mut self,
+        pieces: &Pieces,
+        take: &mut dyn FnMut(usize, &Cells),
+    ) -> Flow<Matrix> {
+        let mut matrix = Matrix::new(pieces.fragment, Vec::new());
         self.core.charge_pieces(pieces.addresses.len());
-        for (mask, addresses, firsts) in pieces.requests() {
+        for (first, mask, addresses) in pieces.requests() {
             self.access(&pieces.touch, mask, &addresses, &mut |_, cells| {
-                let (values, step) = (&mut matrix.values[..], pieces.step);
-                for lane in lanes(cells.lanes) {
-                    let mut place = firsts[lane];
-                    for index in 0..pieces.touch.size / 8 {
-                        let word = cells.load(lane, index, 8);
-                        for part in 0..per_word {
-                            values[place] = word >> (part * bits) & ones;
-                            place += step;
-                        }
-                    }
-                }
+                take(first, cells);
                 0
             })?;
-            // The init check sees a piece as eight parts at most.
-            let in_a_part = pieces.elements() / usize::from(pieces.touch.elements);
             while let Some((part, lane, taint)) = self.warp.undefined.loaded.pop() {
-                for index in part * in_a_part..(part + 1) * in_a_part {
-                    matrix.taint(firsts[lane] + index * pieces.step, taint);
-                }
+                // The init check sees a piece as eight parts at most.
+                let places = Vec::from_iter(pieces.places(first + lane));
+                let each = places.len() / usize::from(pieces.touch.elements);
+                places[part * each..][..each].iter().for_each(|&place| matrix.taint(place, taint));
             }
         }
-        Ok(())
+        Ok(matrix)
     }
 
     fn pieces_of(&self, tile: &Tile) -> Flow<Pieces> {
@@ -146,7 +171,7 @@ impl Context<'_> {
             {
                 return Err(self.misaligned_tile(&touch, start, 0));
             }
-            return Ok(Pieces::new(touch, fragment, true, &|row, _| starts[row as usize]));
+            return Ok(Pieces::new(touch, fragment, true, |row, _| starts[row as usize]));
         }
         self.agreed(touch.site, address.base, "a tile's address")?;
         let stride = self.agreed(touch.site, stride, "a tile's stride")?
@@ -155,7 +180,7 @@ impl Context<'_> {
         if !(starts[0] | stride).is_multiple_of(touch.size as u64) {
             return Err(self.misaligned_tile(&touch, starts[0], stride));
         }
-        Ok(Pieces::new(touch, fragment, lines == Lines::Rows, &|line, byte| {
+        Ok(Pieces::new(touch, fragment, lines == Lines::Rows, |line, byte| {
             starts[0].wrapping_add(line * stride + byte)
         }))
     }

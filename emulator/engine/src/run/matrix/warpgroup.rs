@@ -1,18 +1,20 @@
 //! `wgmma`: a product that four warps share, and that goes on while they do.
 //!
-//! Each warp works out its 16 rows at once. Until it waits for them, the sums count as undefined,
-//! and the factors in shared memory as being read.
+//! Each warp has 16 rows of it. The checks hear of its reads at the start and again at the wait, since
+//! they may come at any time between. The work itself is left until [`late`](super::late).
 
 use super::Matrix;
-use super::tile::Pieces;
 use crate::isa::{Fragment, WARPGROUP};
 use crate::kernel::Fault;
 use crate::layout::SharedAddress;
-use crate::program::{Factor, Site, Start, Touch};
-use crate::registers::FULL;
+use crate::program::{Agent, Factor, Site, Start, Touch};
+use crate::registers::{FULL, LANES};
 use crate::run::Context;
-use crate::state::{Flow, Origin, Severity, Stop, Taint};
+use crate::state::{Flow, PendingProduct, Pieces, Source, Stop};
 use crate::tensor_map::Swizzle;
+
+/// Beyond this many, a warp's products end unasked: a loop that never waits must not fill the host.
+const MAX_PENDING: usize = 256;
 
 /// How a factor lies in shared memory, as rows of 16 bytes or of the swizzle's width.
 struct Descriptor {
@@ -40,48 +42,79 @@ impl Descriptor {
             true => [self.leading, self.stride],
             false => [self.stride, self.leading],
         };
-        let offset = line / 8 * down + line % 8 * width + byte / width * across + byte % width;
+        let offset = line / 8 * down
+            + line % 8 * width
+            + (byte >> width.ilog2()) * across
+            + (byte & (width - 1));
         self.swizzle.apply((self.start + offset).wrapping_sub(shift)).wrapping_add(shift)
     }
 }
 
 impl Context<'_> {
-    pub(super) fn sources_of(&mut self, start: &Start) -> Flow<[Matrix; 3]> {
-        let Start { product, factors: [a, b], touch, .. } = start;
+    pub(super) fn start_product(&mut self, start: &Start) -> Flow {
+        let &Start { product, factors: [ref a, ref b], ref touch, is_negated, .. } = start;
         let first_row = self.warp.id.index % WARPGROUP * product.a.rows;
-        let mut a = self.factor(a, product.a, first_row as u64, touch)?;
-        let b = self.factor(b, product.b, 0, touch)?;
-        if start.is_negated {
-            let sign = 1 << (product.a.element.bits() - 1);
-            a.values.iter_mut().for_each(|value| *value ^= sign);
+        let (left, a) = self.factor(a, product.a, first_row as u64, touch)?;
+        let (right, b) = self.factor(b, product.b, 0, touch)?;
+        let mut sums =
+            match self.agreed(touch.site, start.accumulates, "whether to keep the sums")? {
+                0 => Matrix::new(product.c, vec![[0; LANES]; product.c.slices()]),
+                _ => {
+                    // One product may add to the sums of another without waiting for it.
+                    start
+                        .sums
+                        .registers
+                        .iter()
+                        .for_each(|&it| self.warp.undefined.land(it, |_| true));
+                    self.gather(&start.sums)
+                }
+            };
+        if self.warp.products.lacks_fence(&sums.slices[0]) {
+            self.core.observer.product_unfenced(self.grid, self.warp, touch.site);
         }
-        if self.agreed(touch.site, start.accumulates, "whether to keep the sums")? == 0 {
-            return Ok([a, b, Matrix::zero(product.c)]);
+        self.follow_product(touch.site, &product, [&a, &b], &mut sums);
+
+        let pending = PendingProduct {
+            site: touch.site,
+            number: self.warp.products.next_number(),
+            group: self.warp.products.groups.open(0),
+            product,
+            factors: [left, right],
+            is_negated,
+            sums: std::mem::take(&mut sums.slices),
+            is_done: false,
+        };
+        sums.slices.extend((0..pending.sums.len()).map(|index| pending.stand_in(index)));
+        self.deal(&start.sums, &sums);
+        self.warp.products.pending.push(pending);
+        if self.warp.products.pending.len() > MAX_PENDING {
+            self.wait_for_products(None)
+        } else {
+            Ok(())
         }
-        // One product may add to the sums of another without waiting for it.
-        for &register in &start.sums.registers {
-            self.warp.undefined.land(register, |_| true);
-        }
-        Ok([a, b, self.gather(&start.sums)])
     }
 
-    /// A left factor from its row `first` on, or a right one.
+    /// A left factor from its row `first` on, or a right one. The matrix has only its taints.
     fn factor(
         &mut self,
         factor: &Factor,
         fragment: Fragment,
         first: u64,
         touch: &Touch,
-    ) -> Flow<Matrix> {
+    ) -> Flow<(Source, Matrix)> {
         let (descriptor, is_transposed) = match *factor {
-            Factor::Held(ref held) => return Ok(self.gather(held)),
+            Factor::Held(ref held) => {
+                held.registers.iter().for_each(|&register| self.use_early(register, false));
+                let mut matrix = self.gather(held);
+                return Ok((Source::Held(std::mem::take(&mut matrix.slices)), matrix));
+            }
             Factor::Described { descriptor, is_transposed } => (descriptor, is_transposed),
         };
         let it = Descriptor::decode(self.agreed(touch.site, descriptor, "a descriptor")?);
         // A descriptor has no room for the number of the variable that it points into.
         let variable = self.grid.shared.iter().rposition(|bytes| bytes.start as u64 <= it.start);
         let variable = SharedAddress { rank: None, variable: variable.unwrap_or(0), offset: 0 };
-        let width = it.swizzle.width();
+        let (width, variable) = (it.swizzle.width(), u64::from(variable.encode()));
         if !is_transposed && it.swizzle != Swizzle::NONE && it.start % width + 32 > width {
             return Err(self.misaligned_descriptor(touch.site, &it));
         }
@@ -89,36 +122,28 @@ impl Context<'_> {
         let are_rows = fragment.is_transposed == is_transposed;
         let [first_line, first_byte] = if is_transposed { [0, 2 * first] } else { [first, 0] };
         let touch = Touch { swizzle: Some(it.swizzle), ..*touch };
-        let pieces = Pieces::new(touch, fragment, are_rows, &|line, byte| {
-            let offset = it.locate(is_transposed, first_line + line, first_byte + byte);
-            u64::from(variable.encode()) + offset
+        if it.base == 0 {
+            self.core.observer.tile_named(self.grid, self.warp, &touch, variable + it.start);
+        }
+        let pieces = Pieces::new(touch, fragment, are_rows, |line, byte| {
+            variable + it.locate(is_transposed, first_line + line, first_byte + byte)
         });
-        let mut matrix = Matrix::zero(fragment);
-        self.read_pieces(&pieces, &mut matrix)?;
-        if self.core.observer.checks_races() {
-            self.warp.products.push(0, (touch, pieces.addresses));
-        }
-        Ok(matrix)
+        let matrix = self.read_pieces(&pieces, &mut |_, _| {})?;
+        Ok((Source::Shared(pieces), matrix))
     }
 
-    pub(super) fn deal_in_flight(&mut self, start: &Start, sums: &Matrix) {
-        self.deal(&start.sums, sums);
-        if self.core.observer.checks_sync() {
-            let (site, group) = (start.touch.site, self.warp.products.groups.open(0));
-            let origin = Origin::InFlight { site, group, read: None };
-            let taint = Taint { bits: u32::MAX.into(), origin, severity: Severity::Copied };
-            for &register in &start.sums.registers {
-                self.warp.undefined.taint_the_rest(register, taint);
-            }
-        }
-    }
-
-    pub(super) fn wait_for_products(&mut self, spared: u32) -> Flow {
+    /// Ends all products, or those in committed groups but for the `spared` newest.
+    pub(super) fn wait_for_products(&mut self, spared: Option<u32>) -> Flow {
         let groups = self.warp.products.groups;
-        self.warp.undefined.land_all(|group| groups.is_due(0, group, Some(spared)));
-        for (touch, addresses) in self.warp.products.take_due(FULL, Some(spared)) {
-            let touch = Touch { agent: crate::program::Agent::Returner, ..touch };
-            self.access_all(&touch, &addresses, &mut |_, _| {})?;
+        let is_due = |group| groups.is_due(0, group, spared);
+        let count = self.warp.products.pending.partition_point(|it| is_due(it.group));
+        self.warp.undefined.land_all(is_due);
+        let ended = self.deliver_products(count);
+        for factor in ended.iter().flat_map(|it| &it.factors) {
+            if let (Source::Shared(pieces), true) = (factor, self.core.observer.checks_races()) {
+                let touch = Touch { agent: Agent::Returner, ..pieces.touch };
+                self.access_all(&touch, &pieces.addresses, &mut |_, _| {})?;
+            }
         }
         Ok(())
     }

@@ -10,14 +10,14 @@ use crate::ptx::{Space, Type};
 use crate::registers::{FULL, Mask, lanes};
 use crate::run::{Context, SharedMemory};
 use crate::semantics;
-use crate::state::{BulkLoad, BulkStore, Flow, Route};
+use crate::state::{BulkLoad, BulkStore, BulkStores, Flow, Route};
 
 /// Sizes and addresses are multiples of this.
 pub const PIECE: usize = 16;
 /// No shared memory has so many pieces, so a copy that has more faults before it gets to them.
 pub const MAX_PIECES: usize = 1 << 14;
-/// Beyond this many, a block's loads land unasked: a loop that never waits must not fill the host.
-const MAX_LOADS: usize = 256;
+/// Beyond this many, copies land unasked: a loop that never waits must not fill the host.
+const MAX_PENDING: usize = 1024;
 
 impl Route {
     pub(super) fn new(
@@ -29,6 +29,7 @@ impl Route {
         let touch = |agent, space, action| Touch {
             agent,
             owner: Some(lane as u8),
+            elements: 4,
             ..Touch::plain(site, Some(space), PIECE, action)
         };
         let (reader, action) = match to {
@@ -43,10 +44,6 @@ impl Route {
         };
         Self { read: touch(reader, from, Action::Load), write, reduction }
     }
-
-    fn lane(&self) -> usize {
-        self.read.lane_for(0)
-    }
 }
 
 impl Context<'_> {
@@ -60,7 +57,7 @@ impl Context<'_> {
         });
         self.count_bulk_copy(&route, bytes);
         let Some(arrival) = copy.arrival else {
-            return self.start_bulk_store(BulkStore { route, from, to });
+            return self.start_bulk_store(route, from, to);
         };
         let pieces = self.read_in_bulk(&route.read, &from)?;
         self.post(&route, arrival, &to, &pieces, bytes)
@@ -137,7 +134,7 @@ impl Context<'_> {
                 numbers.clone().zip(before).for_each(|(number, old)| memory.words[number] = old);
                 let pieces = numbers.zip(pieces.iter().copied()).collect();
                 memory.loads.push(BulkLoad { mbarrier: decode(mbarrier).offset, parity, pieces });
-                memory.land(memory.loads.len().saturating_sub(MAX_LOADS), |_| true);
+                memory.land(memory.loads.len().saturating_sub(MAX_PENDING), |_| true);
             }
         }
         Ok(())
@@ -154,15 +151,20 @@ impl Context<'_> {
     }
 
     /// The checks hear of its read now and again at the wait, since it may come at any time between.
-    pub(super) fn start_bulk_store(&mut self, store: BulkStore) -> Flow {
-        self.access_all(&store.route.read, &store.from, &mut |_, _| {})?;
-        self.warp.bulk_stores.push(store.route.lane(), store);
-        if self.warp.bulk_stores.is_full() { self.finish_bulk_stores(FULL, None) } else { Ok(()) }
+    pub(super) fn start_bulk_store(&mut self, route: Route, from: Vec<u64>, to: Vec<u64>) -> Flow {
+        self.access_all(&route.read, &from, &mut |_, _| {})?;
+        let BulkStores { pending, groups } = &mut self.warp.bulk_stores;
+        pending.push(BulkStore { group: groups.open(route.lane()), route, from, to });
+        if pending.len() > MAX_PENDING { self.finish_bulk_stores(FULL, None) } else { Ok(()) }
     }
 
     /// Makes the stores of `some` lanes: all, or those in committed groups but for the `spared` newest.
     pub fn finish_bulk_stores(&mut self, some: Mask, spared: Option<u32>) -> Flow {
-        for BulkStore { route, from, to } in self.warp.bulk_stores.take_due(some, spared) {
+        let BulkStores { pending, groups } = &mut self.warp.bulk_stores;
+        let is_due = |it: &mut BulkStore| {
+            some >> it.route.lane() & 1 == 1 && groups.is_due(it.route.lane(), it.group, spared)
+        };
+        for BulkStore { route, from, to, .. } in Vec::from_iter(pending.extract_if(.., is_due)) {
             let pieces =
                 self.read_in_bulk(&Touch { agent: Agent::Returner, ..route.read }, &from)?;
             self.write_in_bulk(&route, &to, &pieces)?;

@@ -7,7 +7,7 @@ use crate::program::{Action, Agent, Site, TensorCopy, Touch};
 use crate::ptx::{Space, Type};
 use crate::run::Context;
 use crate::semantics::Format;
-use crate::state::{BulkStore, Flow, Route, Stop};
+use crate::state::{Flow, Route, Stop};
 use crate::tensor_map::{Piece, TensorMap};
 
 /// What an H100 fills a piece with, whatever the type of its elements.
@@ -32,6 +32,7 @@ impl Context<'_> {
             touch.swizzle = Some(map.swizzle);
             touch.elements = (PIECE / map.element.bytes()).min(8) as u8;
         }
+        self.core.observer.tile_named(self.grid, self.warp, &route.read, tile);
         let mut pieces = Vec::from_iter(map.pieces(&corner).take(MAX_PIECES));
         let bytes = pieces.len() * PIECE;
         self.count_bulk_copy(&route, bytes);
@@ -40,7 +41,7 @@ impl Context<'_> {
         let Some(arrival) = copy.arrival else {
             // The hardware writes the whole piece, even where the tensor ends inside it.
             let to = pieces.iter().map(|piece| piece.address).collect();
-            return self.start_bulk_store(BulkStore { route, from: shared, to });
+            return self.start_bulk_store(route, shared, to);
         };
         let bits = self.read_box(&route.read, &map, &pieces)?;
         self.post(&route, arrival, &shared, &bits, bytes)

@@ -24,7 +24,7 @@ pub use survey::{SURVEYS, Survey};
 use surveyed::Surveyed;
 
 use super::{Context, Op};
-use crate::program::{BasicBlock, Location, Operation, Site, Step};
+use crate::program::{BasicBlock, Location, Operation, Step};
 use crate::registers::Mask;
 
 /// Makes the fast forms of one basic block's steps.
@@ -46,12 +46,12 @@ impl Vectoriser {
     pub fn next(&mut self, block: &BasicBlock, general: impl Fn() -> Op) -> Option<Op> {
         let index = self.surveys.len();
         self.surveys.push(None);
-        let op = self.prepare(&block.steps[index], block.uses[index].site, general);
+        let op = self.prepare(&block.steps[index], general);
         self.slots.forget(&block.uses[index].writes);
         op
     }
 
-    fn prepare(&mut self, step: &Step, site: Site, general: impl Fn() -> Op) -> Option<Op> {
+    fn prepare(&mut self, step: &Step, general: impl Fn() -> Op) -> Option<Op> {
         let simd = self.simd;
         let operands = |result, sources| Operands { simd, result, sources, _linearity: Nonlinear };
         let mut surveyed = |location: &Location| {
@@ -73,13 +73,6 @@ impl Vectoriser {
             }
             Operation::Atomic(it) if atomic::suits(it) => {
                 Some(atomic::prepare(simd, it, surveyed(&it.location)?))
-            }
-            Operation::Matrix(operation) => {
-                let operation = operation.clone();
-                Some(simd.compile(
-                    #[inline(always)]
-                    move |cx, mask| cx.matrix(&operation, site, mask),
-                ))
             }
             _ => None,
         }

@@ -16,14 +16,17 @@ struct Source {
 }
 
 impl Context<'_> {
-    /// Runs a basic block's steps, and follows undefined bits through them.
+    /// Runs a basic block's steps, and follows undefined bits and unfinished sums through them.
     pub fn run_steps_following(&mut self, block: &BasicBlock, group: Group) -> Flow {
         if !self.warp.undefined.is_empty() {
             self.warp.undefined.rejoin(group);
         }
-        let mut steps = self.code.blocks[group.pc as usize].steps.iter().zip(&block.uses);
-        while let Some((step, uses)) = steps.next() {
-            if self.warp.undefined.is_empty()
+        let mut steps =
+            self.code.blocks[group.pc as usize].steps.iter().zip(&block.uses).enumerate();
+        while let Some((index, (step, uses))) = steps.next() {
+            if !self.warp.products.pending.is_empty() {
+                self.mind_products(Some(&block.steps[index].operation), uses);
+            } else if self.warp.undefined.is_empty()
                 && let Some(more) = step.run_fused(self, group.lanes)
             {
                 steps.nth(more - 1);
@@ -50,6 +53,9 @@ impl Context<'_> {
                     self.warp.undefined.put(Location::Register(register), lane, Some(taint));
                 }
             }
+        }
+        if !self.warp.products.pending.is_empty() {
+            self.mind_products(None, &block.ending);
         }
         if !self.warp.undefined.is_empty() {
             self.follow_branch(block, group.lanes);
