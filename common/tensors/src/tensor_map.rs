@@ -1,5 +1,6 @@
-//! Tensor maps, which tell the GPU's copy engine how an array lies in global memory.
+//! Tensor maps, which tell the TMA how an array lies in global memory.
 
+use std::fmt::{self, Debug};
 use std::mem::MaybeUninit;
 
 use anyhow::{Result, ensure};
@@ -19,6 +20,12 @@ const BOX_COLUMNS: u32 = 64;
 #[repr(transparent)]
 pub struct TensorMap(sys::CUtensorMap);
 
+impl Debug for TensorMap {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a tensor map")
+    }
+}
+
 // SAFETY: a map is 128 plain bytes.
 unsafe impl DeviceRepr for TensorMap {}
 
@@ -28,9 +35,9 @@ impl TensorMap {
     pub fn new<const AXES: usize>(
         array: &CudaSlice<bf16>,
         extents: [usize; AXES],
-        box_rows: u32,
+        box_rows: usize,
     ) -> Result<Self> {
-        assert!(AXES >= 2 && array.len() == extents.iter().product());
+        assert!(AXES >= 2 && array.len() == extents.iter().product::<usize>());
         ensure!(
             extents[0].is_multiple_of(8),
             "the rows of a tensor map must be whole pieces of 16 bytes, and {} elements are not",
@@ -41,7 +48,7 @@ impl TensorMap {
         let strides = (1..AXES).map(|axis| 2 * extents[..axis].iter().product::<u64>());
         let strides = Vec::from_iter(strides);
         let mut box_extents = [1; AXES];
-        box_extents[..2].copy_from_slice(&[BOX_COLUMNS, box_rows]);
+        box_extents[..2].copy_from_slice(&[BOX_COLUMNS, box_rows.try_into()?]);
 
         let (address, _in_use) = array.device_ptr(array.stream());
         let mut map = MaybeUninit::uninit();
