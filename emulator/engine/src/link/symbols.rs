@@ -9,7 +9,7 @@ use super::Variables;
 use super::needs::Missing;
 use crate::isa::{self, Function, Instruction, Opcode};
 use crate::layout::FUNCTION_WINDOW;
-use crate::ptx::{self, Cause, Operand};
+use crate::ptx::{self, Cause, Operand, Space};
 
 /// The most instructions in a module, counting a function once for each kernel that reaches it.
 const MAX_INSTRUCTIONS: usize = 4 << 20;
@@ -140,9 +140,10 @@ impl<'a> Symbols<'a> {
     }
 
     /// The origin of each call in `function` whose callee was inlined, and is only a few lines around
-    /// some assembly.
+    /// some assembly, with no access to memory of their own.
     fn calls_of_wrappers<'f>(&self, function: &'f Function) -> HashSet<&'f [Line]> {
         let (mut calls, mut bodies) = (HashSet::new(), HashMap::<_, HashSet<_>>::new());
+        let mut others = HashSet::new();
         for instruction in &function.body {
             let origin = &instruction.origin[..];
             for at in (1..origin.len()).filter(|&at| origin[at - 1].1 > 0) {
@@ -150,10 +151,12 @@ impl<'a> Symbols<'a> {
             }
             if origin.len() > 1 && self.is_assembly(instruction) {
                 calls.insert(&origin[1..]);
+            } else if instruction.opcode.access().is_some_and(|it| it.space != Some(Space::Param)) {
+                others.extend((1..origin.len()).map(|at| &origin[at..]));
             }
         }
         calls.retain(|call| bodies.get(call).is_some_and(|lines| lines.len() <= WRAPPER_LINES));
-        calls
+        &calls - &others
     }
 
     /// Whether it stands between the comments that a compiler puts around inline assembly.

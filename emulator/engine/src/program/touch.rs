@@ -136,6 +136,8 @@ pub enum Agent {
     Borrower,
     /// The same, at that wait.
     Returner,
+    /// A `wgmma` that reads what the first warp of its warpgroup borrows for all four.
+    Follower,
 }
 
 impl Action {

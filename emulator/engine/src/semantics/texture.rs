@@ -32,6 +32,11 @@ pub fn taps(
                 (x < image.size[0]).then(|| image.locate([x * image.texel.bytes(), 0, 0]));
             return std::array::from_fn(|corner| Tap { address, weight: f64::from(corner == 0) });
         }
+        // The hardware samples a single line as a plane, at y = 0.
+        Shape::Axes(1) if !image.geometry.is_layered => {
+            point[1] = 0.0;
+            2
+        }
         Shape::Axes(axes) => axes,
         Shape::Cube => {
             let (face, [s, t]) = on_cube(point);

@@ -50,8 +50,9 @@ pub struct Pieces {
     pub fragment: Fragment,
     /// Whether a piece is a part of a row, and not of a column.
     pub are_rows: bool,
-    /// The first piece of every row or column, then the second, and so on.
     pub addresses: Vec<u64>,
+    /// How far it is among those to the next row or column, and to the next piece of the same.
+    pub strides: [usize; 2],
 }
 
 impl Products {

@@ -5,6 +5,7 @@ use report::settings::Check;
 use super::finding::{Race, Verdict};
 use super::order::{Order, Proof, word_key};
 use super::record::{Record, Volatility};
+use super::shadow::LINE;
 use crate::observe::{Event, Findings, Run, Target};
 use crate::program::{Action, Idiom};
 use crate::registers::{LANES, first_lane};
@@ -48,14 +49,12 @@ pub fn pair(
         return;
     }
 
-    let mut last = None;
     while bytes != 0 {
-        let offset = line + bytes.trailing_zeros() as usize;
-        bytes &= bytes - 1;
+        let start = bytes.trailing_zeros();
+        let offset = line + start as usize;
+        let alike = new.reach(offset).min(old.reach(offset)).min(LINE) as u32;
+        bytes &= u128::MAX.unbounded_shl(start + alike);
         let (ours, theirs) = (new.threads_at(offset), old.threads_at(offset));
-        if last.replace((ours.start, theirs.start)) == Some((ours.start, theirs.start)) {
-            continue;
-        }
         for thread in ours {
             let lane = thread % LANES;
             let has_read_since = || {

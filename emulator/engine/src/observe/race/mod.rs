@@ -2,6 +2,7 @@
 //!
 //! The verdict rests on happens-before, not on the order in which the emulator ran the threads.
 
+mod bulk;
 mod clock;
 mod finding;
 mod judge;
@@ -24,7 +25,7 @@ use visitors::Visitors;
 
 use super::{Event, Findings, Run, Target};
 use crate::geometry::volume;
-use crate::program::{Action, Scope, Traits};
+use crate::program::{Action, Agent, Scope, Traits};
 use crate::registers::LANES;
 use crate::state::{Grid, WarpId};
 
@@ -115,12 +116,17 @@ impl Races {
             }
         };
         let (order, touch) = (&mut self.order, event.touch);
+        order.has_copiers |= touch.action == Action::Post;
+        if touch.agent != Agent::Thread && touch.scope.is_none() {
+            bulk::access(event, order, shadow, findings);
+            self.lacks_log |= shadow.skips_log && shadow.has_needed_log;
+            return shadow.ignores_reads();
+        }
         // Most accesses are plain reads among other reads.
         let records = event.runs.iter().map(|&run| Record::new(event, run, order.now));
         if touch.is_plain_read() && shadow.add_reads(records) {
             return shadow.ignores_reads();
         }
-        order.has_copiers |= touch.action == Action::Post;
         let is_atomic = touch.action == Action::Update && touch.scope == Some(Scope::Device);
         let is_ignored = is_atomic && !touch.overwrites && shadow.ignores_atomics();
         let mut runs = if is_ignored { &[] } else { event.runs }.iter();

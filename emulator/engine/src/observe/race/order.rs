@@ -29,7 +29,7 @@ pub const COPIER: u64 = 1 << 40;
 pub const PRODUCTS: u64 = 1 << 41;
 
 /// Who made an access, and when.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Epoch {
     pub block: u64,
     pub thread: usize,

@@ -16,7 +16,8 @@ const MOST: usize = 1 << 20;
 pub struct Overflow {
     /// By the line, and whether they write.
     piles: HashMap<(usize, bool), Pile>,
-    len: usize,
+    /// How many of their records read, and how many write.
+    lens: [usize; 2],
 }
 
 #[derive(Default)]
@@ -29,26 +30,27 @@ struct Pile {
 impl Overflow {
     pub fn keep(&mut self, line: usize, bytes: u128, record: Record) {
         let is_plain_read = record.scope.is_none() && !record.action.writes();
-        if self.len < MOST && (is_plain_read || record.changes) {
+        if self.lens[0] + self.lens[1] < MOST && (is_plain_read || record.changes) {
             let pile = self.piles.entry((line, record.action.writes())).or_default();
             pile.records.push((bytes, record));
             pile.bytes |= bytes;
-            self.len += 1;
+            self.lens[usize::from(record.action.writes())] += 1;
         }
     }
 
     /// Shows `on_conflict` those that conflict with `new` on `bytes` of a line, and then forgets them.
     #[inline]
     pub fn settle(&mut self, line: usize, bytes: u128, new: &Record, on_conflict: OnConflict) {
-        if self.len == 0 {
+        if self.lens == [0; 2] {
             return;
         }
         let ends_atomics =
             new.scope.is_none() || new.absorbs || new.volatility == Volatility::Overwrite;
         for (writes, is_due) in [(false, new.action.writes()), (true, ends_atomics)] {
-            let pile = is_due.then(|| self.piles.get_mut(&(line, writes))).flatten();
+            let len = &mut self.lens[usize::from(writes)];
+            let pile = (is_due && *len > 0).then(|| self.piles.get_mut(&(line, writes))).flatten();
             let Some(pile) = pile.filter(|pile| pile.bytes & bytes != 0) else { continue };
-            self.len -= pile.records.len();
+            *len -= pile.records.len();
             pile.bytes &= !bytes;
             pile.records.retain_mut(|(theirs, old)| {
                 if *theirs & bytes != 0 && new.conflicts_with(old) {
@@ -57,7 +59,7 @@ impl Overflow {
                 *theirs &= !bytes;
                 *theirs != 0
             });
-            self.len += pile.records.len();
+            *len += pile.records.len();
         }
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::clock::Time;
 use super::order::{COPIER, Epoch, PRODUCTS};
+use crate::isa::WARPGROUP;
 use crate::observe::{Event, Run, Target};
 use crate::program::{Action, Agent, Idiom, Scope, Site};
 use crate::registers::LANES;
@@ -22,6 +23,8 @@ pub struct Record {
     is_broadcast: bool,
     /// Whether its last thread went first.
     is_reversed: bool,
+    /// Whether one thread answers for all its elements, as for those of a bulk copy or a `wgmma`.
+    pub is_bulk: bool,
     /// Whether it is the last read of a `wgmma`.
     ends_product: bool,
     pub action: Action,
@@ -75,6 +78,7 @@ impl Record {
             size: touch.size as u8,
             is_broadcast: run.is_broadcast,
             is_reversed: is_reversed(event),
+            is_bulk: false,
             ends_product: touch.agent == Agent::Returner && touch.owner.is_none(),
             action: touch.action,
             scope: touch.scope,
@@ -89,6 +93,21 @@ impl Record {
         }
     }
 
+    /// Some `bytes` that a bulk copy moves, or that a `wgmma` reads in the name of its warp's lane 0.
+    pub fn in_bulk(event: &Event, bytes: Range<usize>, time: Time) -> Self {
+        let count = bytes.len() >> event.touch.size.ilog2();
+        let run = Run::new(event.touch.lane_for(0), 1, bytes.start as u64, false);
+        Self { count: count as u8, is_bulk: true, ..Self::new(event, run, time) }
+    }
+
+    /// How many bytes from `offset` on were used by the same threads, at least.
+    pub fn reach(&self, offset: usize) -> usize {
+        match self.is_bulk || self.is_broadcast {
+            true => usize::MAX,
+            false => usize::from(self.size) - ((offset - self.offset) & usize::from(self.size - 1)),
+        }
+    }
+
     pub fn bytes(&self) -> Range<usize> {
         self.offset
             ..self.offset
@@ -98,6 +117,9 @@ impl Record {
     /// The threads that used the byte at `offset`.
     pub fn threads_at(&self, offset: usize) -> Range<usize> {
         let first = usize::from(self.thread);
+        if self.is_bulk {
+            return first..first + 1;
+        }
         if self.is_broadcast {
             return first..first + usize::from(self.count);
         }
@@ -147,6 +169,13 @@ impl Record {
 
     /// Whether each byte that the two have in common was used by one and the same thread.
     pub fn has_same_owners(&self, other: &Self) -> bool {
+        if self.is_bulk || other.is_bulk {
+            // All four warps learn together that their products have ended.
+            let team = if self.ends_product { WARPGROUP * LANES } else { 1 };
+            let owner =
+                |it: &Self| (it.is_bulk, it.ends_product, it.block, usize::from(it.thread) / team);
+            return owner(self) == owner(other);
+        }
         let origin = |record: &Self| {
             record.offset.wrapping_sub(usize::from(record.thread) * usize::from(record.size))
         };
@@ -156,7 +185,8 @@ impl Record {
     }
 
     pub fn has_same_threads(&self, other: &Self) -> bool {
-        (self.block, self.thread, self.count) == (other.block, other.thread, other.count)
+        let threads = |it: &Self| (it.block, it.thread, it.count, it.is_bulk);
+        threads(self) == threads(other)
     }
 
     /// Whether it conflicts with exactly the accesses that `other` conflicts with.
@@ -167,7 +197,7 @@ impl Record {
 
     /// Whether its threads have an element each, side by side.
     pub fn is_spread(&self) -> bool {
-        self.count > 1 && !self.is_broadcast
+        self.count > 1 && !self.is_broadcast && !self.is_bulk
     }
 
     pub fn is_peek(&self) -> bool {

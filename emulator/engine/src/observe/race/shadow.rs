@@ -122,6 +122,22 @@ impl Shadow {
         }
     }
 
+    /// Looks for what conflicts with a plain read, and need not remember it.
+    pub fn compare(&mut self, read: Record, on_conflict: OnConflict) {
+        if self.so_far != Kind::Mixed {
+            return self.add(read, on_conflict);
+        }
+        for (line, bytes) in lines(read.bytes()) {
+            self.overflow.iter_mut().for_each(|it| it.settle(line, bytes, &read, on_conflict));
+            self.lists.prune(line, bytes, |old, common| {
+                if read.conflicts_with(old) {
+                    on_conflict(old, line * LINE, common);
+                }
+                0
+            });
+        }
+    }
+
     fn insert(&mut self, record: Record, on_conflict: OnConflict) {
         if !self.lists.is_open() {
             self.replay_log();
@@ -197,7 +213,8 @@ impl Shadow {
 }
 
 /// Each line that `bytes` touches, with a bit for each of its bytes in the range.
-fn lines(bytes: Range<usize>) -> impl Iterator<Item = (usize, u128)> {
+#[inline(always)]
+pub fn lines(bytes: Range<usize>) -> impl Iterator<Item = (usize, u128)> {
     (bytes.start / LINE..bytes.end.div_ceil(LINE)).map(move |line| {
         let (before, after) = (
             bytes.start.saturating_sub(line * LINE),

@@ -38,10 +38,9 @@ impl Context<'_> {
             }
             let [mut a, b] = it.factors.each_ref().map(|factor| match factor {
                 Source::Held(slices) => slices.clone(),
-                Source::Shared(pieces) => {
-                    let read = |&address| memory[SharedAddress::decode(address as u32).offset / 16];
-                    pieces.assemble(&Vec::from_iter(pieces.addresses.iter().map(read)))
-                }
+                Source::Shared(pieces) => pieces.assemble(|piece| {
+                    memory[SharedAddress::decode(pieces.addresses[piece] as u32).offset / 16]
+                }),
             });
             if it.is_negated {
                 let element = it.product.a.element;

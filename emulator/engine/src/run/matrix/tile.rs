@@ -6,7 +6,7 @@
 use super::Matrix;
 use crate::isa::{Fragment, Lines, Slice};
 use crate::kernel::Fault;
-use crate::program::{Tile, Touch};
+use crate::program::{Agent, Tile, Touch};
 use crate::ptx::Space;
 use crate::registers::{FULL, LANES, Mask, each_lane, lanes};
 use crate::run::{Cells, Context};
@@ -20,46 +20,60 @@ impl Pieces {
         are_rows: bool,
         locate: impl Fn(u64, u64) -> u64,
     ) -> Self {
-        let mut pieces = Self { touch, fragment, are_rows, addresses: Vec::new() };
-        let (lines, bits) =
-            (pieces.lines(), fragment.rows * fragment.columns * fragment.element.bits());
-        pieces.addresses.reserve(bits / 8 / touch.size);
-        for byte in (0..bits / 8 / lines).step_by(touch.size) {
-            pieces.addresses.extend((0..lines as u64).map(|line| locate(line, byte as u64)));
+        let lines = if are_rows { fragment.rows } else { fragment.columns };
+        let each = fragment.slices() * size_of::<Slice>() / touch.size / lines;
+        // No lanes move the pieces of a `wgmma`, and the checks are quicker with neighbours in turn.
+        let strides = if touch.agent == Agent::Thread { [1, lines] } else { [each, 1] };
+        let mut addresses = vec![0; lines * each];
+        for along in 0..each {
+            for line in 0..lines {
+                addresses[line * strides[0] + along * strides[1]] =
+                    locate(line as u64, (along * touch.size) as u64);
+            }
         }
-        pieces
-    }
-
-    fn lines(&self) -> usize {
-        if self.are_rows { self.fragment.rows } else { self.fragment.columns }
+        Self { touch, fragment, are_rows, addresses, strides }
     }
 
     /// The place in the matrix of each element of one piece.
     fn places(&self, piece: usize) -> impl Iterator<Item = usize> + use<> {
-        let (count, columns) =
-            (8 * self.touch.size / self.fragment.element.bits(), self.fragment.columns);
-        let [across, along] = if self.are_rows { [columns, 1] } else { [1, columns] };
-        let first = piece % self.lines() * across + piece / self.lines() * count * along;
+        let Fragment { element, rows, columns, .. } = self.fragment;
+        let ([lines, len], [across, along]) = match self.are_rows {
+            true => ([rows, columns], [columns, 1]),
+            false => ([columns, rows], [1, columns]),
+        };
+        let count = 8 * self.touch.size / element.bits();
+        let first = piece / self.strides[0] % lines * across
+            + piece / self.strides[1] % (len / count) * count * along;
         (0..count).map(move |index| first + index * along)
     }
 
-    /// The matrix, from the bits of each piece.
-    pub(super) fn assemble(&self, bits: &[u128]) -> Vec<Slice> {
-        let Fragment { element, rows, run, is_transposed, .. } = self.fragment;
-        let is_straight = self.are_rows != is_transposed;
+    /// The matrix, from the `bits` of the piece of each number.
+    pub(super) fn assemble(&self, bits: impl Fn(usize) -> u128) -> Vec<Slice> {
+        let Fragment { element, rows, columns, is_transposed, .. } = self.fragment;
         // Eight pieces of 16-bit elements are just what one register holds.
-        if element.bits() == 16 && run == 2 {
-            let (down, groups) = (rows / 8, self.lines() / 8);
-            let slice = |tile: usize| {
-                let group = if self.are_rows { tile } else { tile / down + tile % down * groups };
-                let pieces = &bits.as_chunks::<8>().0[group];
-                let slice = each_lane(|lane| (pieces[lane / 4] >> (lane % 4 * 32)) as u32);
-                if is_straight { slice } else { transposed(&slice) }
-            };
-            return (0..bits.len() / 8).map(slice).collect();
+        if element.bits() == 16 {
+            let mut slices = Vec::with_capacity(self.fragment.slices());
+            for across in 0..columns / 8 {
+                for down in 0..rows / 8 {
+                    let [group, along] =
+                        if self.are_rows { [down, across] } else { [across, down] };
+                    let mut slice = [0; LANES];
+                    for (line, words) in (8 * group..).zip(slice.as_chunks_mut::<4>().0) {
+                        let piece = bits(line * self.strides[0] + along * self.strides[1]);
+                        *words = [0, 32, 64, 96].map(|shift| (piece >> shift) as u32);
+                    }
+                    slices.push(if self.are_rows == is_transposed {
+                        transposed(&slice)
+                    } else {
+                        slice
+                    });
+                }
+            }
+            return slices;
         }
-        let mut values = vec![0; rows * self.fragment.columns];
-        for (piece, bits) in bits.iter().enumerate() {
+        let mut values = vec![0; rows * columns];
+        for piece in 0..self.addresses.len() {
+            let bits = bits(piece);
             for (index, place) in self.places(piece).enumerate() {
                 values[place] = (bits >> (index * element.bits())) as u64 & element.mask();
             }
@@ -95,7 +109,7 @@ impl Context<'_> {
             lanes(cells.lanes).for_each(|lane| bits[first + lane] = cells.load_all(lane));
         })?;
         self.core.observer.warp_synchronised(self.warp, FULL);
-        self.deal(&tile.held, &Matrix { slices: pieces.assemble(&bits), ..matrix });
+        self.deal(&tile.held, &Matrix { slices: pieces.assemble(|piece| bits[piece]), ..matrix });
         Ok(())
     }
 

@@ -55,7 +55,8 @@ impl Context<'_> {
         let &Start { product, factors: [ref a, ref b], ref touch, is_negated, .. } = start;
         let first_row = self.warp.id.index % WARPGROUP * product.a.rows;
         let (left, a) = self.factor(a, product.a, first_row as u64, touch)?;
-        let (right, b) = self.factor(b, product.b, 0, touch)?;
+        let agent = if first_row == 0 { Agent::Borrower } else { Agent::Follower };
+        let (right, b) = self.factor(b, product.b, 0, &Touch { agent, ..*touch })?;
         let mut sums =
             match self.agreed(touch.site, start.accumulates, "whether to keep the sums")? {
                 0 => Matrix::new(product.c, vec![[0; LANES]; product.c.slices()]),
@@ -138,9 +139,13 @@ impl Context<'_> {
         let is_due = |group| groups.is_due(0, group, spared);
         let count = self.warp.products.pending.partition_point(|it| is_due(it.group));
         self.warp.undefined.land_all(is_due);
+        self.core.observer.warp_synchronised(self.warp, FULL);
         let ended = self.deliver_products(count);
         for factor in ended.iter().flat_map(|it| &it.factors) {
-            if let (Source::Shared(pieces), true) = (factor, self.core.observer.checks_races()) {
+            if let Source::Shared(pieces) = factor
+                && pieces.touch.agent == Agent::Borrower
+                && self.core.observer.checks_races()
+            {
                 let touch = Touch { agent: Agent::Returner, ..pieces.touch };
                 self.access_all(&touch, &pieces.addresses, &mut |_, _| {})?;
             }

@@ -20,6 +20,7 @@ struct Lines {
     values: [[f32; LANES]; 4],
     /// The power of two that each one's exponent stands for, or 0 for a zero.
     powers: [[f32; LANES]; 4],
+    is_zero: bool,
 }
 
 /// Returns whether it has done the work. If not, the sums are as they were.
@@ -40,6 +41,13 @@ pub fn multiply(product: &Product, [a, b]: [&[Slice]; 2], sums: &mut [Slice]) ->
     for (b, sums) in b.as_chunks::<2>().0.iter().zip(sums.as_chunks_mut::<4>().0) {
         let b = Lines::of(element, [&by_steps(&b[0]), &by_steps(&b[1])]);
         for (a, [evens, odds]) in a.iter().zip(sums.as_chunks_mut::<2>().0) {
+            // Tiles that hang over the edge of the data are full of zeros. No sum is -0.
+            if a.is_zero || b.is_zero {
+                for sums in [evens, odds] {
+                    *sums = each_lane(|lane| (f32::from_bits(sums[lane]) + 0.0).to_bits());
+                }
+                continue;
+            }
             let rows = evens.as_chunks_mut::<4>().0.iter_mut().zip(odds.as_chunks_mut::<4>().0);
             for (row, (evens, odds)) in rows.enumerate() {
                 let mut sums = [0; ABREAST];
@@ -120,7 +128,8 @@ fn are_everyday(element: Element, slices: &[Slice]) -> bool {
 impl Lines {
     #[inline(always)]
     fn of(element: Element, slices: [&Slice; 2]) -> Self {
-        let mut lines = Self { values: [[0.0; LANES]; 4], powers: [[0.0; LANES]; 4] };
+        let is_zero = slices == [&[0; LANES]; 2];
+        let mut lines = Self { values: [[0.0; LANES]; 4], powers: [[0.0; LANES]; 4], is_zero };
         // An `f16` has three bits less of exponent, and its subnormal numbers count as having the least.
         let (shift, scale, least) = match element {
             Element::F16 => (3, 2f32.powi(112), 2f32.powi(-14).to_bits()),

@@ -1,0 +1,50 @@
+//! The accesses of bulk copies and `wgmma`, which go through whole tiles. They are judged a line at a
+//! time, and not piece by piece.
+
+use super::judge;
+use super::order::{Order, Proof};
+use super::record::Record;
+use super::shadow::{LINE, Shadow, lines};
+use crate::observe::{Event, Findings};
+use crate::program::{Action, Agent};
+
+pub fn access(event: &Event, order: &Order, shadow: &mut Shadow, findings: &mut Findings) {
+    let touch = event.touch;
+    // What one copy has written is ordered before this access as a whole, or not at all.
+    let mut cleared = None;
+    let mut add = |new: Record| {
+        let judge = &mut |old: &Record, line, bytes| {
+            let epoch = (old.action == Action::Post && old.is_bulk).then(|| old.first());
+            let follows = |it| order.follows(event.warp, touch.lane_for(0), it, Proof::Seen);
+            if epoch.is_some_and(|it| epoch == cleared || follows(it)) {
+                cleared = epoch;
+            } else {
+                judge::pair(event, order, [&new, old], line, bytes, findings);
+            }
+        };
+        // A read that lasts until a wait must start after all writes, and end before the next. Those
+        // that come in between are the proxy check's to find.
+        match touch.agent {
+            Agent::Borrower | Agent::Follower => shadow.compare(new, judge),
+            Agent::Returner => shadow.add(new, &mut |_, _, _| {}),
+            Agent::Thread | Agent::Unit => shadow.add(new, judge),
+        }
+    };
+
+    let mut parts = event.runs.iter().flat_map(|run| lines(run.bytes(touch.size))).peekable();
+    while let Some((line, mut bytes)) = parts.next() {
+        while let Some((_, more)) = parts.next_if(|(next, _)| *next == line) {
+            bytes |= more;
+        }
+        while bytes != 0 {
+            let start = bytes.trailing_zeros();
+            let end = start + (bytes >> start).trailing_ones();
+            bytes &= u128::MAX.unbounded_shl(end);
+            add(Record::in_bulk(
+                event,
+                line * LINE + start as usize..line * LINE + end as usize,
+                order.now,
+            ));
+        }
+    }
+}
