@@ -134,16 +134,16 @@ impl Run {
         (runs, len)
     }
 
-    /// The same where one `lane` makes all the accesses.
-    pub fn all_by(
-        lane: usize,
+    /// The same for a bulk copy or a `wgmma`, which have a run for each piece.
+    pub fn pieces(
+        touch: &Touch,
         mask: Mask,
         addresses: &[u64; LANES],
         start: u64,
     ) -> ([Self; LANES], usize) {
         let mut runs = [Self::default(); LANES];
-        for (run, at) in runs.iter_mut().zip(lanes(mask)) {
-            *run = Self::new(lane, 1, addresses[at].wrapping_sub(start), false);
+        for (run, lane) in runs.iter_mut().zip(lanes(mask)) {
+            *run = Self::new(touch.lane_for(lane), 1, addresses[lane].wrapping_sub(start), false);
         }
         (runs, mask.count_ones() as usize)
     }

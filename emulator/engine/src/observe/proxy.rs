@@ -23,7 +23,7 @@ pub struct Proxies(Vec<Block>);
 #[derive(Default)]
 struct Block {
     /// How often any of its threads has passed a proxy fence. PTX lets the writer or the reader do it.
-    fences: u64,
+    fences: u32,
     pieces: Vec<Piece>,
 }
 
@@ -40,15 +40,15 @@ enum Writer {
     #[default]
     Other,
     /// A thread of the block, after this many of its fences.
-    Thread(User, u64),
+    Thread(User, u32),
     TensorCopy(User, Swizzle),
 }
 
 #[derive(Clone, Copy, Default)]
 struct User {
     site: Site,
-    block: u64,
-    thread: usize,
+    block: u32,
+    thread: u16,
 }
 
 impl Proxies {
@@ -63,7 +63,8 @@ impl Proxies {
     }
 
     pub fn fence(&mut self, warp: WarpId) {
-        self.0[warp.slot].fences += 1;
+        let fences = &mut self.0[warp.slot].fences;
+        *fences = fences.wrapping_add(1);
     }
 
     pub fn access(&mut self, event: &Event, findings: &mut Findings) {
@@ -73,37 +74,43 @@ impl Proxies {
             return;
         }
         let Block { fences, pieces } = &mut self.0[event.slot(rank)];
-        for (run, lane) in
-            event.runs.iter().flat_map(|run| run.lanes().map(move |lane| (run, lane)))
-        {
-            let offset = run.offset_of(lane, touch.size);
-            let piece = &mut pieces[(event.grid.shared[variable].start + offset) / PIECE];
-            let user =
-                User { site: event.site, block: event.warp.block, thread: event.warp.thread(lane) };
-            let mut meeting = Meeting { event, user, offset, findings };
-            if touch.action.writes() {
-                if piece.loans > 0 {
-                    meeting.overwrites(piece.borrower);
-                }
-                piece.writer = match (touch.agent, touch.swizzle) {
-                    (Agent::Thread, _) if rank == event.warp.rank => Writer::Thread(user, *fences),
-                    (_, Some(swizzle)) => Writer::TensorCopy(user, swizzle),
-                    _ => Writer::Other,
+        let start = event.grid.shared[variable].start;
+        for run in event.runs {
+            for lane in run.lanes() {
+                let offset = run.offset_of(lane, touch.size);
+                let piece = &mut pieces[(start + offset) / PIECE];
+                let user = User {
+                    site: event.site,
+                    block: event.warp.block as u32,
+                    thread: event.warp.thread(lane) as u16,
                 };
-                continue;
-            }
-            match (touch.agent, piece.writer, touch.swizzle) {
-                (Agent::Returner, ..) => piece.loans = piece.loans.saturating_sub(1),
-                (_, Writer::Thread(writer, then), _) if then == *fences => {
-                    meeting.lacks_fence(writer)
+                let meeting = || Meeting { event, user, offset };
+                if touch.action.writes() {
+                    if piece.loans > 0 {
+                        meeting().overwrites(piece.borrower, findings);
+                    }
+                    piece.writer = match (touch.agent, touch.swizzle) {
+                        (Agent::Thread, _) if rank == event.warp.rank => {
+                            Writer::Thread(user, *fences)
+                        }
+                        (_, Some(swizzle)) => Writer::TensorCopy(user, swizzle),
+                        _ => Writer::Other,
+                    };
+                    continue;
                 }
-                (_, Writer::TensorCopy(writer, theirs), Some(ours)) if ours != theirs => {
-                    meeting.mismatches(writer, [ours, theirs]);
+                match (touch.agent, piece.writer, touch.swizzle) {
+                    (Agent::Returner, ..) => piece.loans = piece.loans.saturating_sub(1),
+                    (_, Writer::Thread(writer, then), _) if then == *fences => {
+                        meeting().lacks_fence(writer, findings)
+                    }
+                    (_, Writer::TensorCopy(writer, theirs), Some(ours)) if ours != theirs => {
+                        meeting().mismatches(writer, [ours, theirs], findings);
+                    }
+                    _ => {}
                 }
-                _ => {}
-            }
-            if touch.agent == Agent::Borrower {
-                (piece.loans, piece.borrower) = (piece.loans + 1, user);
+                if touch.agent == Agent::Borrower {
+                    (piece.loans, piece.borrower) = (piece.loans + 1, user);
+                }
             }
         }
     }
@@ -161,28 +168,33 @@ struct Meeting<'a> {
     event: &'a Event<'a>,
     user: User,
     offset: usize,
-    findings: &'a mut Findings,
 }
 
 impl Meeting<'_> {
     #[cold]
-    fn overwrites(&mut self, reader: User) {
+    fn overwrites(self, reader: User, findings: &mut Findings) {
         let finding = Finding::new(Check::Race, "shared memory is written while it is still being read")
             .help("if the write is meant to come first, put a fence and a barrier before the read starts; if not, wait for the reader, with `wgmma.wait_group` or `cp.async.bulk.wait_group.read` after its `commit_group`, and only then pass the barrier that lets the writer go on");
         let deeds = ["writes here", "starts an asynchronous read here"];
-        self.report(finding, reader, deeds, "and the read has not been waited for");
+        self.report(finding, reader, deeds, "and the read has not been waited for", findings);
     }
 
     #[cold]
-    fn lacks_fence(&mut self, writer: User) {
+    fn lacks_fence(self, writer: User, findings: &mut Findings) {
         let finding = Finding::new(Check::Race, "a missing proxy fence")
             .help("have each thread that writes run `fence.proxy.async` before the barrier");
         let flaw = "and a barrier alone does not show a thread's write to a bulk copy or a `wgmma`";
-        self.report(finding, writer, ["starts an asynchronous read here", "writes here"], flaw);
+        self.report(
+            finding,
+            writer,
+            ["starts an asynchronous read here", "writes here"],
+            flaw,
+            findings,
+        );
     }
 
     #[cold]
-    fn mismatches(&mut self, writer: User, swizzles: [Swizzle; 2]) {
+    fn mismatches(self, writer: User, swizzles: [Swizzle; 2], findings: &mut Findings) {
         let title = "a tile is read with another swizzle than it was written with";
         // What a copy leaves unswizzled may have been swizzled in global memory already.
         let finding = match swizzles[1] {
@@ -196,24 +208,37 @@ impl Meeting<'_> {
         let cure = "give both the same: for 128, 64 and 32 bytes, the top two bits of a descriptor are 1, 2 and 3, and a map's numbers are 3, 2 and 1";
         let deeds = [format!("reads here with {ours}"), format!("copies here with {theirs}")];
         let flaw = "so its elements are taken for others";
-        self.report(finding.help(cure), writer, deeds.each_ref().map(String::as_str), flaw);
+        self.report(
+            finding.help(cure),
+            writer,
+            deeds.each_ref().map(String::as_str),
+            flaw,
+            findings,
+        );
     }
 
-    fn report(&mut self, mut finding: Finding, other: User, deeds: [&str; 2], flaw: &str) {
+    fn report(
+        self,
+        mut finding: Finding,
+        other: User,
+        deeds: [&str; 2],
+        flaw: &str,
+        findings: &mut Findings,
+    ) {
         let (grid, buffer, users) =
             (self.event.grid, self.event.target.buffer(), [self.user, other]);
         let (is_warning, sites) = (finding.is_warning, users.map(|user| user.site));
         let byte = self.offset;
         let describe = || {
             for (user, deed) in users.into_iter().zip(deeds) {
-                let thread = grid.launch.name_thread(user.block, user.thread);
+                let thread = grid.launch.name_thread(user.block.into(), user.thread.into());
                 finding = finding.label(grid.place(user.site), format!("{thread} {deed}"));
             }
             finding.note(format!("both use {}, {flaw}", buffer.name_byte(grid, byte)))
         };
         match is_warning {
-            true => self.findings.warn(sites, buffer, describe),
-            false => self.findings.add(Check::Race, sites, Some(buffer), describe),
+            true => findings.warn(sites, buffer, describe),
+            false => findings.add(Check::Race, sites, Some(buffer), describe),
         }
     }
 }

@@ -5,7 +5,7 @@ use super::window::Region;
 use super::{Cells, Context, Window};
 use crate::layout::{FRAME, FRAME_VARIABLES, LOCAL_REGION, split_local};
 use crate::observe::{Event, Run};
-use crate::program::{Action, Address, Site, Touch};
+use crate::program::{Action, Address, Agent, Site, Touch};
 use crate::ptx::Space;
 use crate::registers::{FULL, LANES, Mask, Register, each_lane, first_lane, lanes, mask_where};
 use crate::state::{Flow, Warp};
@@ -58,9 +58,9 @@ impl Context<'_> {
             };
             self.core.schedule.iter_mut().for_each(|it| it.changes += u64::from(changed != 0));
             if self.is_observed(touch, window.region) {
-                let (runs, count) = match touch.owner {
-                    None => Run::split(inside, addresses, window.start, size),
-                    Some(owner) => Run::all_by(owner.into(), inside, addresses, window.start),
+                let (runs, count) = match touch.agent {
+                    Agent::Thread => Run::split(inside, addresses, window.start, size),
+                    _ => Run::pieces(touch, inside, addresses, window.start),
                 };
                 self.observe(
                     touch,

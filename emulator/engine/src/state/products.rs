@@ -92,6 +92,8 @@ impl PendingProduct {
         let first = Self::may_be_stand_in(slice[0]).then_some(slice[0] & PAYLOAD)?;
         let at = all.iter().position(|it| it.number == first / REGISTERS)?;
         let index = (first % REGISTERS) as usize;
-        (index < all[at].sums.len() && *slice == all[at].stand_in(index)).then_some((at, index))
+        let differences =
+            slice.iter().zip(all[at].stand_in(index)).fold(0, |bits, (a, b)| bits | a ^ b);
+        (index < all[at].sums.len() && differences == 0).then_some((at, index))
     }
 }

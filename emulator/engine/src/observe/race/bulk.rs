@@ -4,7 +4,7 @@
 use super::judge;
 use super::order::{Order, Proof};
 use super::record::Record;
-use super::shadow::{LINE, Shadow, lines};
+use super::shadow::{LINE, Shadow};
 use crate::observe::{Event, Findings};
 use crate::program::{Action, Agent};
 
@@ -31,20 +31,19 @@ pub fn access(event: &Event, order: &Order, shadow: &mut Shadow, findings: &mut 
         }
     };
 
-    let mut parts = event.runs.iter().flat_map(|run| lines(run.bytes(touch.size))).peekable();
-    while let Some((line, mut bytes)) = parts.next() {
-        while let Some((_, more)) = parts.next_if(|(next, _)| *next == line) {
-            bytes |= more;
-        }
+    let mut add_line = |line: usize, mut bytes: u128| {
         while bytes != 0 {
             let start = bytes.trailing_zeros();
             let end = start + (bytes >> start).trailing_ones();
             bytes &= u128::MAX.unbounded_shl(end);
-            add(Record::in_bulk(
-                event,
-                line * LINE + start as usize..line * LINE + end as usize,
-                order.now,
-            ));
+            add(Record::in_bulk(event, line + start as usize..line + end as usize, order.now));
         }
+    };
+
+    // Each run is one piece, which is aligned and so lies in one line.
+    let piece = u128::MAX >> (LINE - touch.size);
+    for runs in event.runs.chunk_by(|a, b| a.offset / LINE == b.offset / LINE) {
+        let bytes = runs.iter().fold(0, |bytes, run| bytes | piece << (run.offset % LINE));
+        add_line(runs[0].offset / LINE * LINE, bytes);
     }
 }

@@ -79,6 +79,13 @@ impl Knowledge {
         self.fenced.iter_mut().zip(&other.fenced).for_each(|(ours, theirs)| ours.join(theirs));
     }
 
+    /// Whether the two are one and the same, which is quicker to tell than equality.
+    fn is(&self, other: &Self) -> bool {
+        let pairs =
+            self.heard.iter().zip(&other.heard).chain(self.fenced.iter().zip(&other.fenced));
+        self.seen.is(&other.seen) && pairs.into_iter().all(|(ours, theirs)| ours.is(theirs))
+    }
+
     fn join_news(&mut self, other: &Self) {
         self.seen.join(&other.seen);
         self.heard.iter_mut().zip(&other.heard).for_each(|(ours, theirs)| ours.join(theirs));
@@ -124,10 +131,34 @@ impl WarpOrder {
         &mut self.lanes[lane]
     }
 
+    /// Applies `change` to what each of `some` lanes knows. Mostly they know the same, and so one's
+    /// result serves the next.
+    fn teach(&mut self, some: Mask, change: impl Fn(&mut Knowledge)) {
+        let mut last = None::<[Knowledge; 2]>;
+        for lane in lanes(some) {
+            let known = &mut self.lane(lane).known;
+            match &last {
+                Some([before, after]) if known.is(before) => known.clone_from(after),
+                _ => {
+                    let before = known.clone();
+                    change(known);
+                    last = Some([before, known.clone()]);
+                }
+            }
+        }
+    }
+
+    /// What each of `some` lanes knows, unless the one before it knows the same.
+    fn opinions(&self, some: Mask) -> impl Iterator<Item = &Knowledge> {
+        let (all, mut last) = (lanes(some).filter_map(|lane| self.lanes.get(lane)), None);
+        all.map(|own| &own.known)
+            .filter(move |&own| !last.replace(own).is_some_and(|it| own.is(it)))
+    }
+
     /// Adds what the lanes in `some` know and have fenced to `known`.
     fn pool(&self, id: WarpId, some: Mask, known: &mut Knowledge) {
         let owners = || lanes(some).filter_map(|lane| Some((lane, self.lanes.get(lane)?)));
-        owners().for_each(|(_, own)| known.join(&own.known));
+        self.opinions(some).for_each(|own| known.join(own));
         for (scope, fenced) in known.fenced.iter_mut().enumerate() {
             let by_all = owners()
                 .map(|(_, own)| own.fences[scope])
@@ -206,22 +237,21 @@ impl Order {
     }
 
     fn learn(&mut self, id: WarpId, some: Mask, news: &Knowledge) {
-        let warp = &mut self.blocks[id.slot].warps[id.index];
-        lanes(some).for_each(|lane| warp.lane(lane).known.join(news));
+        self.blocks[id.slot].warps[id.index].teach(some, |known| known.join(news));
     }
 
     pub fn fence(&mut self, id: WarpId, some: Mask, scope: Scope) {
         let (now, common) = (self.tick(), self.snapshot(id, 0));
-        for lane in lanes(some) {
-            let own = self.blocks[id.slot].warps[id.index].lane(lane);
-            own.known.join_news(&common);
-            let Knowledge { seen, heard, fenced } = &mut own.known;
+        let warp = &mut self.blocks[id.slot].warps[id.index];
+        warp.teach(some, |own| {
+            own.join_news(&common);
+            let Knowledge { seen, heard, fenced } = own;
             heard[..=scope as usize].iter_mut().for_each(|news| seen.join(&std::mem::take(news)));
             let mut known = seen.clone();
             known.join(&heard[Scope::Device as usize]);
             fenced[..=scope as usize].fill(known);
-            own.fences[..=scope as usize].fill(now);
-        }
+        });
+        lanes(some).for_each(|lane| warp.lane(lane).fences[..=scope as usize].fill(now));
     }
 
     /// Whether one thread has passed a fence since its block's last barrier.
@@ -310,7 +340,7 @@ impl Order {
         let warp = &mut self.blocks[id.slot].warps[id.index];
         if !warp.lanes.is_empty() {
             let mut pooled = Knowledge::default();
-            lanes(some).for_each(|lane| pooled.join_news(&warp.lanes[lane].known));
+            warp.opinions(some).for_each(|own| pooled.join_news(own));
             for lane in lanes(some) {
                 let known = &mut warp.lanes[lane].known;
                 (known.seen, known.heard) = (pooled.seen.clone(), pooled.heard.clone());

@@ -214,7 +214,7 @@ impl Shadow {
 
 /// Each line that `bytes` touches, with a bit for each of its bytes in the range.
 #[inline(always)]
-pub fn lines(bytes: Range<usize>) -> impl Iterator<Item = (usize, u128)> {
+fn lines(bytes: Range<usize>) -> impl Iterator<Item = (usize, u128)> {
     (bytes.start / LINE..bytes.end.div_ceil(LINE)).map(move |line| {
         let (before, after) = (
             bytes.start.saturating_sub(line * LINE),

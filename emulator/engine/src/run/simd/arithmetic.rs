@@ -1,6 +1,6 @@
 //! The arithmetic instructions that have a fast form.
 
-use super::lane::{Flushed, fma_downwards, fma_flushed, least, quotient, remainder};
+use super::lane::{Flushed, bf16, fma_downwards, fma_flushed, least, quotient, remainder};
 use super::rows::{Operands, Product, Shift, Sum};
 use crate::isa::{Approximation, Arithmetic, BitOp, Clamp, CompareOp, Comparison, Conversion};
 use crate::isa::{Extremum, FloatMode, FloatOp, IntegerOp, Operator, Part, Rounding};
@@ -182,6 +182,8 @@ fn convert(conversion: Conversion, to: Type, from: Type, x: Operands) -> Option<
         Conversion::FloatToFloat { mode, to_whole: None, finite: false } => {
             match (to, from, mode) {
                 (F32, F32, SATURATED) => x.unary(|a: f32| if a > 0.0 { a.min(1.0) } else { 0.0 }),
+                (Bf16, F32, FloatMode::PLAIN) => x.unary(bf16),
+                (Bf16x2, F32, FloatMode::PLAIN) => x.binary(|a, b| bf16(a) << 16 | bf16(b)),
                 (F64, F32, FloatMode::PLAIN) => x.unary(<f64 as From<f32>>::from),
                 (F32, F64, FloatMode::PLAIN) => x.unary(|a: f64| (a as f32).to_bits()),
                 _ => None,

@@ -90,3 +90,10 @@ pub fn quotient<T: Lane<Word = u32> + Into<f64>>(a: T, b: T) -> u32 {
 pub fn remainder<T: Lane<Word = u32> + Into<f64>>(a: T, b: T) -> u32 {
     if b.write() == 0 { !0 } else { a.write().wrapping_sub(b.write().wrapping_mul(quotient(a, b))) }
 }
+
+/// The bits of the nearest `bf16`, or of the even one at a tie.
+#[inline(always)]
+pub fn bf16(value: f32) -> u32 {
+    let bits = value.to_bits();
+    if value.is_nan() { 0x7FFF } else { (bits + 0x7FFF + (bits >> 16 & 1)) >> 16 }
+}

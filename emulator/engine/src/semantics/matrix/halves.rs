@@ -128,7 +128,7 @@ fn are_everyday(element: Element, slices: &[Slice]) -> bool {
 impl Lines {
     #[inline(always)]
     fn of(element: Element, slices: [&Slice; 2]) -> Self {
-        let is_zero = slices == [&[0; LANES]; 2];
+        let is_zero = (0..LANES).fold(0, |bits, at| bits | slices[0][at] | slices[1][at]) == 0;
         let mut lines = Self { values: [[0.0; LANES]; 4], powers: [[0.0; LANES]; 4], is_zero };
         // An `f16` has three bits less of exponent, and its subnormal numbers count as having the least.
         let (shift, scale, least) = match element {
