@@ -83,7 +83,7 @@ pub struct Step {
     pub warp: u32,
     /// The source file, or `PTX` for a module without line information.
     pub file: Arc<str>,
-    /// The line in it. A step inside the toolkit's headers has the line of its caller.
+    /// The line in it. A step inside the toolkit's headers, or a wrapper of assembly, has the line of its caller.
     pub line: u32,
     /// One bit for each active lane.
     pub lanes: u32,

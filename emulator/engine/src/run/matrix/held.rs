@@ -12,7 +12,7 @@ impl Context<'_> {
         let mut slices = Vec::with_capacity(held.fragment.slices());
         for &register in &held.registers {
             if let Register::Narrow(index) = register {
-                slices.push(*self.warp.registers.values(index));
+                slices.extend_from_slice(std::slice::from_ref(self.warp.registers.values(index)));
                 continue;
             }
             let all = self.warp.registers.get_all(register);
