@@ -7,6 +7,7 @@
 use std::collections::HashMap;
 
 use super::clock::{Time, VectorClock};
+use crate::isa::WARPGROUP;
 use crate::program::Scope;
 use crate::registers::{FULL, LANES, Mask, lanes};
 use crate::state::WarpId;
@@ -15,15 +16,20 @@ use crate::state::WarpId;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum PartialBarrier {
     Named(u32),
+    /// `wgmma.wait_group`. One warp's wait shows that the products of all four are complete, and so
+    /// that all came as far as the commit. It says nothing of what they have done since.
+    Warpgroup(usize),
     Cluster,
 }
 
 /// Marks the block of an epoch that is no thread's own, but that of the copies which it has started.
 /// A barrier for the block does not wait for those.
 pub const COPIER: u64 = 1 << 40;
+/// The same for the last reads of its products.
+pub const PRODUCTS: u64 = 1 << 41;
 
 /// Who made an access, and when.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Epoch {
     pub block: u64,
     pub thread: usize,
@@ -73,6 +79,13 @@ impl Knowledge {
         self.fenced.iter_mut().zip(&other.fenced).for_each(|(ours, theirs)| ours.join(theirs));
     }
 
+    /// Whether the two are one and the same, which is quicker to tell than equality.
+    fn is(&self, other: &Self) -> bool {
+        let pairs =
+            self.heard.iter().zip(&other.heard).chain(self.fenced.iter().zip(&other.fenced));
+        self.seen.is(&other.seen) && pairs.into_iter().all(|(ours, theirs)| ours.is(theirs))
+    }
+
     fn join_news(&mut self, other: &Self) {
         self.seen.join(&other.seen);
         self.heard.iter_mut().zip(&other.heard).for_each(|(ours, theirs)| ours.join(theirs));
@@ -118,10 +131,34 @@ impl WarpOrder {
         &mut self.lanes[lane]
     }
 
+    /// Applies `change` to what each of `some` lanes knows. Mostly they know the same, and so one's
+    /// result serves the next.
+    fn teach(&mut self, some: Mask, change: impl Fn(&mut Knowledge)) {
+        let mut last = None::<[Knowledge; 2]>;
+        for lane in lanes(some) {
+            let known = &mut self.lane(lane).known;
+            match &last {
+                Some([before, after]) if known.is(before) => known.clone_from(after),
+                _ => {
+                    let before = known.clone();
+                    change(known);
+                    last = Some([before, known.clone()]);
+                }
+            }
+        }
+    }
+
+    /// What each of `some` lanes knows, unless the one before it knows the same.
+    fn opinions(&self, some: Mask) -> impl Iterator<Item = &Knowledge> {
+        let (all, mut last) = (lanes(some).filter_map(|lane| self.lanes.get(lane)), None);
+        all.map(|own| &own.known)
+            .filter(move |&own| !last.replace(own).is_some_and(|it| own.is(it)))
+    }
+
     /// Adds what the lanes in `some` know and have fenced to `known`.
     fn pool(&self, id: WarpId, some: Mask, known: &mut Knowledge) {
         let owners = || lanes(some).filter_map(|lane| Some((lane, self.lanes.get(lane)?)));
-        owners().for_each(|(_, own)| known.join(&own.known));
+        self.opinions(some).for_each(|own| known.join(own));
         for (scope, fenced) in known.fenced.iter_mut().enumerate() {
             let by_all = owners()
                 .map(|(_, own)| own.fences[scope])
@@ -200,22 +237,21 @@ impl Order {
     }
 
     fn learn(&mut self, id: WarpId, some: Mask, news: &Knowledge) {
-        let warp = &mut self.blocks[id.slot].warps[id.index];
-        lanes(some).for_each(|lane| warp.lane(lane).known.join(news));
+        self.blocks[id.slot].warps[id.index].teach(some, |known| known.join(news));
     }
 
     pub fn fence(&mut self, id: WarpId, some: Mask, scope: Scope) {
         let (now, common) = (self.tick(), self.snapshot(id, 0));
-        for lane in lanes(some) {
-            let own = self.blocks[id.slot].warps[id.index].lane(lane);
-            own.known.join_news(&common);
-            let Knowledge { seen, heard, fenced } = &mut own.known;
+        let warp = &mut self.blocks[id.slot].warps[id.index];
+        warp.teach(some, |own| {
+            own.join_news(&common);
+            let Knowledge { seen, heard, fenced } = own;
             heard[..=scope as usize].iter_mut().for_each(|news| seen.join(&std::mem::take(news)));
             let mut known = seen.clone();
             known.join(&heard[Scope::Device as usize]);
             fenced[..=scope as usize].fill(known);
-            own.fences[..=scope as usize].fill(now);
-        }
+        });
+        lanes(some).for_each(|lane| warp.lane(lane).fences[..=scope as usize].fill(now));
     }
 
     /// Whether one thread has passed a fence since its block's last barrier.
@@ -304,7 +340,7 @@ impl Order {
         let warp = &mut self.blocks[id.slot].warps[id.index];
         if !warp.lanes.is_empty() {
             let mut pooled = Knowledge::default();
-            lanes(some).for_each(|lane| pooled.join_news(&warp.lanes[lane].known));
+            warp.opinions(some).for_each(|own| pooled.join_news(own));
             for lane in lanes(some) {
                 let known = &mut warp.lanes[lane].known;
                 (known.seen, known.heard) = (pooled.seen.clone(), pooled.heard.clone());
@@ -313,10 +349,29 @@ impl Order {
     }
 
     pub fn enter(&mut self, id: WarpId, some: Mask, barrier: PartialBarrier) {
-        self.tick();
-        let known = self.snapshot(id, some);
+        let (now, mut known) = (self.tick(), Knowledge::default());
+        match barrier {
+            PartialBarrier::Warpgroup(_) => {
+                known.seen.raise(keys(id.block | PRODUCTS, id.thread(0))[1], now)
+            }
+            _ => known = self.snapshot(id, some),
+        }
         let keeper = if barrier == PartialBarrier::Cluster { id.slot - id.rank } else { id.slot };
         self.blocks[keeper].barriers.entry(barrier).or_default().join(&known);
+    }
+
+    pub fn commit_products(&mut self, id: WarpId) {
+        self.tick();
+        let (known, barrier) =
+            (self.snapshot(id, FULL), PartialBarrier::Warpgroup(id.index / WARPGROUP));
+        self.blocks[id.slot].barriers.entry(barrier).or_default().join(&known);
+    }
+
+    /// Whether any thread of the block of `first` is ordered after `earlier`.
+    pub fn anyone_follows(&self, first: WarpId, earlier: Epoch) -> bool {
+        let mut warps =
+            (0..self.blocks[first.slot].warps.len()).map(|index| WarpId { index, ..first });
+        warps.any(|id| (0..LANES).any(|lane| self.follows(id, lane, earlier, Proof::Heard)))
     }
 
     pub fn complete_cluster(&mut self, first: WarpId) {
@@ -329,7 +384,7 @@ impl Order {
     pub fn leave(&mut self, id: WarpId, some: Mask, barrier: PartialBarrier) {
         let news = match barrier {
             PartialBarrier::Cluster => self.blocks[id.slot - id.rank].cluster_completed.clone(),
-            PartialBarrier::Named(_) => {
+            PartialBarrier::Named(_) | PartialBarrier::Warpgroup(_) => {
                 self.blocks[id.slot].barriers.get(&barrier).cloned().unwrap_or_default()
             }
         };
