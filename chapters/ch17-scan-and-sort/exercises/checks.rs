@@ -1,5 +1,7 @@
 use std::cmp::Ordering;
 
+use cudarc::driver::DevicePtr;
+
 use crate::prelude::*;
 
 /// The emulator serves atomics in the order of their threads, so the results would not show this.
@@ -69,8 +71,9 @@ pub fn silent_tile(t: &mut Trial) -> Result<()> {
     let edges = [vec![0, 0, 5, 0, 7], vec![1, u32::MAX - 1, 1, 1 << 31, 1 << 30, 1 << 30, 3]];
     for values in edges.into_iter().chain([t.values(1), t.values(200)]) {
         let (n, input) = (values.len(), t.upload(values)?);
-        // Two of the check's 32-bit elements make one word of the board.
-        let (out, board) = (t.output::<u32>(n)?, t.upload(vec![0u32; 2 * n])?);
+        let (out, stream) = (t.output::<u32>(n)?, t.lab.stream());
+        let board = stream.alloc_zeros::<u64>(n)?;
+        let (board, _using) = board.device_ptr(&stream);
         t.launch(shape(n, 1), &[&out, &input, &t.upload([0u32])?, &board])?;
         let sum = |i: usize| input[..=i].iter().fold(0u32, |sum, &x| sum.wrapping_add(x));
         t.expect("out", &out, (0..n).map(sum))?;

@@ -7,7 +7,8 @@ use common::{Kernel, Module, cover, shape};
 use cudarc::driver::{CudaSlice, CudaStream};
 use kernels::ch17::{SORT_BITS, SORT_BYTES};
 
-use crate::scan::{self, Scan};
+use crate::scan::Method::LookingBack;
+use crate::scan::Scan;
 
 /// The kernels' constants of the same names.
 const DIGITS: usize = 256;
@@ -109,7 +110,7 @@ impl Radix {
         // SAFETY: there is room for a mark for each key.
         unsafe { launch.arg(&mut self.counts).launch(config) }?;
 
-        self.scan.queue(scan::Method::LookingBack, from.len(), &self.counts, &mut self.ends)?;
+        self.scan.queue(LookingBack, from.len(), &self.counts, &mut self.ends)?;
 
         let launch = self.split.on(stream).arg(from).arg(&n).arg(&bit);
         // SAFETY: the scan is of these keys' marks, so every place is below `n`.
@@ -129,7 +130,7 @@ impl Radix {
         // SAFETY: there is room for a count for each digit and tile.
         unsafe { launch.arg(&mut self.counts).launch(shape(tiles, BLOCK)) }?;
 
-        self.scan.queue(scan::Method::LookingBack, DIGITS * tiles, &self.counts, &mut self.ends)?;
+        self.scan.queue(LookingBack, DIGITS * tiles, &self.counts, &mut self.ends)?;
 
         let scatter = match method {
             Method::Direct => &self.scatter_directly,

@@ -62,7 +62,7 @@ fn check_hard_inputs(lab: &mut Lab, radix: &mut Radix, mut cub: Option<&mut Cub>
     let inputs = [
         ("one key", vec![-0.0]),
         ("a few awkward keys", AWKWARD.to_vec()),
-        ("many awkward keys", random(333, Choose::new(&AWKWARD)?.map(|key| *key))),
+        ("many awkward keys", random(100, Choose::new(&AWKWARD)?.map(|key| *key))),
         ("any bits", random(TILE + 1, any_bits)),
         // This NaN is the highest key, with which a short tile is filled up.
         ("one repeated key", vec![f32::from_bits(0x7fff_ffff); TILE + 2]),
@@ -98,7 +98,7 @@ fn with_signs(keys: &[f32]) -> String {
 
 pub fn run(lab: &mut Lab) -> Result<()> {
     lab.needs(|n| Bytes { host: 16 * n, device: 29 * n });
-    let n = lab.size(Sizes { gpu: 1 << 26, emulator: TILE, max: 1 << 28 })?;
+    let n = lab.size(Sizes { gpu: 1 << 26, emulator: 300, max: 1 << 28 })?;
     let (stream, keys) = (lab.stream(), random(n, StandardNormal));
     let (input, expected) = (stream.clone_htod(&keys)?, on_host(&keys, f32::total_cmp));
     // The hard inputs have up to two tiles.

@@ -8,6 +8,6 @@ extern "C" __global__ void best_first(unsigned* keys, const float* scores, size_
     if (i >= n) return;
     float score = scores[i];
     unsigned bits = score == 0 ? 0 : __float_as_uint(score);
-    unsigned key = score < 0 ? bits : bits ^ 0x7fffffff;
+    unsigned key = bits >> 31 ? bits : bits ^ 0x7fffffff;
     keys[i] = isnan(score) ? 0xffffffff : key;
 }
