@@ -141,7 +141,9 @@ pub fn best_first(t: &mut Trial) -> Result<()> {
                 Ordering::Equal => "the same key as",
                 Ordering::Greater => "a higher key than",
             };
-            anyhow::bail!("{x:?} should have {relation} {y:?}, but they have {i:#010x} and {j:#010x}");
+            anyhow::bail!(
+                "{x:?} should have {relation} {y:?}, but they have {i:#010x} and {j:#010x}"
+            );
         }
     }
     let alone = keys_of(t, &scores[3..4])?;
@@ -150,7 +152,8 @@ pub fn best_first(t: &mut Trial) -> Result<()> {
 
 pub fn sort_warps(t: &mut Trial) -> Result<()> {
     // The factor spreads them over the whole range of the type.
-    let irregular = RAGGED.map(|n| Vec::from_iter(t.values::<u32>(n).iter().map(|x| x * 4_294_961)));
+    let irregular =
+        RAGGED.map(|n| Vec::from_iter(t.values::<u32>(n).iter().map(|x| x * 4_294_961)));
     let one_digit = [0, 15].map(|digit| Vec::from_iter((0..45).map(|i| !i << 4 | digit)));
     for values in irregular.into_iter().chain(one_digit) {
         let (n, mut sorted) = (values.len(), values.clone());
@@ -178,7 +181,8 @@ pub fn stage_keys(t: &mut Trial) -> Result<()> {
             shifts[16 * tile + keys[i] as usize % 16] = place - next[tile];
             next[tile] += 1;
         }
-        let (out, places, shifts) = (t.output::<u32>(n)?, t.upload(places)?, t.upload::<i32>(shifts)?);
+        let (out, places, shifts) =
+            (t.output::<u32>(n)?, t.upload(places)?, t.upload::<i32>(shifts)?);
         t.launch(shape(tiles, 256), &[&out, &keys, &places, &shifts, &(n as u32)])?;
         t.expect("out", &out, order.iter().map(|&i| keys[i]))?;
         t.in_parallel(2 * FEW_STEPS)?;

@@ -117,15 +117,14 @@ const VERSIONS: [(Role, &str, Method); 4] = [
     (Role::Tuned, "one pass, looking back", Method::LookingBack),
 ];
 
-/// Runs `scan` into an output that holds rubbish, and checks it. `host` is room for a copy.
+/// Runs `scan` into zeros, which random sums are not, and checks it. `host` is room for a copy.
 fn check(
     lab: &mut Lab,
     name: &str,
     (values, host): (&[u32], &mut [u32]),
     scan: impl FnOnce(&mut CudaSlice<u32>) -> Result<()>,
 ) -> Result<CudaSlice<u32>> {
-    host.fill(0xdead_beef);
-    let mut output = lab.stream().clone_htod(host)?;
+    let mut output = lab.stream().alloc_zeros(values.len())?;
     scan(&mut output)?;
     lab.stream().memcpy_dtoh(&output, host)?;
     lab.check_all(format!("{name}, {} elements", values.len()), host, running_sums(values));
