@@ -152,7 +152,8 @@ fn check_edges(lab: &mut Lab, scan: &mut Scan) -> Result<()> {
 }
 
 pub fn run(lab: &mut Lab) -> Result<()> {
-    lab.needs(|n| Bytes { host: 8 * n, device: 13 * n });
+    // The edge cases add a few tiles.
+    lab.needs(|n| Bytes { host: 8 * n + 64 * TILE, device: 13 * n + 64 * TILE });
     let n = lab.size(Sizes { gpu: 1 << 28, emulator: 1 << 17, max: 1 << 29 })?;
     let (values, mut host) = (random(n, StandardUniform), vec![0; n]);
     let input = lab.stream().clone_htod(&values)?;
