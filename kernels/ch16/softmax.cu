@@ -72,21 +72,3 @@ extern "C" __global__ void softmax_online(const float* __restrict__ logits, floa
     float scale = scale_for(sum);
     for (size_t c = t; c < columns; c += BLOCK) out[c] = expf(logits[c] - max) * scale;
 }
-
-// Reads the row once, and holds it in a float of dynamic shared memory for each column. A thread
-// uses only the floats that it stored itself, so they need no barrier.
-extern "C" __global__ void softmax_shared(const float* __restrict__ logits, float* __restrict__ out,
-                                          size_t rows, size_t columns) {
-    extern __shared__ float held[];
-    size_t row = blockIdx.x, t = threadIdx.x;
-    logits += row * columns, out += row * columns;
-
-    float max = LOWEST, sum = 0;
-#pragma unroll 32  // A long row leaves room for few threads, so each needs many loads in flight.
-    for (size_t c = t; c < columns; c += BLOCK) held[c] = logits[c];
-    for (size_t c = t; c < columns; c += BLOCK) max = fmaxf(max, held[c]);
-    max = block_all_reduce(max, Max<float>());
-    for (size_t c = t; c < columns; c += BLOCK) sum += held[c] = expf(held[c] - max);
-    float scale = scale_for(block_all_reduce(sum, Sum<float>()));
-    for (size_t c = t; c < columns; c += BLOCK) out[c] = held[c] * scale;
-}

@@ -7,15 +7,16 @@ use common::{Kernel, Module, shape, skip};
 use cudarc::driver::sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN;
 use cudarc::driver::sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
 use cudarc::driver::{CudaContext, CudaSlice, CudaStream, LaunchConfig};
-use kernels::ch16::{SOFTMAX, SOFTMAX_CLUSTER};
+use kernels::ch16::{SOFTMAX, SOFTMAX_CLUSTER, SOFTMAX_SHARED};
 
-/// The threads in a block of `softmax.cu`.
+/// The threads in a block of `softmax.cu`, and of `softmax_shared.cu`.
 const BLOCK: usize = 512;
+const SHARED_BLOCK: usize = 1024;
 
 /// The constants of `softmax_cluster.cu`.
 const CLUSTER_BLOCKS: usize = 8;
-const CLUSTER_BLOCK: usize = 256;
-const HELD_BY_THREAD: usize = 7 * 4;
+const CLUSTER_BLOCK: usize = 128;
+const HELD_BY_THREAD: usize = 13 * 4;
 const LINE: usize = 32;
 
 /// The longest row that a cluster holds, wherever in a cache line it starts.
@@ -56,7 +57,11 @@ pub struct Softmax {
 impl Softmax {
     /// The error is a skip if this version cannot hold such a row, or the GPU is too old for it.
     pub fn new(context: &Arc<CudaContext>, version: Version, columns: usize) -> Result<Self> {
-        let source = if matches!(version, Version::Cluster) { SOFTMAX_CLUSTER } else { SOFTMAX };
+        let source = match version {
+            Version::Shared => SOFTMAX_SHARED,
+            Version::Cluster => SOFTMAX_CLUSTER,
+            _ => SOFTMAX,
+        };
         let kernel = Module::load(context, source)?.kernel(version.name())?;
         let most = match version {
             Version::Shared => {
@@ -90,7 +95,7 @@ impl Softmax {
             Version::Block | Version::Online => shape(rows, BLOCK),
             Version::Shared => {
                 let shared_mem_bytes = (columns * size_of::<f32>()).try_into()?;
-                LaunchConfig { shared_mem_bytes, ..shape(rows, BLOCK) }
+                LaunchConfig { shared_mem_bytes, ..shape(rows, SHARED_BLOCK) }
             }
             Version::Cluster => shape(rows * CLUSTER_BLOCKS, CLUSTER_BLOCK),
         };
