@@ -28,7 +28,11 @@ fn load_versions(lab: &Lab) -> Result<Vec<(Version, Softmax)>> {
 }
 
 pub fn run(lab: &mut Lab) -> Result<()> {
-    lab.needs(|rows| Bytes { host: 12 * rows * COLUMNS, device: 16 * rows * COLUMNS });
+    // The hard rows take as much room as twelve more.
+    lab.needs(|rows| Bytes {
+        host: 12 * (rows + 12) * COLUMNS,
+        device: 16 * (rows + 12) * COLUMNS,
+    });
     let rows = lab.size(Sizes { gpu: 4096, emulator: 4, max: 1 << 14 })?;
     let (stream, versions) = (lab.stream(), load_versions(lab)?);
 
@@ -63,6 +67,5 @@ pub fn run(lab: &mut Lab) -> Result<()> {
         None => comparison.time(lab, Role::Tuned, last.name(), tuned)?,
     }
     println!("{rows} x {COLUMNS} f32");
-    drop((logits_dev, out_dev));
     comparison.report(lab, Some(2 * size_of_val(&logits[..])))
 }
