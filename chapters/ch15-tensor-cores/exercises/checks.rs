@@ -104,7 +104,7 @@ pub fn flipped_factor(t: &mut Trial) -> Result<()> {
     t.require(t.code.contains("ldmatrix"), "it has to use `ldmatrix`")
 }
 
-pub fn short_rows(t: &mut Trial) -> Result<()> {
+pub fn narrow_tile(t: &mut Trial) -> Result<()> {
     for blocks in [1, 5] {
         let (a, c) = (t.random::<bf16>(512 * blocks)?, t.output::<f32>(128 * blocks)?);
         t.launch(shape(blocks, 32), &[&c, &a])?;

@@ -1,16 +1,18 @@
-// Two rows of 64 bytes fill the 32 banks once, so rows 0 and 1 never conflict. It is rows 0, 2, 4 and
-// 6 that meet, and they need four different orders of their pieces. This is the TMA's swizzle for rows
-// of 64 bytes.
+// Each block of one warp multiplies its 16 rows of A by the first 8 of those rows, transposed. A row
+// has only 32 elements, which are four pieces of 16 bytes, and `ldmatrix` meets bank conflicts.
+//
+// Get rid of them, without making the tile any larger.
 // nvrtc: -arch=compute_80
 #include "bf16.cuh"
 #include "mma.cuh"
 
 // Where piece `piece` of row `row` lies in the tile.
 __device__ unsigned place(unsigned row, unsigned piece) {
-    return row * 4 + (piece ^ row / 2 % 4);
+    // TODO: which of eight rows in succession start in the same bank?
+    return row * 4 + piece;
 }
 
-extern "C" __global__ void short_rows(float* c, const bf16* a) {
+extern "C" __global__ void narrow_tile(float* c, const bf16* a) {
     __shared__ uint4 tile[16 * 4];
     unsigned lane = threadIdx.x;
     for (unsigned i = lane; i < 16 * 4; i += 32) {
