@@ -36,8 +36,16 @@ const CASES: &[(&str, &str, &str)] = &[
     ("rust-sum", "ch14-rust-kernels", "rust-sum"),
     ("rust-transpose", "ch14-rust-cooperation", "rust-transpose"),
     ("rust-ray-tracer", "ch12-ray-tracer", "rust-ray-tracer"),
+    ("matmul-f32", "ch15-matmul", "matmul-tuned"),
     ("matmul-bf16", "ch15-tensor-cores", "matmul-bf16"),
     ("linear-gelu", "ch15-tensor-cores", "linear-gelu"),
+    ("softmax", "ch16-softmax", "softmax-tuned"),
+    ("layer-norm", "ch16-softmax", "layer-norm"),
+    ("attention", "ch16-attention", "attention-tuned"),
+    ("histogram", "ch17-scan-and-sort", "histogram"),
+    ("scan", "ch17-scan-and-sort", "scan"),
+    ("sort", "ch17-scan-and-sort", "sort"),
+    ("convolution", "ch17-convolution", "convolution-tuned"),
 ];
 
 pub fn command() -> Command {
