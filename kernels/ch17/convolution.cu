@@ -18,6 +18,7 @@ extern "C" __global__ void convolve_naive(const float* __restrict__ in, float* _
     if (x >= width || y >= height) return;
 
     float sum = 0;
+#pragma unroll
     for (int j = 0; j < SIDE; j++) {
         for (int i = 0; i < SIDE; i++) {
             float pixel = in[clamp(y + j - RADIUS, height) * width + clamp(x + i - RADIUS, width)];
@@ -36,6 +37,7 @@ extern "C" __global__ void convolve_constant(const float* __restrict__ in, float
     if (x >= width || y >= height) return;
 
     float sum = 0;
+#pragma unroll
     for (int j = 0; j < SIDE; j++) {
         for (int i = 0; i < SIDE; i++) {
             float pixel = in[clamp(y + j - RADIUS, height) * width + clamp(x + i - RADIUS, width)];
@@ -60,6 +62,7 @@ extern "C" __global__ void convolve_tiled(const float* __restrict__ in, float* _
     __syncthreads();  // The tile is whole before any thread reads it.
 
     float sum = 0;
+#pragma unroll
     for (int j = 0; j < SIDE; j++) {
         for (int i = 0; i < SIDE; i++) sum += WEIGHTS[j][i] * tile[threadIdx.y + j][threadIdx.x + i];
     }
@@ -87,6 +90,7 @@ extern "C" __global__ void convolve_window(const float* __restrict__ in, float* 
     float sums[RUN] = {};
 #pragma unroll
     for (int r = 0; r < RUN + HALO; r++) {
+#pragma unroll
         for (int i = 0; i < SIDE; i++) {
             float pixel = tile[threadIdx.y * RUN + r][threadIdx.x + i];
             for (int k = 0; k < RUN; k++) {

@@ -78,7 +78,11 @@ pub fn brightest(t: &mut Trial) -> Result<()> {
         t.expect("out", &out, pixels(nx, ny).map(most))?;
     }
     t.budget(Cost::Steps, 110)?;
-    t.at_most(Cost::LocalBytes, 0, "an array has left the registers; unroll the loops that index it")
+    t.at_most(
+        Cost::LocalBytes,
+        0,
+        "an array has left the registers; unroll the loops that index it",
+    )
 }
 
 pub fn one_trip(t: &mut Trial) -> Result<()> {
@@ -143,7 +147,7 @@ pub fn uneven_rows(t: &mut Trial) -> Result<()> {
         (_, 7) => 33 + row % 300,
         _ => row * row % 11,
     };
-    let gaps = |row| if (300..700).contains(&row) || row > 990 { 0 } else { row % 3 };
+    let gaps = |row: usize| if (300..700).contains(&row) || row > 990 { 0 } else { row % 3 };
     for (lengths, width, blocks) in [
         (vec![2, 0, 3, 1], 5, 1),
         (vec![1], 1, 2),

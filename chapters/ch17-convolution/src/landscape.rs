@@ -4,7 +4,8 @@ use image::{Rgb, RgbImage};
 
 /// The colour at (x, y), where x runs from 0 to 4 and y from 0 at the top to 3.
 fn colour(x: f32, y: f32) -> [u8; 3] {
-    let within = |left, right, top, bottom| (left..right).contains(&x) && (top..bottom).contains(&y);
+    let within =
+        |left, right, top, bottom| (left..right).contains(&x) && (top..bottom).contains(&y);
     let is_in_stripe = |place: f32| place.fract() < 0.5;
     // The fence runs into the distance, so its posts get thinner.
     if within(1.9, 4.0, 1.8 + 0.1 * x, 3.0 - 0.15 * x) && is_in_stripe(0.3 * x.powi(3)) {
