@@ -1,10 +1,10 @@
-// A filter of 7 x 7 weights on a picture with clamped edges, from the obvious kernel to a tuned one.
+// A filter of 7 x 7 weights with clamped edges, from the obvious kernel to a tuned one.
 // `in` and `out` have `height` rows of `width` pixels, and fewer than 2^31 pixels in all.
 #include "quad.cuh"
 
 constexpr int RADIUS = 3;             // How far the filter reaches to each side.
 constexpr int SIDE = 2 * RADIUS + 1;  // The weights in each of its rows and columns.
-constexpr int HALO = 2 * RADIUS;      // The rows or columns that it needs beyond those that it makes.
+constexpr int HALO = 2 * RADIUS;      // The rows or columns that it needs beyond those it makes.
 
 // A block has WIDE x TALL threads. One row of them is a warp.
 constexpr int WIDE = 32, TALL = 8;
@@ -13,7 +13,8 @@ __device__ int clamp(int i, int n) { return min(max(i, 0), n - 1); }
 
 // A thread for each pixel loads 49 pixels and 49 weights.
 extern "C" __global__ void convolve_naive(const float* __restrict__ in, float* __restrict__ out,
-                                          int width, int height, const float* __restrict__ weights) {
+                                          int width, int height,
+                                          const float* __restrict__ weights) {
     int x = blockIdx.x * WIDE + threadIdx.x, y = blockIdx.y * TALL + threadIdx.y;
     if (x >= width || y >= height) return;
 
@@ -64,7 +65,9 @@ extern "C" __global__ void convolve_tiled(const float* __restrict__ in, float* _
     float sum = 0;
 #pragma unroll
     for (int j = 0; j < SIDE; j++) {
-        for (int i = 0; i < SIDE; i++) sum += WEIGHTS[j][i] * tile[threadIdx.y + j][threadIdx.x + i];
+        for (int i = 0; i < SIDE; i++) {
+            sum += WEIGHTS[j][i] * tile[threadIdx.y + j][threadIdx.x + i];
+        }
     }
     int x = left + threadIdx.x, y = top + threadIdx.y;
     if (x < width && y < height) out[y * width + x] = sum;
@@ -73,7 +76,7 @@ extern "C" __global__ void convolve_tiled(const float* __restrict__ in, float* _
 // The rows of pixels that a thread makes in the last two kernels.
 constexpr int RUN = 8;
 
-// A thread makes RUN pixels of a column, and adds each value that it loads to all sums that want it.
+// A thread makes RUN pixels of a column, and adds each value it loads to all sums that want it.
 extern "C" __global__ void convolve_window(const float* __restrict__ in, float* __restrict__ out,
                                            int width, int height) {
     constexpr int COLUMNS = WIDE + HALO, ROWS = TALL * RUN + HALO;

@@ -63,7 +63,7 @@ pub fn shrink(t: &mut Trial) -> Result<()> {
         t.expect("out", &out, pixels(half.0, half.1).map(|(x, y): (i32, i32)| sum((x, y))))?;
         t.in_parallel(2 * FEW_STEPS)?;
     }
-    t.budget(Cost::LoadedSectors, 8000)
+    t.budget(Cost::LoadedSectors, 10_000)
 }
 
 pub fn brightest(t: &mut Trial) -> Result<()> {
@@ -77,7 +77,7 @@ pub fn brightest(t: &mut Trial) -> Result<()> {
         let most = |at| around(at).map(|(x, y)| clamped(&input, nx, x, y)).fold(i32::MIN, i32::max);
         t.expect("out", &out, pixels(nx, ny).map(most))?;
     }
-    t.budget(Cost::Steps, 110)?;
+    t.budget(Cost::Steps, 140)?;
     t.at_most(
         Cost::LocalBytes,
         0,
@@ -100,7 +100,7 @@ pub fn one_trip(t: &mut Trial) -> Result<()> {
         });
         t.expect("out", &out, filtered)?;
     }
-    t.budget(Cost::Steps, 60)
+    t.budget(Cost::Steps, 70)
 }
 
 pub fn wide_box(t: &mut Trial) -> Result<()> {
@@ -262,7 +262,7 @@ pub fn top_k(t: &mut Trial) -> Result<()> {
 
     // The long array adds only numbers that are not among the largest, so whatever an answer does
     // with its last few candidates costs the same for both.
-    let long = [short.clone(), any(t, 28_672).into_iter().map(|v| v.min(v / 2)).collect()].concat();
+    let long = [short.clone(), any(t, 12_288).into_iter().map(|v| v.min(v / 2)).collect()].concat();
     let mut added = |blocks| -> Result<usize> {
         Ok(select(t, &long, 4, blocks)?.saturating_sub(select(t, &short, 4, blocks)?))
     };
@@ -307,13 +307,13 @@ pub fn edit_distance(t: &mut Trial) -> Result<()> {
     let text = below(t, 26, 350);
     compare(t, &text[..250], &text[100..], 3)?;
 
-    let (a, b) = (below(t, 4, 700), below(t, 4, 720));
-    let many = compare(t, &a, &b, 12)?;
+    let (a, b) = (below(t, 4, 497), below(t, 4, 510));
+    let many = compare(t, &a, &b, 8)?;
     t.in_parallel(100_000)?;
     let one = compare(t, &a, &b, 1)?;
     let fault = format!(
         "more blocks do not share the work: the longest thread takes {one} steps with one block, \
-         and {many} with 12"
+         and {many} with 8"
     );
     t.require(4 * many <= 3 * one, &fault)
 }

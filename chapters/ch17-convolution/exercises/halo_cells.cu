@@ -1,14 +1,16 @@
-// Each pixel of `out` is the sum of the 3 x 3 pixels around it in `in`, with clamped edges. Both have
-// ny rows of nx pixels. Each block of TILE x TILE threads loads a tile and its halo, once.
+// Each pixel of `out` is the sum of the 3 x 3 pixels around it in `in`, with clamped edges. Both
+// have ny rows of nx pixels. Each block of TILE x TILE threads loads a tile and its halo, once.
 //
 // Most pixels come out right, but a few in every tile do not.
 
 constexpr int TILE = 16;
 
+__device__ int clamp(int i, int n) { return min(max(i, 0), n - 1); }
+
 extern "C" __global__ void halo_cells(int* out, const int* in, int nx, int ny) {
     __shared__ int tile[TILE + 2][TILE + 2];
     int tx = threadIdx.x, ty = threadIdx.y, x = blockIdx.x * TILE + tx, y = blockIdx.y * TILE + ty;
-    auto pixel = [&](int x, int y) { return in[min(max(y, 0), ny - 1) * nx + min(max(x, 0), nx - 1)]; };
+    auto pixel = [&](int x, int y) { return in[clamp(y, ny) * nx + clamp(x, nx)]; };
 
     // TODO: find the two bugs.
     if (x >= nx || y >= ny) return;

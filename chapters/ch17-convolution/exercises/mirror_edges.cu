@@ -1,5 +1,5 @@
-// Apply a filter of 5 x 5 `weights` to `in`, which has ny rows of nx pixels. The weight in row j and
-// column i belongs to the pixel that is i - 2 to the right and j - 2 further down.
+// Apply a filter of 5 x 5 `weights` to `in`, which has ny rows of nx pixels. The weight in row j
+// and column i belongs to the pixel that is i - 2 to the right and j - 2 further down.
 //
 // Beyond each edge lies the picture's mirror image, and beyond that the picture again. So a row
 // a b c goes on as ... b c | c b a | a b c | c b a | a b ..., and columns likewise.

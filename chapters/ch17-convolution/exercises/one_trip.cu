@@ -6,7 +6,8 @@
 
 constexpr int TILE = 32, RADIUS = 4, SIDE = 2 * RADIUS + 1;
 
-__constant__ float ACROSS[SIDE] = {1, 2, 4, 7, 9, 6, 3, -1, -2}, DOWN[SIDE] = {-1, 1, 3, 5, 8, 7, 4, 2, 1};
+__constant__ float ACROSS[SIDE] = {1, 2, 4, 7, 9, 6, 3, -1, -2};
+__constant__ float DOWN[SIDE] = {-1, 1, 3, 5, 8, 7, 4, 2, 1};
 
 __device__ int clamp(int i, int n) { return min(max(i, 0), n - 1); }
 

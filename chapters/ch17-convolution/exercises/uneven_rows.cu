@@ -13,6 +13,7 @@
 #include "grid.cuh"
 
 extern "C" __global__ void uneven_rows(float* y, const int* starts, const int* columns,
-                                       const float* values, const float* x, int rows, int* scratch) {
+                                       const float* values, const float* x, int rows,
+                                       int* scratch) {
     // TODO
 }

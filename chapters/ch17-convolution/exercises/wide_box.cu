@@ -2,7 +2,8 @@
 // above it to `radius` rows below, with clamped edges. Both have ny rows of nx pixels. There is a
 // thread for each column. The radius may be anything from 0 to 1000.
 //
-// Bring the kernel under the budget of steps, which allows a few for each pixel whatever the radius.
+// Bring the kernel under the budget of steps, which allows a few for each pixel whatever the
+// radius.
 
 __device__ int clamp(int i, int n) { return min(max(i, 0), n - 1); }
 

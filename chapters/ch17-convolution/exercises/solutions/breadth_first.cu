@@ -6,8 +6,8 @@
 
 #include "grid.cuh"
 
-extern "C" __global__ void breadth_first(int* distances, const int* starts, const int* targets, int n,
-                                         int source, int* scratch) {
+extern "C" __global__ void breadth_first(int* distances, const int* starts, const int* targets,
+                                         int n, int source, int* scratch) {
     cooperative_groups::grid_group grid = cooperative_groups::this_grid();
     int *queued = scratch, *queue = scratch + 1;
     for (size_t v : grid_stride_x(n)) distances[v] = v == source ? 0 : -1;

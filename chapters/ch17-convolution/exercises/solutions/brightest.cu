@@ -6,7 +6,8 @@ constexpr int RUN = 8;
 __device__ int clamp(int i, int n) { return min(max(i, 0), n - 1); }
 
 extern "C" __global__ void brightest(int* out, const int* in, int nx, int ny) {
-    int x = blockIdx.x * blockDim.x + threadIdx.x, top = (blockIdx.y * blockDim.y + threadIdx.y) * RUN;
+    int x = blockIdx.x * blockDim.x + threadIdx.x;
+    int top = (blockIdx.y * blockDim.y + threadIdx.y) * RUN;
     if (x >= nx) return;
     int of_row[RUN + 4];
 #pragma unroll

@@ -1,6 +1,7 @@
 // A cell needs its neighbours above and to the left, so no row or column can be made all at once.
 // But the cells with the same i + j, which form a diagonal, need only the two diagonals before
-// theirs. Three buffers take turns to hold those, each indexed by i, which also coalesces the accesses.
+// theirs. Three buffers take turns to hold those, each indexed by i, which also coalesces the
+// accesses.
 
 #include <cooperative_groups.h>
 

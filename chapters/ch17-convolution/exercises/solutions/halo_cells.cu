@@ -1,13 +1,15 @@
-// A halo has corners as well as sides, and nothing loaded those. Also, a thread beyond the picture's
-// edge has no pixel to make, but its cell is the neighbour of one that has. It must load its share
-// before it leaves.
+// A halo has corners as well as sides, and nothing loaded those. Also, a thread beyond the
+// picture's edge has no pixel to make, but its cell is the neighbour of one that has. It must load
+// its share before it leaves.
 
 constexpr int TILE = 16;
+
+__device__ int clamp(int i, int n) { return min(max(i, 0), n - 1); }
 
 extern "C" __global__ void halo_cells(int* out, const int* in, int nx, int ny) {
     __shared__ int tile[TILE + 2][TILE + 2];
     int tx = threadIdx.x, ty = threadIdx.y, x = blockIdx.x * TILE + tx, y = blockIdx.y * TILE + ty;
-    auto pixel = [&](int x, int y) { return in[min(max(y, 0), ny - 1) * nx + min(max(x, 0), nx - 1)]; };
+    auto pixel = [&](int x, int y) { return in[clamp(y, ny) * nx + clamp(x, nx)]; };
 
     // The step that takes a thread on the block's rim into the halo.
     int dx = (tx == TILE - 1) - (tx == 0), dy = (ty == TILE - 1) - (ty == 0);

@@ -1,5 +1,5 @@
-// The centres of n neighbouring pixels of `out` span 2n - 1 pixels of `in`, and the halo adds two on
-// each side. The tile has about five times as many cells as the block has threads.
+// The centres of n neighbouring pixels of `out` span 2n - 1 pixels of `in`, and the halo adds two
+// on each side. The tile has about five times as many cells as the block has threads.
 
 constexpr int WIDE = 32, TALL = 8;
 

@@ -31,7 +31,9 @@ extern "C" __global__ void top_k(int* top, const int* a, int n, int k, int* scra
 
     int i = global_x(), place = 0;
     if (i < *found) {
-        for (int j = 0; j < *found; j++) place += larger[j] > larger[i] || (larger[j] == larger[i] && j < i);
+        for (int j = 0; j < *found; j++) {
+            place += larger[j] > larger[i] || (larger[j] == larger[i] && j < i);
+        }
         top[place] = larger[i];
     } else if (i < k) {
         top[i] = key(kth);  // Flipping the bit again gives the number back.

@@ -7,7 +7,8 @@
 #include "grid.cuh"
 
 extern "C" __global__ void uneven_rows(float* y, const int* starts, const int* columns,
-                                       const float* values, const float* x, int rows, int* scratch) {
+                                       const float* values, const float* x, int rows,
+                                       int* scratch) {
     cooperative_groups::grid_group grid = cooperative_groups::this_grid();
     for (size_t r : grid_stride_x(rows)) y[r] = 0;
     grid.sync();  // All of y is zero before any thread adds to it.
