@@ -108,14 +108,13 @@ extern "C" __global__ void convolve_window(const float* __restrict__ in, float* 
     }
 }
 
-// The last kernel's blocks have WIDE x SHORT threads. Its launch bounds keep the compiler to so few
-// registers that RESIDENT of them fit on a multiprocessor.
-constexpr int SHORT = 4, RESIDENT = 6;
+// The last kernel's blocks have WIDE x SHORT threads.
+constexpr int SHORT = 4;
 static_assert(RADIUS == 3 && QUAD == 4, "a row of the window is 3 + 4 + 3 pixels of three quads");
 
 // A thread makes RUN quads of a column, straight from global memory. `width` is a multiple of QUAD.
-extern "C" __global__ void __launch_bounds__(WIDE * SHORT, RESIDENT)
-    convolve_quads(const Quad* __restrict__ in, Quad* __restrict__ out, int width, int height) {
+extern "C" __global__ void convolve_quads(const Quad* __restrict__ in, Quad* __restrict__ out,
+                                          int width, int height) {
     int q = blockIdx.x * WIDE + threadIdx.x, top = (blockIdx.y * SHORT + threadIdx.y) * RUN;
     int quads = width / QUAD, last = quads - 1;
     if (q > last || top >= height) return;
