@@ -4,6 +4,9 @@ use super::words::{Words, require};
 use super::{Element, Fragment, Rounding};
 use crate::ptx::Space;
 
+/// The warps that share a `wgmma`.
+pub const WARPGROUP: usize = 4;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MatrixOp {
     /// `mma` and `wmma.mma`
@@ -16,6 +19,8 @@ pub enum MatrixOp {
     Transpose,
     /// `wgmma.mma_async`. The product is one warp's quarter of the warpgroup's.
     Start(Product),
+    /// `wgmma.fence`
+    Fence,
     /// `wgmma.commit_group`
     Commit,
     /// `wgmma.wait_group`
@@ -73,6 +78,7 @@ impl MatrixOp {
         match name {
             "mma" => mma(words).map(Self::Multiply),
             "wmma" => wmma(words),
+            "wgmma" if words.take("fence") => Some(Self::Fence),
             "wgmma" if words.take("commit_group") => Some(Self::Commit),
             "wgmma" if words.take("wait_group") => Some(Self::Wait),
             "wgmma" => wgmma(words).map(Self::Start),

@@ -17,8 +17,8 @@ pub use access::{Access, AtomicOp, Order, Scope};
 pub use arithmetic::*;
 pub use asynchronous::{BulkCopy, MbarrierOp, TensorCopy};
 pub use collective::{BarrierOp, Collective, CollectiveOp, Direction, Reduction, TallyOp};
-pub use fragment::{Element, Fragment};
-pub use matrix::{Family, Lines, MatrixOp, Product, Tile};
+pub use fragment::{Element, Fragment, Slice};
+pub use matrix::{Family, Lines, MatrixOp, Product, Tile, WARPGROUP};
 pub use opcode::Opcode;
 pub use texture::{Outside, Sample, SurfaceAccess};
 

@@ -5,7 +5,7 @@ use super::window::Region;
 use super::{Cells, Context, Window};
 use crate::layout::{FRAME, FRAME_VARIABLES, LOCAL_REGION, split_local};
 use crate::observe::{Event, Run};
-use crate::program::{Action, Address, Site, Touch};
+use crate::program::{Action, Address, Agent, Site, Touch};
 use crate::ptx::Space;
 use crate::registers::{FULL, LANES, Mask, Register, each_lane, first_lane, lanes, mask_where};
 use crate::state::{Flow, Warp};
@@ -58,7 +58,10 @@ impl Context<'_> {
             };
             self.core.schedule.iter_mut().for_each(|it| it.changes += u64::from(changed != 0));
             if self.is_observed(touch, window.region) {
-                let (runs, count) = Run::split(inside, addresses, window.start, size);
+                let (runs, count) = match touch.agent {
+                    Agent::Thread => Run::split(inside, addresses, window.start, size),
+                    _ => Run::pieces(touch, inside, addresses, window.start),
+                };
                 self.observe(
                     touch,
                     window.region,
@@ -68,6 +71,25 @@ impl Context<'_> {
                 );
             }
             left &= !inside;
+        }
+        Ok(())
+    }
+
+    /// The same for any number of `addresses`, which take the places of the lanes in turn. Each time,
+    /// `transfer` is told which of them has the place of lane 0.
+    pub fn access_all(
+        &mut self,
+        touch: &Touch,
+        addresses: &[u64],
+        transfer: &mut dyn FnMut(usize, &Cells),
+    ) -> Flow {
+        for (first, some) in (0..).step_by(LANES).zip(addresses.chunks(LANES)) {
+            let mut row = [0; LANES];
+            row[..some.len()].copy_from_slice(some);
+            self.access(touch, FULL >> (LANES - some.len()), &row, &mut |_, cells| {
+                transfer(first, cells);
+                if touch.action.writes() { FULL } else { 0 }
+            })?;
         }
         Ok(())
     }

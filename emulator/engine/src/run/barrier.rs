@@ -6,7 +6,7 @@ use report::Finding;
 use report::settings::Check;
 
 use super::{Block, Code, Core, UsualEnd};
-use crate::isa::TallyOp;
+use crate::isa::{TallyOp, WARPGROUP};
 use crate::kernel::Fault;
 use crate::observe::PartialBarrier;
 use crate::program::{Barrier, End, Tally};
@@ -14,8 +14,7 @@ use crate::registers::{LANES, Mask, first_lane, lanes};
 use crate::state::{Flow, Grid, Group, Stop, Warp};
 
 const COUNT: usize = 16;
-/// The warps of a warpgroup, and the most warpgroups that a block can have.
-pub const WARPGROUP: usize = 4;
+/// The most warpgroups that a block can have.
 const WARPGROUPS: usize = 8;
 
 #[derive(Default)]
@@ -46,6 +45,11 @@ impl State {
             TallyOp::Any => (self.votes > 0).into(),
         }
     }
+}
+
+/// What observers call the barrier of this number.
+fn partial(id: u32) -> PartialBarrier {
+    (id as usize).checked_sub(COUNT).map_or(PartialBarrier::Named(id), PartialBarrier::Warpgroup)
 }
 
 fn barrier_at<'a>(grid: &Grid<'a>, group: &Group) -> Option<&'a Barrier> {
@@ -90,7 +94,7 @@ impl Block {
         state.expected = expected;
         state.arrived += LANES as u32;
         if expected.is_some() {
-            core.observer.enter(warp.id, warp.live, PartialBarrier::Named(id));
+            core.observer.enter(warp.id, warp.live, partial(id));
         }
         for group in &warp.waiting {
             if let Some(Barrier::Block { tally: Some(tally), .. }) = barrier_at(grid, group) {
@@ -128,7 +132,7 @@ impl Block {
         for index in lanes(state.waiters) {
             let warp = &mut self.warps[index];
             if state.expected.is_some() {
-                core.observer.leave(warp.id, warp.live, PartialBarrier::Named(id));
+                core.observer.leave(warp.id, warp.live, partial(id));
             }
             for group in if state.voters > 0 { &warp.waiting[..] } else { &[] } {
                 if let Some(Barrier::Block {

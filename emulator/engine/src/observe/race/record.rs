@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::clock::Time;
-use super::order::{COPIER, Epoch};
+use super::order::{COPIER, Epoch, PRODUCTS};
+use crate::isa::WARPGROUP;
 use crate::observe::{Event, Run, Target};
-use crate::program::{Action, Idiom, Scope, Site};
+use crate::program::{Action, Agent, Idiom, Scope, Site};
 use crate::registers::LANES;
 
 /// One run of lanes. It is kept small, since there is one for every line of memory.
@@ -22,6 +23,10 @@ pub struct Record {
     is_broadcast: bool,
     /// Whether its last thread went first.
     is_reversed: bool,
+    /// Whether one thread answers for all its elements, as for those of a bulk copy or a `wgmma`.
+    pub is_bulk: bool,
+    /// Whether it is the last read of a `wgmma`.
+    ends_product: bool,
     pub action: Action,
     pub scope: Option<Scope>,
     /// An atomic whose thread looks at the old value, and so comes after all atomics before it.
@@ -73,6 +78,8 @@ impl Record {
             size: touch.size as u8,
             is_broadcast: run.is_broadcast,
             is_reversed: is_reversed(event),
+            is_bulk: false,
+            ends_product: touch.agent == Agent::Returner && touch.owner.is_none(),
             action: touch.action,
             scope: touch.scope,
             absorbs: touch.concludes || draws_ticket,
@@ -86,6 +93,21 @@ impl Record {
         }
     }
 
+    /// Some `bytes` that a bulk copy moves, or that a `wgmma` reads in the name of its warp's lane 0.
+    pub fn in_bulk(event: &Event, bytes: Range<usize>, time: Time) -> Self {
+        let count = bytes.len() >> event.touch.size.ilog2();
+        let run = Run::new(event.touch.lane_for(0), 1, bytes.start as u64, false);
+        Self { count: count as u8, is_bulk: true, ..Self::new(event, run, time) }
+    }
+
+    /// How many bytes from `offset` on were used by the same threads, at least.
+    pub fn reach(&self, offset: usize) -> usize {
+        match self.is_bulk || self.is_broadcast {
+            true => usize::MAX,
+            false => usize::from(self.size) - ((offset - self.offset) & usize::from(self.size - 1)),
+        }
+    }
+
     pub fn bytes(&self) -> Range<usize> {
         self.offset
             ..self.offset
@@ -95,6 +117,9 @@ impl Record {
     /// The threads that used the byte at `offset`.
     pub fn threads_at(&self, offset: usize) -> Range<usize> {
         let first = usize::from(self.thread);
+        if self.is_bulk {
+            return first..first + 1;
+        }
         if self.is_broadcast {
             return first..first + usize::from(self.count);
         }
@@ -103,8 +128,12 @@ impl Record {
     }
 
     pub fn epoch(&self, thread: usize) -> Epoch {
-        let copier = if self.action == Action::Post { COPIER } else { 0 };
-        Epoch { block: u64::from(self.block) | copier, thread, time: self.time }
+        let mark = match self.action {
+            Action::Post => COPIER,
+            _ if self.ends_product => PRODUCTS,
+            _ => 0,
+        };
+        Epoch { block: u64::from(self.block) | mark, thread, time: self.time }
     }
 
     /// The epoch of its first thread.
@@ -140,6 +169,13 @@ impl Record {
 
     /// Whether each byte that the two have in common was used by one and the same thread.
     pub fn has_same_owners(&self, other: &Self) -> bool {
+        if self.is_bulk || other.is_bulk {
+            // All four warps learn together that their products have ended.
+            let team = if self.ends_product { WARPGROUP * LANES } else { 1 };
+            let owner =
+                |it: &Self| (it.is_bulk, it.ends_product, it.block, usize::from(it.thread) / team);
+            return owner(self) == owner(other);
+        }
         let origin = |record: &Self| {
             record.offset.wrapping_sub(usize::from(record.thread) * usize::from(record.size))
         };
@@ -149,7 +185,8 @@ impl Record {
     }
 
     pub fn has_same_threads(&self, other: &Self) -> bool {
-        (self.block, self.thread, self.count) == (other.block, other.thread, other.count)
+        let threads = |it: &Self| (it.block, it.thread, it.count, it.is_bulk);
+        threads(self) == threads(other)
     }
 
     /// Whether it conflicts with exactly the accesses that `other` conflicts with.
@@ -160,7 +197,7 @@ impl Record {
 
     /// Whether its threads have an element each, side by side.
     pub fn is_spread(&self) -> bool {
-        self.count > 1 && !self.is_broadcast
+        self.count > 1 && !self.is_broadcast && !self.is_bulk
     }
 
     pub fn is_peek(&self) -> bool {
