@@ -1,5 +1,5 @@
-// C = A B, where A is m x k and B is k x n, but all three are stored column by column, as cuBLAS has
-// them. Each block of TILE x TILE threads has one tile of C, and blockIdx.x counts along a row.
+// C = A B, where A is m x k and B is k x n, but all three are stored column by column, as cuBLAS
+// has them. Each block of TILE x TILE threads has one tile of C, and blockIdx.x counts along a row.
 //
 // The threads are laid out as in `matmul_coalesced`. Bring the kernel under the budget of sectors.
 

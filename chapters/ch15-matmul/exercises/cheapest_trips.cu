@@ -1,8 +1,10 @@
-// A trip goes from one of m towns to one of n others, with a change at one of k stations. a[i * k + p]
-// is the fare from town i to station p, and b[p * n + j] is the fare from there to town j. A fare is
-// INFINITY if there is no such train. Put the cost of the cheapest trip from i to j in c[i * n + j].
+// A trip goes from one of m towns to one of n others, with a change at one of k stations.
+// a[i * k + p] is the fare from town i to station p, and b[p * n + j] is the fare from there to
+// town j. A fare is INFINITY if there is no such train. Put the cost of the cheapest trip from i to
+// j in c[i * n + j].
 //
-// Each block of TILE x TILE threads has one tile of `c`. The budget of sectors calls for shared tiles.
+// Each block of TILE x TILE threads has one tile of `c`. The budget of sectors calls for shared
+// tiles.
 #include <math.h>
 
 constexpr unsigned TILE = 16;

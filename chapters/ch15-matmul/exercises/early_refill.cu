@@ -1,6 +1,6 @@
-// C = A B, where A is m x k and B is k x n, all stored row by row, and m, n and k are multiples of TILE.
-// Each block of TILE x TILE threads has one tile of C. Asynchronous copies fill one pair of tiles while
-// the block multiplies the other pair.
+// C = A B, where A is m x k and B is k x n, all stored row by row, and m, n and k are multiples of
+// TILE. Each block of TILE x TILE threads has one tile of C. Asynchronous copies fill one pair of
+// tiles while the block multiplies the other pair.
 //
 // It has a race, which a GPU seldom shows. Mend it, and keep the asynchronous copies.
 // nvrtc: -arch=compute_80

@@ -1,6 +1,6 @@
-// C = A B, where A is m x k and B is k x n, all stored row by row. Each block of SIDE x SIDE threads
-// has a tile of TILE x TILE, so each thread makes OWN x OWN elements. It makes them one after another,
-// with two loads for every multiply-add.
+// C = A B, where A is m x k and B is k x n, all stored row by row. Each block of SIDE x SIDE
+// threads has a tile of TILE x TILE, so each thread makes OWN x OWN elements. It makes them one
+// after another, with two loads for every multiply-add.
 //
 // Bring the kernel under the budget of steps, which counts every access to any memory and every
 // shuffle. Use no local memory. You need no shared memory either.

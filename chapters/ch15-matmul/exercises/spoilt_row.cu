@@ -1,5 +1,6 @@
-// C = A B, where A is m x k and B is k x n, all stored row by row. Each block of TILE x TILE threads has
-// one tile of C. This kernel never leaves its buffers, and it passes every test on ordinary numbers.
+// C = A B, where A is m x k and B is k x n, all stored row by row. Each block of TILE x TILE
+// threads has one tile of C. This kernel never leaves its buffers, and it passes every test on
+// ordinary numbers.
 //
 // Yet an infinity in one row of A can spoil another row of C. Mend it, and keep the shared tiles.
 

@@ -1,5 +1,5 @@
-// C = A B, where A is m x k and B is k x n, all stored row by row. Each thread makes four neighbours in
-// a row of C. n is a multiple of 4, but m and k may be anything.
+// C = A B, where A is m x k and B is k x n, all stored row by row. Each thread makes four
+// neighbours in a row of C. n is a multiple of 4, but m and k may be anything.
 //
 // Bring the kernel under the budget of steps, which counts every access to any memory and every
 // shuffle.

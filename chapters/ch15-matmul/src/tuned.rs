@@ -30,7 +30,7 @@ fn with_cublas(
 }
 
 pub fn run(lab: &mut Lab) -> Result<()> {
-    lab.needs(|n| Bytes { host: 32 * n * n, device: 20 * n * n });
+    lab.needs(|n| Bytes { host: 48 * n * n, device: 20 * n * n });
     let n = lab.size(Sizes { gpu: 4096, emulator: 128, max: 1 << 13 })?;
     if !n.is_multiple_of(DEPTH) {
         return refuse(format_args!("--size must be a multiple of {DEPTH}, and {n} is not"));

@@ -1,5 +1,5 @@
-// Neighbours in memory are now in the same column, so the lanes go down one. They take neighbours from
-// A, share one element of B, and store neighbours in C.
+// Neighbours in memory are now in the same column, so the lanes go down one. They take neighbours
+// from A, share one element of B, and store neighbours in C.
 
 constexpr unsigned TILE = 32;
 

@@ -1,5 +1,6 @@
-// This is a matrix product with `fminf` for the sum and `+` for the multiplication. What lies past an
-// edge must leave the result alone, and here that takes an infinity. A zero would be a free ride.
+// This is a matrix product with `fminf` for the sum and `+` for the multiplication. What lies past
+// an edge must leave the result alone, and here that takes an infinity. A zero would be a free
+// ride.
 #include <math.h>
 
 constexpr unsigned TILE = 16;

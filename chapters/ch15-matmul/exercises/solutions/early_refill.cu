@@ -1,6 +1,6 @@
-// The tiles for the next turn are those of the last turn, which a slower warp may still be reading. Only
-// the barrier says that it has finished, so the copies start after that. No later group is then pending
-// at the wait, which must allow none.
+// The tiles for the next turn are those of the last turn, which a slower warp may still be reading.
+// Only the barrier says that it has finished, so the copies start after that. No later group is
+// then pending at the wait, which must allow none.
 // nvrtc: -arch=compute_80
 #include <cuda_pipeline_primitives.h>
 

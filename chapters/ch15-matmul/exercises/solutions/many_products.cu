@@ -1,5 +1,5 @@
-// A matrix of `a` has m k elements and one of `c` has m n, so those are the steps from one product to
-// the next. `b` is the same for all.
+// A matrix of `a` has m k elements and one of `c` has m n, so those are the steps from one product
+// to the next. `b` is the same for all.
 
 extern "C" __global__ void many_products(const float* a, const float* b, float* c,
                                          size_t m, size_t n, size_t k) {

@@ -1,5 +1,5 @@
-// The loop over p is now the outer one, so 8 loads serve 16 multiply-adds. The inner loops are unrolled,
-// which makes every index a constant and keeps the arrays in registers.
+// The loop over p is now the outer one, so 8 loads serve 16 multiply-adds. The inner loops are
+// unrolled, which makes every index a constant and keeps the arrays in registers.
 
 constexpr unsigned SIDE = 16, OWN = 4, TILE = SIDE * OWN;
 

@@ -1,5 +1,6 @@
-// An index can be inside the buffer and past the end of its row, where it finds the next row. B's zeros
-// hid that, until they met an infinity: 0 times infinity is NaN. So guard the row and the column.
+// An index can be inside the buffer and past the end of its row, where it finds the next row. B's
+// zeros hid that, until they met an infinity: 0 times infinity is NaN. So guard the row and the
+// column.
 
 constexpr unsigned TILE = 16;
 

@@ -1,5 +1,5 @@
-// Both tiles are loaded along rows, which is coalesced. A warp then reads down a column of `b_tile`, so
-// that tile is padded, as in a transpose.
+// Both tiles are loaded along rows, which is coalesced. A warp then reads down a column of
+// `b_tile`, so that tile is padded, as in a transpose.
 
 constexpr unsigned TILE = 32;
 

@@ -1,5 +1,5 @@
-// Every row of B and C starts with a whole quad, because n is a multiple of 4. The rows of A need not,
-// so A is still read one float at a time.
+// Every row of B and C starts with a whole quad, because n is a multiple of 4. The rows of A need
+// not, so A is still read one float at a time.
 #include "quad.cuh"
 
 extern "C" __global__ void wide_rows(const float* a, const float* b, float* c,
