@@ -290,13 +290,15 @@ KERNEL tile_changed_under_a_product_fixed(int *out) {
 KERNEL sums_are_carried_to_the_wait(int *out, const int *in) {
     __shared__ alignas(1024) int tile[BOX];
     int sums[4] = {}, kept[8] = {};
-    START(sums, fill_and_describe(tile, 3));
+    unsigned long long descriptor = fill_and_describe(tile, 3);
+    START(sums, descriptor);
     kept[in[2]] = sums[0];
     unsigned long long pair;
     asm volatile("mov.b64 %0, {%1, %2};" : "=l"(pair) : "r"(sums[1]), "r"(sums[2]));
+    START(sums, descriptor);
     FINISH(sums);
     asm volatile("" : "+l"(pair));
-    if (kept[in[2]] != 24 || pair != (24ull << 32 | 24) || sums[3] != 24) __trap();
+    if (kept[in[2]] != 24 || pair != (24ull << 32 | 24) || sums[3] != 48) __trap();
 }
 
 template <int ALIGNMENT> __device__ void unswizzle(int *out) {

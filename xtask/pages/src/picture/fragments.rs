@@ -111,7 +111,7 @@ impl Panel<'_> {
         let (first, left) = (self.parts[0].1, x + self.left());
         let ([rows, all], columns) = (self.shape(), self.columns_shown(pitch));
         let high = if self.parts.len() > 1 { 12.0 } else { pitch.min(20.0) };
-        let name = format!("{}{}", first.name, if self.is_transposed { "ᵀ" } else { "" });
+        let name = &first.name;
         let height = if self.is_for_warpgroup { 4 * rows } else { rows };
         canvas.text("title", (left, y + 10.0), format_args!("{name}, {height} × {all}"));
         let registers = first.holder(first.shape[0] - 1, first.shape[1] - 1)[1] + 1;

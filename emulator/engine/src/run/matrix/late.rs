@@ -33,21 +33,9 @@ impl Context<'_> {
             (&mut self.warp.products.pending, &self.shared[self.warp.id.rank].words);
         for at in 0..count {
             let (it, later) = all[at..].split_first_mut().expect("there are so many");
-            if std::mem::replace(&mut it.is_done, true) {
-                continue;
+            if !it.is_done {
+                work_out(it, memory);
             }
-            let [mut a, b] = it.factors.each_ref().map(|factor| match factor {
-                Source::Held(slices) => slices.clone(),
-                Source::Shared(pieces) => pieces.assemble(|piece| {
-                    memory[SharedAddress::decode(pieces.addresses[piece] as u32).offset / 16]
-                }),
-            });
-            if it.is_negated {
-                let element = it.product.a.element;
-                let signs = (u32::MAX / element.mask() as u32) << (element.bits() - 1);
-                a.as_flattened_mut().iter_mut().for_each(|word| *word ^= signs);
-            }
-            semantics::multiply(&it.product, [&a, &b], &mut it.sums);
             for slice in later.iter_mut().flat_map(|later| &mut later.sums) {
                 if let Some((_, index)) = PendingProduct::find(std::slice::from_ref(it), slice) {
                     *slice = it.sums[index];
@@ -90,4 +78,20 @@ impl Context<'_> {
             self.warp.registers.set_row(row, FULL, self.warp.products.pending[at].sums[index]);
         }
     }
+}
+
+fn work_out(it: &mut PendingProduct, memory: &[u128]) {
+    let [mut a, b] = it.factors.each_ref().map(|factor| match factor {
+        Source::Held(slices) => slices.clone(),
+        Source::Shared(pieces) => pieces.assemble(|piece| {
+            memory[SharedAddress::decode(pieces.addresses[piece] as u32).offset / 16]
+        }),
+    });
+    if it.is_negated {
+        let element = it.product.a.element;
+        let signs = (u32::MAX / element.mask() as u32) << (element.bits() - 1);
+        a.as_flattened_mut().iter_mut().for_each(|word| *word ^= signs);
+    }
+    semantics::multiply(&it.product, [&a, &b], &mut it.sums);
+    it.is_done = true;
 }

@@ -78,9 +78,9 @@ fn add_up(a: &Lines, row: usize, b: &Lines, sums: &mut [u32; ABREAST]) {
     for quarter in 0..4 {
         for step in 0..4 {
             let left = a.powers[quarter][4 * row + step];
-            for at in 0..ABREAST {
+            for (at, greatest) in greatest[quarter / 2].iter_mut().enumerate() {
                 let power = left * b.powers[quarter][ABREAST * step + at];
-                greatest[quarter / 2][at] = greatest[quarter / 2][at].max(power.to_bits());
+                *greatest = power.to_bits().max(*greatest);
             }
         }
     }
