@@ -6,6 +6,20 @@ const SHAPES: [[usize; 3]; 5] = [[2, 3, 4], [1, 1, 1], [70, 37, 45], [33, 130, 7
 /// Whole tiles, on which the budgets are counted.
 const WHOLE: [usize; 3] = [64, 128, 96];
 
+/// A shape whose factors hold an infinity, which shows a tile that has run on into the next row.
+const SPOILT: [usize; 3] = [3, 2, 5];
+
+/// Irregular elements for A and B.
+fn factors(t: &mut Trial, [m, n, k]: [usize; 3]) -> (Vec<f32>, Vec<f32>) {
+    let (mut a, mut b) = (t.values::<f32>(m * k), t.values::<f32>(k * n));
+    if [m, n, k] == SPOILT {
+        // With one sign throughout, no sum is NaN.
+        a.iter_mut().chain(&mut b).for_each(|element| *element = element.abs());
+        (a[k], b[k]) = (f32::INFINITY, f32::INFINITY);
+    }
+    (a, b)
+}
+
 /// A B for matrices that are stored row by row, which are their transposes by columns.
 fn by_rows([m, n, k]: [usize; 3], a: &[f32], b: &[f32]) -> Vec<f32> {
     product([n, m, k], b, a)
@@ -32,7 +46,7 @@ fn check_product(
     tile: (usize, usize),
     block: (usize, usize),
 ) -> Result<()> {
-    let (a, b) = (t.values(m * k), t.values(k * n));
+    let (a, b) = factors(t, [m, n, k]);
     let c = multiply(t, [m, n, k], (&a, &b), tile, block)?;
     t.expect("c", &c, by_rows([m, n, k], &a, &b))
 }
@@ -54,8 +68,8 @@ pub fn many_products(t: &mut Trial) -> Result<()> {
 }
 
 pub fn by_columns(t: &mut Trial) -> Result<()> {
-    for [m, n, k] in SHAPES.into_iter().chain([WHOLE]) {
-        let (a, b) = (t.values(m * k), t.values(k * n));
+    for [m, n, k] in SHAPES.into_iter().chain([SPOILT, WHOLE]) {
+        let (a, b) = factors(t, [m, n, k]);
         let c = multiply(t, [m, n, k], (&a, &b), (32, 32), (32, 32))?;
         t.expect("c", &c, product([m, n, k], &a, &b))?;
         t.in_parallel(4 * FEW_STEPS + 12 * k)?;
@@ -64,8 +78,8 @@ pub fn by_columns(t: &mut Trial) -> Result<()> {
 }
 
 pub fn times_transpose(t: &mut Trial) -> Result<()> {
-    for [m, n, k] in SHAPES.into_iter().chain([WHOLE]) {
-        let (a, b) = (t.values::<f32>(m * k), t.values::<f32>(n * k));
+    for [m, n, k] in SHAPES.into_iter().chain([SPOILT, WHOLE]) {
+        let (a, b) = factors(t, [m, n, k]);
         let c = multiply(t, [m, n, k], (&a, &b), (32, 32), (32, 32))?;
         let turned = Vec::from_iter((0..k * n).map(|i| b[i % n * k + i / n]));
         t.expect("c", &c, by_rows([m, n, k], &a, &turned))?;
@@ -92,6 +106,10 @@ pub fn cheapest_trips(t: &mut Trial) -> Result<()> {
 }
 
 pub fn spoilt_row(t: &mut Trial) -> Result<()> {
+    // A zero that really is in B must still meet the infinity.
+    let c = multiply(t, [1, 1, 2], (&[f32::INFINITY, 1.0], &[0.0, 1.0]), (16, 16), (16, 16))?;
+    t.claim(format!("inf × 0 + 1 × 1 is NaN, and it is {}", c[0]), c[0].is_nan())?;
+
     for [m, n, k] in SHAPES.into_iter().chain([WHOLE]) {
         // First one in the last row of A, and then one in the last row of B.
         for factor in 0..2 {
@@ -122,7 +140,7 @@ pub fn tile_roof(t: &mut Trial, answer: fn(f64, f64, f64, f64, f64) -> f64) -> R
 }
 
 pub fn own_tile(t: &mut Trial) -> Result<()> {
-    for [m, n, k] in SHAPES.into_iter().chain([WHOLE]) {
+    for [m, n, k] in SHAPES.into_iter().chain([SPOILT, WHOLE]) {
         check_product(t, [m, n, k], (64, 64), (16, 16))?;
     }
     // Each of the 16 warps needs 8 loads for each value of p, and may take 11.

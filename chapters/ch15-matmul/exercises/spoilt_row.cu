@@ -3,6 +3,7 @@
 // ordinary numbers.
 //
 // Yet an infinity in one row of A can spoil another row of C. Mend it, and keep the shared tiles.
+// Each element of C must be what the plain sum of its k terms gives, even if that is NaN.
 
 constexpr unsigned TILE = 16;
 

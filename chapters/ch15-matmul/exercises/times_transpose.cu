@@ -1,6 +1,6 @@
 // Multiply A by the transpose of B. A has m rows of k elements and B has n rows of k, so each
 // element of C pairs a row of A with a row of B. Each block of TILE x TILE threads has one tile of
-// C.
+// C. As in `spoilt_row`, an element may be infinite.
 //
 // No way of laying out the threads coalesces both loads here. Bring the kernel under the budget of
 // sectors, with no bank conflicts.

@@ -2,7 +2,7 @@
 // neighbours in a row of C. n is a multiple of 4, but m and k may be anything.
 //
 // Bring the kernel under the budget of steps, which counts every access to any memory and every
-// shuffle.
+// shuffle. A `Quad` moves in one step only if you copy it whole.
 #include "quad.cuh"
 
 extern "C" __global__ void wide_rows(const float* a, const float* b, float* c,

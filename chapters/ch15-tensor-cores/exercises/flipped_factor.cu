@@ -1,7 +1,8 @@
 // Each block of one warp should make its own product A B, where A and B are 16 × 16. B is not
 // transposed this time, and the results are wrong.
 //
-// Mend it, with the fragments still coming from the two tiles by `ldmatrix`.
+// Mend it. Leave the two tiles as they are filled now, and still take the fragments from them by
+// `ldmatrix`.
 // nvrtc: -arch=compute_80
 #include "bf16.cuh"
 #include "mma.cuh"

@@ -27,9 +27,15 @@ fn around(t: &mut Trial, len: usize, (centre, reach): (f32, f32)) -> Vec<f32> {
 pub fn short_attention(t: &mut Trial) -> Result<()> {
     const WIDTH: usize = 32;
     // With keys near 1, queries near ±30 give scores near ±170.
-    for (length, centre) in [(2, 0.0), (1, 0.0), (19, 0.0), (32, 0.0), (32, 30.0), (7, -30.0)] {
+    let cases = [(2, 0.0), (1, 0.0), (19, 0.0), (32, 0.0), (32, 30.0), (7, -30.0), (5, -7e9)];
+    for (length, centre) in cases {
         let len = length * WIDTH;
-        let (q, k) = (around(t, len, (centre, 3.0)), around(t, len, (1.0, 0.2)));
+        let (mut q, mut k) = (around(t, len, (centre, 3.0)), around(t, len, (1.0, 0.2)));
+        if centre < -1e3 {
+            // Scores below -1e9. Each has one term and all are equal, so rounding decides nothing.
+            q.chunks_mut(WIDTH).for_each(|query| query[1..].fill(0.0));
+            k.fill(1.0);
+        }
         let (q, k, v, out) = (t.upload(q)?, t.upload(k)?, t.random::<f32>(len)?, t.output(len)?);
         t.launch(shape(length, 32), &[&out, &q, &k, &v, &length])?;
         let score = |query: usize, key: usize| {
@@ -155,14 +161,14 @@ pub fn two_products(t: &mut Trial) -> Result<()> {
         Vec::<f32>::from_iter((0..256).map(element))
     };
     let pair = |two: &[f32]| two[0].to_bits() >> 16 | two[1].to_bits();
-    for _ in 0..3 {
-        // Whole numbers up to 256 are exact in bf16, and no element of S can be greater.
-        let [a, b] = [(); 2].map(|()| around(t, 256, (0.0, 4.0)));
+    for reach in [4.0, 4.0, 15.0] {
+        // Whole numbers keep every sum exact. Those of S that are above 256 have to be rounded.
+        let [a, b] = [(); 2].map(|()| around(t, 256, (0.0, reach)));
         let [a, b] = [a, b].map(|matrix| Vec::from_iter(matrix.into_iter().map(f32::round)));
         let (a_dev, b_dev) = (t.upload(a.chunks(2).map(pair))?, t.upload(b.chunks(2).map(pair))?);
         let out = t.output(256)?;
         t.launch(shape(1, 32), &[&out, &a_dev, &b_dev])?;
-        let s = with_transpose(&a, &b);
+        let s = Vec::from_iter(with_transpose(&a, &b).iter().map(|&x| bf16::from_f32(x).to_f32()));
         t.expect_within(0.0, "out", &out, with_transpose(&s, &s))?;
         t.at_most(Cost::Exchanges, 0, "S must stay in each lane's own registers")?;
         t.at_most(Cost::Requests, 24, "it goes to memory for more than A, B and the result")?;
@@ -177,6 +183,10 @@ pub fn share_triangle(t: &mut Trial) -> Result<()> {
         let out = t.output(length)?;
         t.launch(shape(blocks, 32), &[&out, &q, &k, &v, &length])?;
         t.expect("out", &out, (0..length).map(|i| of_numbers(q[i], &k, &v, 0..=i)))?;
+        let tiles = length.div_ceil(32);
+        t.at_most(Cost::Writes, tiles, "a tile is made more than once")?;
+        let loads = (1..=tiles).map(|i| 2 * length.min(32 * i)).sum();
+        t.at_least(Cost::Requests, loads, "`attend` has to stay as it is")?;
         if length > 500 {
             // A key takes two steps, and the last query of tile i has 32 (i + 1) keys.
             let even_share = (1..=length / 32).map(|i| 2 * 32 * i).sum::<usize>() / blocks;

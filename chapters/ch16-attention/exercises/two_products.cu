@@ -1,8 +1,8 @@
 // A and B are 16 × 16 matrices of bf16, and each `unsigned` holds two neighbours in a row. One warp
 // makes S = A Bᵀ with `mma`.
 //
-// Make `out` S Sᵀ instead, with S rounded to bf16. S must stay in each lane's own registers: use no
-// shuffle and no memory for it.
+// Make `out` S Sᵀ instead, with S rounded to the nearest bf16. S must stay in each lane's own
+// registers: use no shuffle and no memory for it.
 // nvrtc: -arch=compute_80
 #include "bf16.cuh"
 #include "mma.cuh"
@@ -23,7 +23,7 @@ extern "C" __global__ void two_products(float* out, const unsigned* a, const uns
     float s[2][4] = {}, result[2][4] = {};
     multiply(s, of_a, of_b);
 
-    // TODO: make `result` from `s`.
+    // TODO: make `result` from `s`. See bf16.cuh.
 
     for (unsigned i = 0; i < 8; i++) {
         out[(row + i / 2 % 2 * 8) * 16 + i / 4 * 8 + 2 * pair + i % 2] = result[i / 4][i % 4];

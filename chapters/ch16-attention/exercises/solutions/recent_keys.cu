@@ -6,7 +6,7 @@
 constexpr unsigned TILE = 64;
 
 extern "C" __global__ void recent_keys(float* out, const float* q, const float* k, const float* v,
-                                          size_t length, size_t window) {
+                                       size_t length, size_t window) {
     __shared__ float keys[TILE], values[TILE];
     size_t top = size_t(blockIdx.x) * TILE, t = threadIdx.x, query = top + t;
     float mine = query < length ? q[query] : 0, maximum = -INFINITY, total = 0, sum = 0;

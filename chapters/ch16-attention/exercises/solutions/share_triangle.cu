@@ -19,7 +19,7 @@ __device__ void attend(float* out, const float* q, const float* k, const float* 
 }
 
 extern "C" __global__ void share_triangle(float* out, const float* q, const float* k, const float* v,
-                                       size_t length) {
+                                          size_t length) {
     size_t tiles = (length + TILE - 1) / TILE;
     for (size_t cheap = blockIdx.x; 2 * cheap < tiles; cheap += gridDim.x) {
         size_t dear = tiles - 1 - cheap;
