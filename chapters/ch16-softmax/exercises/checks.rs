@@ -112,7 +112,8 @@ pub fn weighted_mean(t: &mut Trial) -> Result<()> {
         t.expect_within(NEAR_1000, "out", &out, expected)?;
         t.in_parallel(700 + 5 * columns.div_ceil(128))?;
     }
-    moves_only(t, 2 * 5 * 40_000)
+    // An answer that branches on a new maximum may load some sectors of `values` in both arms.
+    moves_only(t, 2 * 5 * 40_000 + 40_000)
 }
 
 pub fn stretch(t: &mut Trial) -> Result<()> {
