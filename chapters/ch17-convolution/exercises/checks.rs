@@ -178,7 +178,9 @@ pub fn uneven_rows(t: &mut Trial) -> Result<()> {
         let product = |k: i32| values[k as usize] * x[columns[k as usize] as usize];
         t.expect("y", &y, starts.windows(2).map(|row| (row[0]..row[1]).map(product).sum()))?;
     }
-    t.in_parallel(2000)
+    let fault = "too few threads do the work, or they take turns; share it out among them all, by \
+                 index and not by tickets";
+    t.at_most(Cost::Steps, 2000, fault)
 }
 
 /// Checks one search of a graph, in which `edges[v]` lists where the edges from v lead.
@@ -261,8 +263,11 @@ pub fn top_k(t: &mut Trial) -> Result<()> {
     }
 
     // The long array adds only numbers that are not among the largest, so whatever an answer does
-    // with its last few candidates costs the same for both.
-    let long = [short.clone(), any(t, 12_288).into_iter().map(|v| v.min(v / 2)).collect()].concat();
+    // with its last few candidates costs the same for both. Its very largest is moved to the end.
+    let lesser = Vec::from_iter(any(t, 12_288).into_iter().map(|v| v.min(v / 2)));
+    let mut long = [&short[..], &lesser].concat();
+    let (largest, last) = ((0..short.len()).max_by_key(|&i| short[i]).unwrap_or(0), long.len() - 1);
+    long.swap(largest, last);
     let mut added = |blocks| -> Result<usize> {
         Ok(select(t, &long, 4, blocks)?.saturating_sub(select(t, &short, 4, blocks)?))
     };
