@@ -10,8 +10,10 @@ use crate::{Counters, Lab, Table, cell};
 /// How often each side is timed in [`Comparison::time_in_turn`].
 const TURNS: usize = 7;
 
-/// The GPU rests for this long before each turn, which restores its clock.
-const REST: Duration = Duration::from_millis(100);
+/// Lets a GPU get back the clock that heavy arithmetic has cost it.
+fn rest(lab: &Lab) {
+    thread::sleep(Duration::from_millis(lab.by_device(100, 0)));
+}
 
 /// What a version stands for in a [`Comparison`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +51,7 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    /// For work that arithmetic limits. The table then gives each version's TFLOP/s.
+    /// For work that arithmetic limits. The GPU then rests before each version, and the table gives TFLOP/s.
     pub fn of_operations(operations: usize) -> Self {
         Self { operations: Some(operations), ..Self::default() }
     }
@@ -63,6 +65,9 @@ impl Comparison {
         work: impl FnMut() -> Result<()>,
     ) -> Result<()> {
         lab.context().synchronize()?;
+        if self.operations.is_some() {
+            rest(lab);
+        }
         let earlier = lab.read_report(|report| report.launches.len())?.unwrap_or(0);
         let ms = lab.time(work)?.ms();
         let mut counters = Counters::default();
@@ -106,11 +111,10 @@ impl Comparison {
         mut add_peer: impl FnMut(&mut Self) -> Result<()>,
     ) -> Result<()> {
         let mut turns = Self::default();
-        let rest = || thread::sleep(lab.by_device(REST, Duration::ZERO));
         for _ in 0..lab.by_device(TURNS, 1) {
-            rest();
+            rest(lab);
             turns.time(lab, Role::Tuned, tuned_name, &mut tuned)?;
-            rest();
+            rest(lab);
             add_peer(&mut turns)?;
         }
         turns.versions.sort_by(|a, b| a.ms.unwrap_or(0.0).total_cmp(&b.ms.unwrap_or(0.0)));

@@ -178,9 +178,7 @@ pub fn uneven_rows(t: &mut Trial) -> Result<()> {
         let product = |k: i32| values[k as usize] * x[columns[k as usize] as usize];
         t.expect("y", &y, starts.windows(2).map(|row| (row[0]..row[1]).map(product).sum()))?;
     }
-    let fault = "too few threads do the work, or they take turns; share it out among them all, by \
-                 index and not by tickets";
-    t.at_most(Cost::Steps, 2000, fault)
+    t.in_parallel(2000)
 }
 
 /// Checks one search of a graph, in which `edges[v]` lists where the edges from v lead.

@@ -6,8 +6,7 @@
 // `scratch` is yours: it has 2 * (rows + entries) + 65536 zeros.
 //
 // With 64 blocks, 3000 rows, and 130,000 entries of which up to 4000 are in one row, no thread may
-// take more than 2000 steps. Deal out the work by index, and not by tickets, all of which the
-// emulator's first block would draw.
+// take more than 2000 steps.
 
 #include <cooperative_groups.h>
 

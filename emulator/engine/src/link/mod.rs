@@ -188,6 +188,7 @@ impl<'l, 'a> Linker<'l, 'a> {
             uses: Vec::new(),
             ending: Uses::default(),
             synchronises: false,
+            draws_ticket: false,
             tests_memory: false,
             needs_whole_warp: false,
         };
@@ -202,6 +203,7 @@ impl<'l, 'a> Linker<'l, 'a> {
             match lowered {
                 Lowered::Step(operation) => {
                     block.synchronises |= uses.synchronises;
+                    block.draws_ticket |= uses.draws_ticket;
                     block.steps.push(Step { guard, operation });
                     block.uses.push(uses);
                 }

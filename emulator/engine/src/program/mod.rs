@@ -73,6 +73,8 @@ pub struct Traits {
     pub rereads: bool,
     /// It has an atomic update.
     pub updates: bool,
+    /// It has a block of [`BasicBlock::draws_ticket`].
+    pub draws_tickets: bool,
     /// It has a fence or the like, without which nothing orders two blocks.
     pub orders_blocks: bool,
     /// It calls a function or resizes a frame.
@@ -98,6 +100,8 @@ pub struct BasicBlock {
     pub ending: Uses,
     /// Whether it has an access by which threads may tell each other something.
     pub synchronises: bool,
+    /// Whether it counts atomically, and the count that a thread gets decides what it does next.
+    pub draws_ticket: bool,
     /// Whether its `guard` is computed from what a load brings.
     pub tests_memory: bool,
     /// Whether it has an instruction for tensor cores, for which lanes wait until all have come.
@@ -140,6 +144,8 @@ pub struct Uses {
     pub effect: Effect,
     /// See [`BasicBlock::synchronises`].
     pub synchronises: bool,
+    /// See [`BasicBlock::draws_ticket`].
+    pub draws_ticket: bool,
 }
 
 /// What an instruction does with the values that it reads.

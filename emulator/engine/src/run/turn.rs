@@ -75,6 +75,9 @@ impl Context<'_> {
         loop {
             *fuel -= 1;
             let (block, prepared) = (&blocks[group.pc as usize], &code[group.pc as usize]);
+            if block.draws_ticket && self.grid.launch.cooperative {
+                *fuel = 0; // The other warps of the grid get to draw before this one does again.
+            }
             let Some(next) = self.run_block(block, prepared, group)? else { return Ok(()) };
             let loops = next <= group.pc;
             group.pc = next;

@@ -206,6 +206,9 @@ impl<'a> Worker<'a> {
         if self.resident.is_empty() && !self.admit() {
             return false;
         }
+        // A cooperative grid is all resident, so no block may draw tickets before the others have started.
+        let shares_tickets = self.grid.launch.cooperative && self.grid.program.traits.draws_tickets;
+        while shares_tickets && self.admit() {}
         self.core.windows.trim();
         let (mut index, mut all_polled) = (0, true);
         while let Some(cluster) = self.resident.get_mut(index) {

@@ -106,6 +106,9 @@ impl Linker<'_, '_> {
         }
         self.whole.traits.listens |= may_poll;
         self.whole.traits.overwrites |= touch.overwrites;
+        let counts = matches!(operator, AtomicOp::Add | AtomicOp::Increment);
+        self.uses.draws_ticket = counts && may_poll && touch.idiom != Idiom::Groups;
+        self.whole.traits.draws_tickets |= self.uses.draws_ticket;
         (self.whole.traits.updates, self.uses.synchronises) = (true, true);
         Ok(Operation::Atomic(Atomic { operator, location, results, first, second, may_poll }))
     }
