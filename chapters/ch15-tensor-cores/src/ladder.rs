@@ -61,13 +61,15 @@ const STEPS: [(Role, Source, &str, Launcher); 9] = [
 ];
 
 pub fn run(lab: &mut Lab) -> Result<()> {
-    lab.needs(|n| Bytes { host: 32 * n * n, device: 8 * n * n });
+    let odd = ragged(lab);
+    let fixed = odd.m * (odd.n + odd.k);
+    lab.needs(move |n| Bytes { host: 37 * n * n + 12 * fixed, device: 8 * n * n + 2 * fixed });
     let n = lab.size(Sizes { gpu: 4096, emulator: 256, max: 1 << 14 })?;
     if !n.is_multiple_of(16) {
         return refuse(format_args!("--size must be a multiple of 16 for wmma, and {n} is not"));
     }
     let plain = |shape| Problem::new(lab, shape, |sum, _| sum);
-    let (square, ragged) = (plain(Shape { m: n, n, k: n })?, plain(ragged(lab))?);
+    let (square, ragged) = (plain(Shape { m: n, n, k: n })?, plain(odd)?);
     let (whole_fragments, factors) = (plain(Shape { m: 48, n: 80, k: 112 })?, &square.factors);
 
     let mut comparison = Comparison::of_operations(factors.shape.operations());

@@ -60,7 +60,7 @@ pub fn prepare<'a>(
 
 pub fn run(lab: &mut Lab) -> Result<()> {
     lab.needs(|n| Bytes { host: 100 * n * WIDTH, device: 16 * n * WIDTH });
-    let length = lab.size(Sizes { gpu: 1000, emulator: 141, max: 1 << 14 })?;
+    let length = lab.size(Sizes { gpu: 1000, emulator: 269, max: 1 << 14 })?;
     let (stream, inputs) = (lab.stream(), Inputs::hard(length));
     let (on_device, expected) = (inputs.upload(&stream)?, Expected::on_host(&inputs));
 
