@@ -108,8 +108,8 @@ fn record(checkout: &Path, mut measured: Measured) -> Result<()> {
 
 fn gpu_name() -> Result<String> {
     let name = |driver: Driver| driver.usable_gpus().map(|_| driver.gpus[0].name.clone());
-    Driver::find().and_then(name).map_err(|Unusable { cause, cure }| {
-        unable(format_args!("there is no GPU to time: {cause}; {cure}"))
+    Driver::find().and_then(name).map_err(|Unusable { cause, cure, places }| {
+        unable(format_args!("there is no GPU to time: {cause}; {cure}{places}"))
     })
 }
 

@@ -91,8 +91,8 @@ fn gpus() -> bool {
         }
         driver.usable_gpus()
     });
-    if let Err(Unusable { cause, cure }) = &usable {
-        row("GPU", format_args!("none is usable: {cause}; {cure}"));
+    if let Err(Unusable { cause, cure, places }) = &usable {
+        row("GPU", format_args!("none is usable: {cause}; {cure}{places}"));
     }
     usable.is_ok()
 }

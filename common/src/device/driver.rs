@@ -20,6 +20,10 @@ const OLDEST_DRIVER: Version = Version(12, 4);
 /// The compute capability that most kernels are compiled for.
 const OLDEST_GPU: Version = Version(7, 5);
 
+/// The variable that names a folder to try when the loader finds no driver, and its default.
+const FOLDER_VARIABLE: &str = "WORKBOOK_DRIVER_FOLDER";
+const WSL_FOLDER: &str = "/usr/lib/wsl/lib";
+
 /// A version of CUDA, or a compute capability.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub struct Version(i32, i32);
@@ -56,10 +60,12 @@ pub struct Unusable {
     pub cause: String,
     /// What to do about it, as a command.
     pub cure: String,
+    /// If no driver loads, further lines that say where it was looked for.
+    pub places: String,
 }
 
 fn unusable<T>(cause: impl Display, cure: impl Display) -> Result<T, Unusable> {
-    Err(Unusable { cause: cause.to_string(), cure: cure.to_string() })
+    Err(Unusable { cause: cause.to_string(), cure: cure.to_string(), places: String::new() })
 }
 
 impl Driver {
@@ -68,12 +74,12 @@ impl Driver {
         if install::is_attached() {
             return unusable("the emulator is first on the loader path", "run the lesson directly");
         }
-        let path = library::load_as_cudarc_does("cuda").or_else(|why| {
+        let path = load().map_err(|why| {
             let cause = match why {
                 NotLoaded::Absent => "no NVIDIA driver was found".into(),
                 NotLoaded::Refused(said) => format!("the NVIDIA driver does not load ({said})"),
             };
-            unusable(cause, or_in_wsl("install NVIDIA's driver"))
+            Unusable { cause, cure: or_in_wsl("install NVIDIA's driver").into(), places: places() }
         })?;
         let file = path.display().to_string();
         let shun = "take its folder out of LD_LIBRARY_PATH";
@@ -152,6 +158,32 @@ impl Gpu {
             bytes: unsafe { result::device::total_mem(device) }?,
         })
     }
+}
+
+/// Loads the driver for cudarc, and gives its path. Each process has to do this for itself.
+pub fn load() -> Result<PathBuf, NotLoaded> {
+    let by_name = || library::load_as_cudarc_does("cuda");
+    by_name().or_else(|why| match library::load_first(last_resort().into_iter()) {
+        // Once a library is loaded, the loader knows it by the name that it gives itself.
+        Ok(_) => by_name(),
+        Err(NotLoaded::Absent) => Err(why),
+        Err(refusal) => Err(refusal),
+    })
+}
+
+/// WSL brings Windows' driver, but not every distribution tells its loader where that is.
+fn last_resort() -> Option<PathBuf> {
+    let folder = env::var_os(FOLDER_VARIABLE).filter(|folder| !folder.is_empty());
+    let folder = PathBuf::from(folder.unwrap_or(WSL_FOLDER.into()));
+    cfg!(target_os = "linux").then(|| folder.join("libcuda.so.1"))
+}
+
+fn places() -> String {
+    let folders = install::loader_path().into_iter().map(|folder| folder.display().to_string());
+    let places = folders
+        .chain(["the system's library folders".into()])
+        .chain(last_resort().map(|file| file.display().to_string()));
+    places.fold("\nThese places were tried:".into(), |list, place| format!("{list}\n  {place}"))
 }
 
 const ASK_SMI: &str = "find out why nvidia-smi shows none";

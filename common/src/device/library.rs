@@ -21,7 +21,7 @@ fn cudarcs_files(name: &str) -> impl Iterator<Item = PathBuf> {
 }
 
 /// If none of `files` loads, the first that exists says why.
-fn load_first(files: impl Iterator<Item = PathBuf>) -> Result<PathBuf, NotLoaded> {
+pub fn load_first(files: impl Iterator<Item = PathBuf>) -> Result<PathBuf, NotLoaded> {
     let mut why = NotLoaded::Absent;
     for file in files {
         // SAFETY: the file has the name of one of NVIDIA's libraries, in a place that the user chose.

@@ -125,9 +125,9 @@ impl Lesson<'_> {
             return Ok(0);
         }
         Driver::find().and_then(|driver| driver.usable_gpus()).or_else(|why| {
-            let Unusable { cause, cure } = why;
+            let Unusable { cause, cure, places } = why;
             if wanted == Some(Backend::Gpu) {
-                bail!("there is no usable GPU: {cause}; {cure}, or use --device emulator");
+                bail!("there is no usable GPU: {cause}; {cure}, or use --device emulator{places}");
             }
             eprintln!("Running on the emulator: {cause}. To use a GPU, {cure}.");
             Ok(0)

@@ -7,6 +7,7 @@ use emulator::settings::DEVICES;
 use super::emergency;
 use super::fault::Fault;
 use super::outcome::{Cause, Outcome, Verdict, describe};
+use crate::device::driver;
 use crate::lab::{Emulation, Results};
 use crate::options::Options;
 use crate::report::Report;
@@ -18,6 +19,9 @@ const MOST_FAILURES: usize = 8;
 /// Runs `program` and judges it, without printing the verdict.
 pub fn attempt(program: &Program, options: &Options, emulation: Option<Emulation>) -> Outcome {
     let is_emulated = emulation.is_some();
+    if !is_emulated && driver::load().is_err() {
+        return no_device("its driver no longer loads", is_emulated).into();
+    }
     let mut lab = match Lab::new(*program.devices.start(), options.clone(), emulation) {
         Ok(lab) => lab,
         Err(error) => return no_device(&describe(&error), is_emulated).into(),

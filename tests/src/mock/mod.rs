@@ -31,7 +31,7 @@ pub static DRIVER: LazyLock<PathBuf> = LazyLock::new(|| {
     rustc.args(["--edition=2024", "--crate-type=cdylib", "src/mock/driver.rs"]);
     rustc.args(["-Clink-arg=-Wl,--no-as-needed", &format!("-Clink-arg={}", EMULATOR.display())]);
     rustc.arg(format!("-Clink-arg=-Wl,-rpath,{}", EMULATOR.parent().unwrap().display()));
-    let built = run(rustc.arg("-o").arg(&library));
+    let built = run(rustc.arg("-Clink-arg=-Wl,-soname,libcuda.so.1").arg("-o").arg(&library));
     assert_eq!(built.status, Some(0), "{built}");
     library
 });
@@ -97,6 +97,7 @@ impl Machine {
             ("LD_LIBRARY_PATH", "lib"),
             ("CUDA_HOME", "cuda"),
             ("VIRTUAL_ENV", "venv"),
+            ("WORKBOOK_DRIVER_FOLDER", "wsl"),
             ("XDG_CACHE_HOME", "cache"),
         ] {
             command.env(variable, self.path(folder));

@@ -78,6 +78,24 @@ fn wsl() {
 }
 
 #[test]
+fn a_driver_in_a_folder_that_the_loader_does_not_know() {
+    let machine = Machine::bare().with("wsl/libcuda.so.1", &DRIVER);
+    is_used(&machine);
+    run(&mut machine.command("ch04-shfl", "shfl --device gpu")).assert(0, "Program Passed");
+}
+
+#[test]
+fn a_demand_for_a_gpu_lists_the_places_that_were_tried() {
+    let machine = Machine::bare();
+    let [first, last] = ["lib", "wsl/libcuda.so.1"].map(|place| machine.path(place));
+    let (first, last) = (first.display(), last.display());
+    let list = format!("tried:\n  {first}\n  the system's library folders\n  {last}\n");
+    run(&mut machine.command("ch04-shfl", "--device gpu")).assert(3, &list);
+    run(&mut machine.command("xtask", "bench")).assert(3, &list);
+    assert!(!run(&mut machine.command("ch04-shfl", "shfl")).stderr.contains("tried"));
+}
+
+#[test]
 fn a_driver_too_old_for_the_bindings() {
     let cause = "the NVIDIA driver is for CUDA 11.8, and 12.4 is needed";
     is_turned_down(&Machine::with_gpu(), &[("MOCK_VERSION", "11080")], cause, "update the driver");

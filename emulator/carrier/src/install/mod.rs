@@ -147,7 +147,9 @@ fn put_first(command: &mut Command, folder: PathBuf) -> io::Result<()> {
     Ok(())
 }
 
-fn loader_path() -> Vec<PathBuf> {
+/// The folders that the loader of this process was told to search.
+#[doc(hidden)]
+pub fn loader_path() -> Vec<PathBuf> {
     let path = env::var_os(LOADER_PATH).unwrap_or_default();
     env::split_paths(&path).filter(|folder| !folder.as_os_str().is_empty()).collect()
 }
