@@ -25,6 +25,9 @@ impl Shim {
     /// Loads `source`, compiled for this GPU with these further `options` for nvcc. It is compiled
     /// once, and kept beside the running program. If there is no nvcc, the error is a skip.
     pub fn load(context: &CudaContext, source: &'static str, options: &[&str]) -> Result<Self> {
+        if !cfg!(target_os = "linux") {
+            return skip("the workbook builds host code with nvcc only on Linux");
+        }
         let (major, minor) = context.compute_capability()?;
         let target = format!("-arch=sm_{major}{minor}");
         let options = [&["-O2", "-std=c++17", &target], options].concat();

@@ -35,11 +35,16 @@ fn main() {
 
 fn embed() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
+    let system = env::var("CARGO_CFG_TARGET_OS")?;
+    // Only on Linux do programs ask for a library by a name with a version in it.
+    let has_sonames = system == "linux";
+    fs::write(out.join("front.so"), [])?;
     let library = if cfg!(feature = "engine") {
         println!("cargo::rerun-if-changed=build.rs");
-        // A program that is linked with the emulator then asks for the driver by its usual name.
-        println!("cargo::rustc-link-arg=-Wl,-soname,libcuda.so.1");
-        fs::write(out.join("front.so"), [])?;
+        if has_sonames {
+            // A program that is linked with the emulator then asks for the driver by its usual name.
+            println!("cargo::rustc-link-arg=-Wl,-soname,libcuda.so.1");
+        }
         Vec::new()
     } else {
         println!("cargo::rerun-if-env-changed={PREBUILT}");
@@ -48,11 +53,17 @@ fn embed() -> Result<(), Box<dyn Error>> {
                 println!("cargo::rerun-if-changed={}", path.display());
                 path.into()
             }
-            None => build_engine(&out)?,
+            None => build_engine(&out)?.join(match system.as_str() {
+                "windows" => "workbook_emulator.dll",
+                "macos" => "libworkbook_emulator.dylib",
+                _ => "libworkbook_emulator.so",
+            }),
         };
         let bytes =
             fs::read(&path).map_err(|why| format!("cannot read {}: {why}", path.display()))?;
-        build_front(&path, &out.join("front.so"))?;
+        if has_sonames {
+            build_front(&path, &out.join("front.so"))?;
+        }
         bytes
     };
 
@@ -78,6 +89,7 @@ fn build_front(engine: &Path, front: &Path) -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
+/// Builds the library, and gives the folder that it is in.
 fn build_engine(out: &Path) -> Result<PathBuf, Box<dyn Error>> {
     // In a checkout the other layers lie beside this one. In a registry they never change.
     for layer in [".", "../driver", "../engine", "../report"].map(Path::new) {
@@ -105,5 +117,5 @@ fn build_engine(out: &Path) -> Result<PathBuf, Box<dyn Error>> {
             `cargo check -p workbook-driver` shows why"
             .into());
     }
-    Ok(folder.join(target).join("release/libworkbook_emulator.so"))
+    Ok(folder.join(target).join("release"))
 }

@@ -1,5 +1,6 @@
 //! What the tests share: fresh binaries, and what came of running one.
 
+#[cfg(target_os = "linux")]
 pub mod mock;
 
 use std::collections::BTreeMap;
@@ -12,6 +13,19 @@ use std::sync::Mutex;
 use kernels::{Source, tree};
 use serde_json::Value;
 use tempfile::TempDir;
+
+/// Off Linux, lists as ignored the tests or modules of these names, which compile only on Linux.
+#[macro_export]
+macro_rules! ignored_off_linux {
+    ($($name:ident),*) => {$(
+        #[cfg(not(target_os = "linux"))]
+        #[test]
+        #[ignore = "needs Linux"]
+        fn $name() {
+            panic!("this needs Linux");
+        }
+    )*};
+}
 
 /// A command that starts the binary of `package`, with none of the user's `WORKBOOK_` settings.
 ///

@@ -102,6 +102,7 @@ fn the_profile_has_counters_and_a_timeline_but_no_bandwidth() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn an_unwritable_out_is_refused_before_any_work() {
     for folder in ["/proc", "/dev/null/pictures"] {
         let ended = run(lesson("ch04-shfl", "--out").arg(folder));

@@ -102,12 +102,25 @@ fn only_the_platform_module_calls_the_operating_system() {
         "xtask/judge",
     ];
     for (file, code) in CRATES.iter().flat_map(|name| sources(&format!("{name}/src"))) {
-        let call =
-            ["libc::", "os::unix", "os::fd", "\"/proc"].into_iter().find(|it| code.contains(it));
+        let call = ["libc::", "os::unix", "os::fd", "\"/proc", "os::windows", "windows_sys"]
+            .into_iter()
+            .find(|it| code.contains(it));
         assert!(
             file.with_extension("").starts_with("platform") || call.is_none(),
             "{} uses {call:?}",
             file.display()
         );
+    }
+}
+
+/// A checkout on Windows has no symbolic links, and a package can hold no file from outside it.
+#[test]
+fn the_copies_of_files_are_current() {
+    for (original, copy) in [
+        ("LICENSE", "emulator/cli/starter/both/support/LICENSE"),
+        ("emulator/report/src/counters.rs", "emulator/testing/src/counters.rs"),
+    ] {
+        let [wanted, found] = [original, copy].map(|file| fs::read(root().join(file)).unwrap());
+        assert!(wanted == found, "copy {original} to {copy}");
     }
 }

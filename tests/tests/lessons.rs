@@ -6,6 +6,7 @@
 use std::process::{Command, ExitCode};
 
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
+#[cfg(target_os = "linux")]
 use tests::mock::Machine;
 use tests::{Ended, run};
 use xtask::lessons::{self, Lesson, Listed, Profile};
@@ -167,6 +168,7 @@ fn declares_its_memory(subject: &Subject) -> Outcome {
 }
 
 /// A GPU that is full turns down the largest size before any allocation is tried.
+#[cfg(target_os = "linux")]
 fn refuses_a_small_gpu(subject: &Subject) -> Outcome {
     subject.if_sized(|limit| {
         if has_passed(&run(subject.emulated().env("WORKBOOK_INJECT", "alloc:1"))) {
@@ -181,6 +183,11 @@ fn refuses_a_small_gpu(subject: &Subject) -> Outcome {
         let says_why = ended.stdout.contains("of the device's memory, and 0.0 MiB is free");
         expect("a refusal", &ended, has_failed(&ended, 3) && says_why)
     })
+}
+
+#[cfg(not(target_os = "linux"))]
+fn refuses_a_small_gpu(_: &Subject) -> Outcome {
+    Ok(Completion::ignored_with("the mock GPU needs Linux"))
 }
 
 /// Each of the program's own options refuses what is no number, and survives any number.

@@ -98,8 +98,8 @@ fn main() {
         a_static_runtime_gets_the_cure
     ]);
     all.extend(comparisons);
-    if plain("nvcc").arg("--version").output().is_err() {
-        eprintln!("nvcc is not on PATH, so no program is built or run");
+    if !cfg!(target_os = "linux") || plain("nvcc").arg("--version").output().is_err() {
+        eprintln!("this is not Linux with nvcc on PATH, so no program is built or run");
         all = all.into_iter().map(|trial| trial.with_ignored_flag(true)).collect();
     }
     libtest_mimic::run(&Arguments::from_args(), all).exit();

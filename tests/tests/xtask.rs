@@ -39,6 +39,7 @@ fn run_all_stops_at_a_bad_option() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix")]
 fn emulate_passes_on_the_exit_status() {
     run(xtask("emulate -- sh -c").arg("echo $WORKBOOK_CHECK; exit 7"))
         .assert(7, "memory,init,race,sync\n");
@@ -54,16 +55,19 @@ fn emulate_fails_on_a_finding_unless_its_check_is_off() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix")]
 fn emulate_does_not_pass_a_command_that_never_starts_the_emulator() {
     run(&mut xtask("emulate -- true")).assert(3, "never loaded and started the emulator");
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix")]
 fn emulate_names_the_signal_that_ends_its_command() {
     run(xtask("emulate -- sh -c").arg("kill -TERM $$")).assert(143, "died of signal: 15 (SIGTERM)");
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn emulate_fails_when_its_report_takes_no_more() {
     let full = |lesson, program| {
         run(xtask("emulate --report /dev/full --").arg(path_of(lesson)).arg(program))
@@ -99,16 +103,19 @@ fn launch_and_exit(body: &str, exit: unsafe extern "C" fn(i32) -> !) -> Ended {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn emulate_fails_when_queued_work_never_runs() {
     launch_and_exit("", libc::_exit).assert(3, "left 2 queued operations unrun");
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn emulate_fails_on_a_trap_that_the_program_never_sees() {
     launch_and_exit("trap;", libc::exit).assert(1, "kernel `k` faulted: it ran a `trap`");
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn emulate_passes_with_a_warning() {
     let peek = "ld.global.u32 x, [p]; setp.ge.u32 q, x, 5; @q bra DONE;
         atom.global.max.u32 x, [p], 5; DONE:";

@@ -26,6 +26,9 @@ pub fn command() -> Command {
 }
 
 pub fn run(options: &ArgMatches) -> Result<u8> {
+    if !cfg!(target_os = "linux") {
+        return Err(common::unable("a bundle is for a node with Linux; make it on Linux"));
+    }
     let wanted: Vec<String> = options.get_many("LESSON").unwrap_or_default().cloned().collect();
     let mut packages = lessons::names_in(&root().join("chapters"), &wanted)?;
     packages.push("xtask".into());

@@ -7,7 +7,7 @@ use std::{env, process};
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Command};
 use common::device::{Backend, Driver, Gpu, Unusable, find_library};
-use common::platform::free_memory;
+use common::platform::{LOADER_PATH, free_memory};
 use common::unable;
 use emulator::install::{self, STANDS_IN_FOR};
 use emulator::settings::Settings;
@@ -21,7 +21,7 @@ const VARIABLES: [&str; 8] = [
     "CUDA_HOME",
     "CUDA_LAUNCH_BLOCKING",
     "CUDA_VISIBLE_DEVICES",
-    "LD_LIBRARY_PATH",
+    LOADER_PATH,
     "VIRTUAL_ENV",
     "WSL_DISTRO_NAME",
     "XDG_CACHE_HOME",
@@ -33,8 +33,12 @@ pub fn command() -> Command {
 
 pub fn run(_: &ArgMatches) -> Result<u8> {
     row("workbook", env!("CARGO_PKG_VERSION"));
-    tool("system", "uname -srm", "");
-    tool("C library", "getconf GNU_LIBC_VERSION", "the workbook is tested only with glibc");
+    if cfg!(target_os = "linux") {
+        tool("system", "uname -srm", "");
+        tool("C library", "getconf GNU_LIBC_VERSION", "the workbook is tested only with glibc");
+    } else {
+        row("system", format_args!("{} {}", env::consts::OS, env::consts::ARCH));
+    }
     if let Some(bytes) = free_memory() {
         row("memory", format_args!("{} MiB is free", bytes >> 20));
     }
@@ -76,7 +80,7 @@ pub fn run(_: &ArgMatches) -> Result<u8> {
 fn emulator() -> Result<PathBuf> {
     let folder = install::unpack()?;
     // SAFETY: the library is the workbook's own, and does nothing until it is called.
-    let loaded = unsafe { libloading::Library::new(folder.join("libcuda.so")) };
+    let loaded = unsafe { libloading::Library::new(folder.join(install::file_name("cuda"))) };
     loaded.context("set XDG_CACHE_HOME to a folder from which programs may run")?;
     Ok(folder)
 }

@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Artifact, Message};
-use common::platform::end_with_parent;
+use common::platform::{end_with_parent, exit_code};
 use common::refuse;
 use kernels::tree;
 use serde::Deserialize;
@@ -81,7 +81,7 @@ impl Lesson {
             io::stderr().write_all(&output.stderr)?;
         }
         let text = String::from_utf8_lossy(&output.stderr).into();
-        Ok(Outcome { status: output.status.code().map_or(1, |code| code as u8), record, text })
+        Ok(Outcome { status: exit_code(output.status), record, text })
     }
 
     /// Asks the lesson for its programs.

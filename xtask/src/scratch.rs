@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use common::platform::Temporary;
+use common::platform::{Temporary, folder_lock};
 use tempfile::TempDir;
 
 /// A folder in `target/stages`. It is not in `/tmp`, which may forbid running programs.
@@ -24,12 +24,14 @@ impl Scratch {
 
     fn make(stages: &Path) -> io::Result<Self> {
         fs::create_dir_all(stages)?;
-        let lock = File::open(stages)?;
+        let lock = folder_lock(stages)?;
         if lock.try_lock().is_ok() {
             // Whatever is here has lost its sweeper too, as in a power cut.
             for left in fs::read_dir(stages)? {
                 _ = fs::remove_dir_all(left?.path());
             }
+            // Windows would keep this lock beside the shared one.
+            lock.unlock()?;
         }
         lock.lock_shared()?;
         Ok(Self { folder: Temporary::at(TempDir::new_in(stages)?.keep())?, _in_use: lock })

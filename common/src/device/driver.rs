@@ -12,7 +12,7 @@ use cudarc::driver::{DriverError, result, sys};
 use emulator::install;
 
 use super::library;
-use crate::platform::NotLoaded;
+use crate::platform::{LOADER_PATH, NotLoaded};
 
 /// The oldest driver that has every call of our bindings and can load the workbook's PTX.
 const OLDEST_DRIVER: Version = Version(12, 4);
@@ -79,10 +79,10 @@ impl Driver {
                 NotLoaded::Absent => "no NVIDIA driver was found".into(),
                 NotLoaded::Refused(said) => format!("the NVIDIA driver does not load ({said})"),
             };
-            Unusable { cause, cure: or_in_wsl("install NVIDIA's driver").into(), places: places() }
+            Unusable { cause, cure: or_in_wsl(GET_DRIVER).into(), places: places() }
         })?;
         let file = path.display().to_string();
-        let shun = "take its folder out of LD_LIBRARY_PATH";
+        let shun = &format!("take its folder out of {LOADER_PATH}");
         // SAFETY: the library is there, and the symbol is not used.
         let lacks = |symbol: &&str| unsafe { sys::culib().get::<*const ()>(*symbol) }.is_err();
         if ["cuDriverGetVersion", "cuInit"].iter().any(lacks) {
@@ -186,6 +186,10 @@ fn places() -> String {
     places.fold("\nThese places were tried:".into(), |list, place| format!("{list}\n  {place}"))
 }
 
+const GET_DRIVER: &str = match cfg!(target_os = "macos") {
+    true => "go to a machine with Linux or Windows",
+    false => "install NVIDIA's driver",
+};
 const ASK_SMI: &str = "find out why nvidia-smi shows none";
 
 /// Under WSL the driver is Windows' own, and one that is installed in Linux only hides it.

@@ -1,14 +1,14 @@
 //! Finding NVIDIA's libraries, which cudarc looks for under too few names and only on the
 //! loader's path.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs, iter};
 
 use anyhow::Result;
 use emulator::install::{self, STANDS_IN_FOR};
 
-use crate::platform::{self, NotLoaded};
+use crate::platform::{self, LOADER_PATH, NotLoaded};
 use crate::stop::{skip, unable};
 
 /// Loads the library that cudarc will use for `name`, and gives its path.
@@ -17,7 +17,9 @@ pub fn load_as_cudarc_does(name: &str) -> Result<PathBuf, NotLoaded> {
 }
 
 fn cudarcs_files(name: &str) -> impl Iterator<Item = PathBuf> {
-    cudarc::get_lib_name_candidates(name).into_iter().map(PathBuf::from)
+    // That is what NVIDIA calls its driver on Windows.
+    let second = (cfg!(windows) && name == "cuda").then_some("nvcuda");
+    iter::once(name).chain(second).flat_map(cudarc::get_lib_name_candidates).map(PathBuf::from)
 }
 
 /// If none of `files` loads, the first that exists says why.
@@ -40,7 +42,11 @@ pub fn find(name: &str) -> Result<PathBuf, String> {
     let family = name.trim_end_matches("Lt");
     let known = STANDS_IN_FOR.iter().filter(|(known, _)| *known == family);
     let versions = known.flat_map(|(_, versions)| versions.iter().rev());
-    let files: Vec<_> = versions.map(|version| format!("lib{name}.so.{version}")).collect();
+    let plain = install::file_name(name);
+    let files = Vec::from_iter(versions.map(|version| match cfg!(windows) {
+        true => format!("{name}64_{version}.dll"),
+        false => format!("{plain}.{version}"),
+    }));
     // A name with no folder is left to the loader.
     let folders = iter::once(PathBuf::new()).chain(installations());
     let elsewhere = folders.flat_map(|folder| files.iter().map(move |file| folder.join(file)));
@@ -55,7 +61,7 @@ pub fn find(name: &str) -> Result<PathBuf, String> {
             _ => format!("nvidia-{family}-cu12"),
         };
         format!(
-            "lib{name}.so {trouble} to LD_LIBRARY_PATH, or run `pip install {packages}` in an \
+            "{plain} {trouble} to {LOADER_PATH}, or run `pip install {packages}` in an \
              active virtual environment"
         )
     })
@@ -67,14 +73,24 @@ fn installations() -> Vec<PathBuf> {
         let entries = fs::read_dir(folder).into_iter().flatten().flatten();
         entries.map(|entry| entry.path())
     };
-    let toolkit = env::var_os("CUDA_HOME").filter(|path| !path.is_empty());
-    let toolkit = PathBuf::from(toolkit.unwrap_or("/usr/local/cuda".into())).join("lib64");
-    let environment = env::var_os("VIRTUAL_ENV").filter(|path| !path.is_empty());
-    let pythons = environment.into_iter().flat_map(|path| inside(Path::new(&path).join("lib")));
-    let packages = pythons
-        .map(|python| python.join("site-packages"))
+    let folder = |name| env::var_os(name).filter(|path| !path.is_empty()).map(PathBuf::from);
+    let environment = folder("VIRTUAL_ENV").into_iter();
+    let (toolkit, pythons, libraries) = if cfg!(windows) {
+        // CUDA 13 moved its libraries one folder down.
+        let toolkit = folder("CUDA_PATH").map(|path| [path.join("bin"), path.join(r"bin\x64")]);
+        let pythons = Vec::from_iter(environment.map(|path| path.join("Lib")));
+        (toolkit.map_or(Vec::new(), Vec::from), pythons, "bin")
+    } else {
+        let toolkit = folder("CUDA_HOME").unwrap_or("/usr/local/cuda".into());
+        (
+            vec![toolkit.join("lib64")],
+            environment.flat_map(|path| inside(path.join("lib"))).collect(),
+            "lib",
+        )
+    };
+    let packages = (pythons.into_iter().map(|python| python.join("site-packages")))
         .flat_map(|packages| inside(packages.join("nvidia")).chain([packages.join("cutensor")]));
-    iter::once(toolkit).chain(packages.map(|package| package.join("lib"))).collect()
+    toolkit.into_iter().chain(packages.map(|package| package.join(libraries))).collect()
 }
 
 /// Makes sure that cudarc can load the library `name`, or skips the program.
@@ -87,13 +103,14 @@ pub fn require(name: &str) -> Result<()> {
     if load_as_cudarc_does(name).is_ok() {
         return Ok(());
     }
+    let plain = install::file_name(name);
     let restarted = format!("WORKBOOK_LINKED_{name}");
     if env::var_os(&restarted).is_some() {
         let path = path.display();
-        return Err(unable(format_args!("a link to {path} does not load; name it lib{name}.so")));
+        return Err(unable(format_args!("a link to {path} does not load; name it {plain}")));
     }
     let mut command = Command::new(env::current_exe()?);
     command.args(env::args_os().skip(1)).env(restarted, "1");
-    install::alias(&mut command, &path, &format!("lib{name}.so")).map_err(unable)?;
+    install::alias(&mut command, &path, &plain).map_err(unable)?;
     Err(unable(platform::become_command(&mut command)).context("cannot restart the program"))
 }

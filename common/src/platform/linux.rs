@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
+use super::NotLoaded;
+
 /// The bytes that the host can still give a process, within the limit of its container or job.
 pub fn free_memory() -> Option<usize> {
     free_memory_according_to(|path| fs::read_to_string(path).ok())
@@ -23,13 +25,6 @@ fn free_memory_according_to(read: impl Fn(&Path) -> Option<String>) -> Option<us
         read(&Path::new("/sys/fs/cgroup").join(group).join("memory.max"))?.trim().parse().ok()
     });
     limits.chain([kib << 10]).min()
-}
-
-/// Why a library did not load.
-pub(crate) enum NotLoaded {
-    Absent,
-    /// The file is there, but the loader says this of it or of a library that it needs.
-    Refused(String),
 }
 
 impl NotLoaded {

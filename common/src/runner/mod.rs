@@ -224,7 +224,7 @@ fn run_traced(package: &str, tracing: &Tracing) -> Result<u8> {
     let mut command = Command::new(env::current_exe()?);
     tracing.attach(command.arg("--traced").args(cli::users_arguments()));
     let status = platform::end_with_parent(&mut command).status();
-    let status = status.context("cannot restart the lesson")?.code().map_or(1, |code| code as u8);
+    let status = platform::exit_code(status.context("cannot restart the lesson")?);
     match tracing.finish(package) {
         Ok(news) => eprintln!("{news}"),
         Err(why) if status == 0 => return Err(Stop::Usage(why).into()),

@@ -4,7 +4,7 @@ use std::process::ExitStatus;
 
 use report::tally::{Count, Tally};
 
-use crate::platform::signal_of;
+use crate::platform::{LOADER_PATH, exit_code, signal_of};
 
 /// The exit status of a run that ended well, but was not checked or not recorded in full.
 const INCOMPLETE: u8 = 3;
@@ -30,7 +30,7 @@ pub fn conclude(status: ExitStatus, tally: &Tally, trace: Option<Result<String, 
     match status.code() {
         _ if errors > 0 => 1,
         Some(0) if !gaps.is_empty() => INCOMPLETE,
-        Some(code) => code as u8,
+        Some(_) => exit_code(status),
         // As in a shell, death by a signal shows as 128 plus its number.
         None => signal_of(status).map_or(1, |signal| 128 + signal as u8),
     }
@@ -43,11 +43,10 @@ fn gaps(tally: &Tally, status: ExitStatus) -> Vec<String> {
         gaps.push(format!("the command died of {status}"));
     }
     if tally.get(Count::Starts) == 0 {
-        gaps.push(
+        gaps.push(format!(
             "the command never loaded and started the emulator, so nothing was checked; it must \
-             find libcuda through LD_LIBRARY_PATH, keep its environment, and call cuInit"
-                .into(),
-        );
+             find libcuda through {LOADER_PATH}, keep its environment, and call cuInit"
+        ));
     }
     if let unrun @ 1.. = tally.get(Count::Unrun) {
         gaps.push(format!(

@@ -11,7 +11,10 @@ use crate::platform::Library;
 use crate::variables;
 
 /// The names under which a toolkit's NVRTC is installed, the newest first.
-const VERSIONS: [&str; 3] = ["libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2"];
+const VERSIONS: [&str; 3] = match cfg!(windows) {
+    true => ["nvrtc64_130_0.dll", "nvrtc64_120_0.dll", "nvrtc64_112_0.dll"],
+    false => ["libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2"],
+};
 
 pub struct Compiler {
     pub library: Library,
@@ -46,6 +49,9 @@ fn own() -> Option<Library> {
 
 /// Has NVRTC and its headers fetched, unless that has been done. Gives the library's path.
 fn fetch() -> Result<PathBuf, String> {
+    if cfg!(target_os = "macos") {
+        return Err("NVIDIA has no NVRTC for macOS; load PTX, or write the kernels in Rust".into());
+    }
     let (Some(library), Ok(fetch)) = (env::var_os(variables::LIBRARY), env::var(variables::FETCH))
     else {
         return Err("this NVRTC works only under cuda-emulate, and with its environment".into());

@@ -4,6 +4,8 @@
 //! finding can quote its line. It depends on nothing but `std`, so one call of rustc builds it.
 
 mod compiler;
+#[cfg_attr(unix, path = "platform/unix.rs")]
+#[cfg_attr(windows, path = "platform/windows.rs")]
 mod platform;
 mod sources;
 mod variables;

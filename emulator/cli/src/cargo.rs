@@ -37,9 +37,8 @@ pub fn set_runner(command: &mut Command, home: &Home) {
     if let Ok(Some(theirs)) = Config::load().and_then(|config| config.runner(target)) {
         let words = [theirs.path.into_os_string()].into_iter().chain(theirs.args);
         let words = Vec::from_iter(words);
-        let is_ours = |word: &OsString| {
-            Path::new(word).ends_with("cuda-emulate") || *word == *format!("--{AS_RUNNER}")
-        };
+        let is_ours =
+            |word: &OsString| is_called(word, "cuda-emulate") || *word == *format!("--{AS_RUNNER}");
         if words.iter().any(is_ours) {
             return;
         }
@@ -63,7 +62,7 @@ pub fn through_their_runner(program: &OsStr) -> Command {
 pub fn stand_in_for_the_toolkit(command: &mut Command) -> Result<()> {
     const VERSION: &str = "CUDARC_CUDA_VERSION";
     const LINKER_PATH: &str = "LIBRARY_PATH";
-    let is_cargo = Path::new(command.get_program()).ends_with("cargo");
+    let is_cargo = is_called(command.get_program(), "cargo");
     if !is_cargo || Command::new("nvcc").arg("--version").output().is_ok() {
         return Ok(());
     }
@@ -97,4 +96,9 @@ fn features_of_cudarc(cargo: &Command) -> Vec<String> {
     let listing = String::from_utf8_lossy(&listing);
     let lines = listing.lines().filter(|line| line.starts_with("cudarc v"));
     lines.flat_map(|line| line.split([' ', ','])).map(String::from).collect()
+}
+
+fn is_called(program: &OsStr, name: &str) -> bool {
+    let program = Path::new(program);
+    program.ends_with(name) || program.ends_with(format!("{name}{}", env::consts::EXE_SUFFIX))
 }

@@ -16,7 +16,7 @@ use emulator::trace::Tracing;
 use report::record::Record;
 
 use crate::failure::refuse;
-use crate::home::Home;
+use crate::home::{self, Home};
 use crate::{cargo, nvrtc, runner};
 
 /// The options, and the command to run.
@@ -65,7 +65,7 @@ pub fn run(options: &ArgMatches, home: &Home) -> Result<u8> {
     } else {
         process::Command::new(program)
     };
-    command.args(arguments);
+    home::lead_back_here(command.args(arguments))?;
 
     let counts = Temporary::file()?;
     let records = options.get_flag("profile").then(Temporary::file).transpose()?;
@@ -76,7 +76,9 @@ pub fn run(options: &ArgMatches, home: &Home) -> Result<u8> {
     // The roots only help findings to quote their lines, so one that cannot be listed is no error.
     command.envs(env::join_paths(&sources).map(|roots| (settings::SOURCES, roots)));
     install::attach(&mut command)?;
-    install::attach_others(&mut command, &runtime::LIBRARIES)?;
+    if cfg!(target_os = "linux") {
+        install::attach_others(&mut command, &runtime::LIBRARIES)?;
+    }
     nvrtc::attach(&mut command, home)?;
     if !is_test {
         cargo::set_runner(&mut command, home);

@@ -1,7 +1,8 @@
 //! What differs between `cuda-emulate` and a program that has it as a subcommand.
 
-use std::env;
 use std::path::PathBuf;
+use std::process::Command;
+use std::{env, io};
 
 use crate::platform;
 
@@ -20,14 +21,30 @@ impl Home {
     /// The words that start this code again with `option`. None needs quoting, because cargo splits
     /// a runner at every space.
     pub(crate) fn again(&self, option: &str) -> Vec<String> {
-        let is_plain = |c: char| c.is_ascii_alphanumeric() || "/._-".contains(c);
-        let path = env::current_exe().ok().and_then(|path| path.to_str().map(String::from));
-        let path = path.filter(|path| path.chars().all(is_plain));
-        let path = path.unwrap_or_else(platform::plain_path_of_this_program);
+        let name = || Some(env::current_exe().ok()?.file_name()?.to_str()?.into());
+        let path = plain_path().or_else(name).unwrap_or_default();
         [path]
             .into_iter()
             .chain(self.subcommand.map(String::from))
             .chain([format!("--{option}")])
             .collect()
     }
+}
+
+/// Sees to it that `command` can run the words of [`Home::again`]. Without a plain path they have
+/// only this program's name, so its folder goes on `PATH`.
+pub fn lead_back_here(command: &mut Command) -> io::Result<()> {
+    if plain_path().is_none() {
+        let (ours, theirs) = (env::current_exe()?.with_file_name(""), env::var_os("PATH"));
+        let folders = [ours].into_iter().chain(theirs.iter().flat_map(env::split_paths));
+        command.env("PATH", env::join_paths(folders).map_err(io::Error::other)?);
+    }
+    Ok(())
+}
+
+fn plain_path() -> Option<String> {
+    let marks = if cfg!(windows) { r"\:._-" } else { "/._-" };
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || marks.contains(c);
+    let path = env::current_exe().ok().and_then(|path| path.to_str().map(String::from));
+    path.filter(|path| path.chars().all(is_plain)).or_else(platform::plain_path_of_this_program)
 }

@@ -6,6 +6,8 @@ use std::process;
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Command, arg, value_parser};
 
+use crate::failure::refuse;
+
 /// The subcommand. All that follows its name is nvcc's.
 pub fn command() -> Command {
     Command::new("nvcc").about("Build a program with nvcc, to run on the emulator").arg(
@@ -18,6 +20,9 @@ pub fn command() -> Command {
 
 /// Runs nvcc, and gives its exit status.
 pub fn run(options: &ArgMatches) -> Result<u8> {
+    if !cfg!(target_os = "linux") {
+        return refuse("programs that nvcc builds run on the emulator only on Linux, or under WSL");
+    }
     let given = options.get_many::<OsString>("ARGUMENTS").unwrap_or_default().cloned();
     let status = process::Command::new("nvcc").args(runtime::nvcc::adapt(given)).status().context(
         "cannot run nvcc; put the `bin` folder of CUDA 12 or 13 on PATH (conda-forge has it as \

@@ -10,6 +10,7 @@ use std::process::Command;
 
 use anyhow::Result;
 use emulator::install;
+use emulator::platform::LOADER_PATH;
 
 use crate::home::Home;
 use crate::toolkit;
@@ -17,19 +18,17 @@ use crate::toolkit;
 /// The hidden option with which the front has NVRTC fetched, when a program first calls it.
 pub const FETCH: &str = "fetch-nvrtc";
 
-const LOADER_PATH: &str = "LD_LIBRARY_PATH";
-const FRONT: &[(&str, &[u8])] =
-    &[("libnvrtc.so", include_bytes!(concat!(env!("OUT_DIR"), "/libnvrtc.so")))];
+const FRONT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/front.bin"));
 const C_HEADERS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/headers.rs"));
 
 /// Puts the front first on the loader path of `command`, which is on the emulator already.
 pub fn attach(command: &mut Command, home: &Home) -> Result<()> {
-    let front = unpack(variables::FRONT_FOLDER, FRONT)?;
-    let path = env::join_paths([front].into_iter().chain(loader_path(command)))?;
+    let name = install::file_name("nvrtc");
+    install::put_first(command, unpack(variables::FRONT_FOLDER, &[(&name, FRONT)])?)?;
+    let library = if cfg!(windows) { "nvrtc64_120_0.dll" } else { &name };
     let wheels = cache(home)?.join(toolkit::NAME);
     command
-        .env(LOADER_PATH, path)
-        .env(variables::LIBRARY, wheels.join(toolkit::LIBRARIES).join("libnvrtc.so"))
+        .env(variables::LIBRARY, wheels.join(toolkit::LIBRARIES).join(library))
         .env(variables::HEADERS, env::join_paths(toolkit::HEADERS.map(|it| wheels.join(it)))?)
         .env(variables::C_HEADERS, unpack("headers-", C_HEADERS)?)
         .env(variables::FETCH, home.again(FETCH).join(" "))

@@ -97,6 +97,7 @@ fn file(name: &str) -> String {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix")]
 fn new_overwrites_nothing() {
     let project = Project::empty();
     for (making, obstacle) in [

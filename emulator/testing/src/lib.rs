@@ -17,7 +17,7 @@
 //! On a GPU there are no counters and no findings. Both then give `None`, and say on standard error
 //! what was not checked.
 
-// This file is the emulator's own, so the two always agree.
+// This file is a copy of the emulator's own, and the workbook's tests see that the two agree.
 mod counters;
 mod watch;
 

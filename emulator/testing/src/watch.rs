@@ -6,6 +6,14 @@ use std::sync::LazyLock;
 
 use libloading::Library;
 
+const DRIVER: &str = if cfg!(windows) {
+    "cuda.dll"
+} else if cfg!(target_os = "macos") {
+    "libcuda.dylib"
+} else {
+    "libcuda.so.1"
+};
+
 struct Calls {
     begin: unsafe extern "C" fn(expected_check: *const c_char) -> i32,
     end: unsafe extern "C" fn(seen: *mut *const c_char) -> i32,
@@ -14,7 +22,7 @@ struct Calls {
 
 // SAFETY: the driver is the library that the test loads anyway, and the calls have these types.
 static CALLS: LazyLock<Option<Calls>> = LazyLock::new(|| unsafe {
-    let driver = Library::new("libcuda.so.1").ok()?;
+    let driver = Library::new(DRIVER).ok()?;
     let begin = *driver.get("emulatorBeginWatch").ok()?;
     let end = *driver.get("emulatorEndWatch").ok()?;
     Some(Calls { begin, end, _driver: driver })

@@ -12,6 +12,7 @@ mod environment;
 mod fatbins;
 mod findings;
 mod graphs;
+#[cfg(target_os = "linux")]
 mod growth;
 mod hazards;
 mod kernels;
@@ -28,4 +29,6 @@ mod streams;
 mod tensor_maps;
 mod textures;
 mod unrunnable;
+
+tests::ignored_off_linux!(growth);
 mod waits;

@@ -84,6 +84,7 @@ fn advice_on_managed_pages_is_read_back() {
 }
 
 /// A page of ones that the process can only read.
+#[cfg(target_os = "linux")]
 fn read_only_page() -> *mut std::ffi::c_void {
     let (access, kind) =
         (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
@@ -96,7 +97,10 @@ fn read_only_page() -> *mut std::ffi::c_void {
     }
 }
 
+tests::ignored_off_linux!(memory_that_is_registered_as_read_only_takes_no_writes);
+
 #[test]
+#[cfg(target_os = "linux")]
 fn memory_that_is_registered_as_read_only_takes_no_writes() {
     anywhere(3, || {
         open(0);

@@ -137,6 +137,7 @@ fn many_threads_share_a_context() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn the_report_says_what_each_operation_waits_for() {
     let said = emulated(&[(REPORT, "/dev/stderr")], || {
         open(0);

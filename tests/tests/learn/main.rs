@@ -1,14 +1,21 @@
 //! `cargo xtask learn`, as learners and teachers use it. The ignored tests need NVRTC or
 //! rust-src, or are slow.
 
+#[cfg(target_os = "linux")]
 mod class;
+#[cfg(target_os = "linux")]
 mod confinement;
+#[cfg(target_os = "linux")]
 mod editions;
 mod languages;
+#[cfg(target_os = "linux")]
 mod limits;
 mod mistakes;
+#[cfg(target_os = "linux")]
 mod submissions;
 mod trace;
+
+tests::ignored_off_linux!(class, confinement, editions, limits, submissions);
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};

@@ -214,6 +214,7 @@ fn only_an_earlier_trace_is_replaced() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix")]
 fn emulate_traces_any_command() {
     let spot = Spot(folder());
     let emulate = |words: &[&str]| {

@@ -11,7 +11,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use common::platform::end_with_parent;
+use common::platform::{LOADER_PATH, end_with_parent};
 use common::runner::{self, Cause, Outcome};
 use emulator::{install, settings, trace};
 use tempfile::NamedTempFile;
@@ -85,6 +85,7 @@ impl Check<'_> {
         let journal = NamedTempFile::new_in(self.stage)?;
         let (emulator, kernels) = (install::unpack()?, root().join("kernels"));
         let mut command = self.command(journal.path(), &emulator)?;
+        let limits = watchdog::limit(end_with_parent(&mut command), BLOCKS * self.seconds());
         adjust(&mut command);
         self.trust.prepare(&mut command, &[self.stage, &emulator, &kernels], journal.path())?;
 
@@ -94,7 +95,7 @@ impl Check<'_> {
         let (unread, mut pipe) = io::pipe()?;
         write!(pipe, "{} {}", seals[0].0, seals[1].0)?;
         drop(pipe);
-        let ended = watchdog::run(command.stdin(unread.try_clone()?), None);
+        let ended = watchdog::run(command.stdin(unread.try_clone()?), None, limits);
         let ended = ended.context("cannot run the check")?;
         let has_started = io::read_to_string(unread)?.is_empty();
         let has_given_up = ended.status.code().is_some_and(|code| code != 0);
@@ -107,6 +108,14 @@ impl Check<'_> {
         Ok(Attempt { outcome, ended, sealed })
     }
 
+    /// Seconds of processor time in which some block must finish. The solutions need less than one.
+    fn seconds(&self) -> u64 {
+        match self.build {
+            Build::Optimised => 10,
+            Build::Unoptimised => 100,
+        }
+    }
+
     /// The command of a lesson's worker on the emulator. It needs to start no other process.
     fn command(&self, journal: &Path, emulator: &Path) -> Result<Command> {
         let mut command = Command::new(&self.executable);
@@ -117,22 +126,16 @@ impl Check<'_> {
         for name in names.filter(|name| name.to_string_lossy().starts_with("WORKBOOK_")) {
             command.env_remove(name);
         }
-        // Seconds of processor time in which some block must finish. The solutions need less than one.
-        let seconds: u64 = match self.build {
-            Build::Optimised => 10,
-            Build::Unoptimised => 100,
-        };
         command
             .env_remove("RUST_BACKTRACE")
             .env_remove(settings::VISIBLE_DEVICES)
             .envs([(settings::CHECK, "all"), (settings::COUNTERS, "on"), (settings::DEVICES, "3")])
-            .env(settings::TIME_LIMIT, seconds.to_string())
+            .env(settings::TIME_LIMIT, self.seconds().to_string())
             .env(settings::REPORT, journal)
             .env(settings::SOURCES, env::join_paths([self.stage, root()])?)
             .env(trace::LABEL, &self.program)
-            .env("LD_LIBRARY_PATH", emulator)
+            .env(LOADER_PATH, emulator)
             .current_dir(self.stage);
-        watchdog::limit(end_with_parent(&mut command), BLOCKS * seconds);
         Ok(command)
     }
 }

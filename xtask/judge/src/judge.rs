@@ -20,7 +20,7 @@ use crate::verdict::{Kind, Verdict};
 use crate::{Build, Toolchain, Trust, root};
 
 /// The program on the stage that has all host code. Each answer is named by its index.
-const HOST: &str = "host";
+const HOST: &str = if cfg!(windows) { "host.exe" } else { "host" };
 
 /// Gives verdicts on answers.
 pub struct Judge {

@@ -9,13 +9,11 @@ use anyhow::{Result, ensure};
 use common::platform::end_with_parent;
 
 use crate::exercise::Language;
-use crate::platform::{self, Resource};
+use crate::platform;
 use crate::{Answer, watchdog};
 
 /// Seconds of processor time for a compiler. The solutions need less than one.
 const COMPILING_TIME: u64 = 60;
-/// Bytes in a file that a confined process writes.
-const LARGEST_FILE: u64 = 64 << 20;
 
 const NO_LANDLOCK: &str = "this machine cannot confine it, which takes Linux 5.19 or later with \
     Landlock; grade it on one that can, or add --unconfined to give it all of your rights";
@@ -42,6 +40,8 @@ impl Trust {
         if self == Self::Screened {
             let (path, is_cuda) =
                 (answer.path.display(), answer.exercise.language() == Language::Cuda);
+            // Only the paths and the compiler of Linux are known to the screening.
+            ensure!(cfg!(target_os = "linux"), "{path} is someone else's, and {NO_LANDLOCK}");
             ensure!(is_cuda, "{path} is in Rust, and {NO_LANDLOCK}");
             ensure!(names_only_headers(&answer.text), "{path} names a file, and {NO_LANDLOCK}");
         }
@@ -59,13 +59,13 @@ impl Trust {
         if self == Self::Full {
             return command.output();
         }
-        watchdog::limit(command, COMPILING_TIME);
+        let limits = watchdog::limit(command, COMPILING_TIME);
         if self == Self::Confined {
             confine(command.env("PATH", "/usr/bin:/bin").env("TMPDIR", folder), reads, folder)?;
             platform::forbid_sockets(command)?;
         }
         let (mut file, mut stdout) = (tempfile::tempfile_in(folder)?, Vec::new());
-        let mut ended = watchdog::run(command, Some(file.try_clone()?.into()))?;
+        let mut ended = watchdog::run(command, Some(file.try_clone()?.into()), limits)?;
         if ended.runaway.is_some() {
             ended.printed +=
                 "error: the compiler was stopped, since it took too much time or room\n";
@@ -95,7 +95,6 @@ fn confine(command: &mut Command, reads: &[&Path], writes: &Path) -> io::Result<
     let set = command.get_envs().filter_map(|(name, value)| Some((name.into(), value?.into())));
     let set: Vec<(OsString, OsString)> = set.collect();
     let program = command.env_clear().envs(set).get_program().to_owned();
-    platform::limit(command, Resource::FileSize, LARGEST_FILE);
     platform::allow_only_files(command, &[reads, &[program.as_ref()]].concat(), &[writes])
 }
 

@@ -4,13 +4,12 @@
 //! Neither is the fault of its code.
 
 use std::io::{self, Read};
-use std::net::Shutdown;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use crate::platform::{self, Resource, UnixStream};
+use crate::platform::{self, Limits, State, Watched};
 
 /// How many bytes a process may allocate, so that an endless loop cannot starve the machine meanwhile.
 const MOST_MEMORY: u64 = 4 << 30;
@@ -39,24 +38,22 @@ pub struct Ended {
 }
 
 /// Gives the process of `command` so many `seconds` of processor time, and a bounded memory.
-pub fn limit(command: &mut Command, seconds: u64) {
-    platform::limit(command, Resource::Time, seconds);
-    platform::limit(command, Resource::Memory, MOST_MEMORY);
+pub fn limit(command: &mut Command, seconds: u64) -> Limits {
+    let limits = Limits { seconds, bytes: MOST_MEMORY };
+    platform::restrain(command, limits);
+    limits
 }
 
 /// Runs `command` to its end. Its standard output counts as printed, unless it is given a place.
-pub fn run(command: &mut Command, stdout: Option<Stdio>) -> io::Result<Ended> {
-    // A process that this one starts may outlive it, and would keep a pipe open for ever.
-    let (ours, theirs) = platform::output_socket()?;
-    let stdout = stdout.unwrap_or(theirs.try_clone()?.into());
-    let mut child = command.stdout(stdout).stderr(theirs).spawn()?;
-    let (process, (alive, ending)) = (child.id(), mpsc::channel());
+pub fn run(command: &mut Command, stdout: Option<Stdio>, limits: Limits) -> io::Result<Ended> {
+    let (mut child, watched) = Watched::start(command, stdout, limits)?;
+    let (alive, ending) = mpsc::channel();
     thread::scope(|scope| {
-        let watchdog = scope.spawn(|| watch(process, &ours, ending));
-        let reader = scope.spawn(|| beginning(&ours));
+        let watchdog = scope.spawn(|| watch(&watched, ending));
+        let reader = scope.spawn(|| beginning(watched.output()));
         let status = child.wait();
         drop(alive);
-        ours.shutdown(Shutdown::Read)?;
+        watched.finish()?;
         let (status, waited) = (status?, watchdog.join().expect("it does not panic"));
         Ok(Ended {
             status,
@@ -66,14 +63,20 @@ pub fn run(command: &mut Command, stdout: Option<Stdio>) -> io::Result<Ended> {
     })
 }
 
-/// Looks at `process` until `ending` closes, and kills it if it has waited for too long.
-fn watch(process: u32, output: &UnixStream, ending: Receiver<()>) -> Option<Runaway> {
+/// Looks at `process` until `ending` closes, and kills it if it has waited or worked for too long.
+fn watch(process: &Watched, ending: Receiver<()>) -> Option<Runaway> {
     let mut waits = 0;
     while ending.recv_timeout(PAUSE) == Err(RecvTimeoutError::Timeout) {
-        // Waiting for its output to be read does not count.
-        waits += u32::from(!platform::has_unread_output(output) && !platform::is_busy(process));
+        match process.state() {
+            State::Busy => {}
+            State::Waiting => waits += 1,
+            State::OverLimit => {
+                process.kill();
+                return Some(Runaway::Working);
+            }
+        }
         if waits == MOST_WAITS {
-            platform::kill(process);
+            process.kill();
             return Some(Runaway::Waiting);
         }
     }

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result};
-use common::platform::uninterrupted;
+use common::platform::{folder_lock, uninterrupted};
 use judge::Answer;
 use kernels::tree;
 use tempfile::TempPath;
@@ -100,7 +100,7 @@ struct Turn {
 
 impl Turn {
     fn wait(folder: &Path) -> Result<Self> {
-        let lock = fs::create_dir_all(folder).and_then(|()| File::open(folder));
+        let lock = fs::create_dir_all(folder).and_then(|()| folder_lock(folder));
         let lock = lock.with_context(|| format!("cannot write {}", folder.display()))?;
         lock.lock()?;
         let draft = folder.join(".draft");

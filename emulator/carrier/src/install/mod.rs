@@ -2,20 +2,19 @@
 
 mod cache;
 
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs, io, iter};
+use std::{env, io, iter};
 
-use crate::platform;
+use crate::platform::{self, LOADER_PATH, keep_private, link_library};
 
 const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/library.so"));
 /// An empty library that needs the emulator, with `PLACEHOLDER` for its SONAME.
 const FRONT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/front.so"));
 const PLACEHOLDER: &[u8] = env!("PLACEHOLDER").as_bytes();
-const FILE_NAME: &str = "libworkbook_emulator.so";
-const LOADER_PATH: &str = "LD_LIBRARY_PATH";
+const NAME: &str = "workbook_emulator";
 
 /// The libraries that the emulator stands in for, each with the versions that programs ask for.
 #[doc(hidden)]
@@ -29,6 +28,12 @@ pub const STANDS_IN_FOR: [(&str, &[u32]); 7] = [
     ("cutensor", &[2]),
 ];
 
+/// The plainest name of the library `name` on this system, which is the one that cudarc tries first.
+#[doc(hidden)]
+pub fn file_name(name: &str) -> String {
+    format!("{DLL_PREFIX}{name}{DLL_SUFFIX}")
+}
+
 /// Makes `command` run on the emulator, which is unpacked into the user's cache on first use.
 pub fn attach(command: &mut Command) -> io::Result<()> {
     put_first(command, unpack()?)
@@ -36,14 +41,14 @@ pub fn attach(command: &mut Command) -> io::Result<()> {
 
 /// Whether this process was started on the emulator.
 pub fn is_attached() -> bool {
-    let mut drivers = loader_path().into_iter().map(|folder| folder.join("libcuda.so"));
+    let mut drivers = loader_path().into_iter().map(|folder| folder.join(file_name("cuda")));
     drivers.find(|driver| driver.exists()).is_some_and(|driver| is_emulator(&driver))
 }
 
 /// Whether `library` is one of the unpacked emulator's names.
 #[doc(hidden)]
 pub fn is_emulator(library: &Path) -> bool {
-    library.with_file_name(FILE_NAME).exists()
+    library.with_file_name(file_name(NAME)).exists()
 }
 
 /// Writes whatever is missing or damaged, and gives the emulator's folder.
@@ -54,15 +59,20 @@ pub fn unpack() -> io::Result<PathBuf> {
         return Err(io::Error::other("a build with the feature `engine` carries no emulator"));
     }
     cache::fill(concat!("emulator-", env!("LIBRARY_HASH")), |folder| {
-        write(&folder.join(FILE_NAME), LIBRARY)?;
+        let emulator = PathBuf::from(file_name(NAME));
+        keep_private(&folder.join(&emulator), LIBRARY)?;
         for (name, versions) in STANDS_IN_FOR {
-            link(&folder.join(format!("lib{name}.so")), FILE_NAME.as_ref())?;
+            link_library(&folder.join(file_name(name)), &emulator)?;
+            let versions = if cfg!(target_os = "linux") { versions } else { &[] };
             for file in versions.iter().map(|version| format!("lib{name}.so.{version}")) {
                 match name {
-                    "cuda" => link(&folder.join(file), FILE_NAME.as_ref())?,
-                    _ => write(&folder.join(&file), &front(&file))?,
+                    "cuda" => link_library(&folder.join(file), &emulator)?,
+                    _ => keep_private(&folder.join(&file), &front(&file))?,
                 }
             }
+        }
+        if cfg!(windows) {
+            link_library(&folder.join("nvcuda.dll"), &emulator)?;
         }
         Ok(())
     })
@@ -75,7 +85,7 @@ pub fn keep(name: &str, files: &[(&str, &[u8])]) -> io::Result<PathBuf> {
         files.iter().try_for_each(|(file, bytes)| {
             let path = folder.join(file);
             platform::create_private_folder(path.parent().unwrap_or(folder))?;
-            write(&path, bytes)
+            keep_private(&path, bytes)
         })
     })
 }
@@ -113,15 +123,8 @@ pub fn attach_others(command: &mut Command, libraries: &[(&str, &[u8])]) -> io::
 pub fn unpack_others(libraries: &[(&str, &[u8])]) -> io::Result<PathBuf> {
     let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(libraries);
     cache::fill(&format!("libraries-{hash:016x}"), |folder| {
-        libraries.iter().try_for_each(|(name, bytes)| write(&folder.join(name), bytes))
+        libraries.iter().try_for_each(|(name, bytes)| keep_private(&folder.join(name), bytes))
     })
-}
-
-fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    if platform::is_private_file(path) && fs::read(path).is_ok_and(|found| found == bytes) {
-        return Ok(());
-    }
-    platform::replace_with(path, |draft| platform::create_private_file(draft)?.write_all(bytes))
 }
 
 /// Makes `command` find the library at `path` under the file name `alias`.
@@ -129,17 +132,15 @@ fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
 pub fn alias(command: &mut Command, path: &Path, alias: &str) -> io::Result<()> {
     let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(path);
     let name = format!("{alias}-{hash:016x}");
-    put_first(command, cache::fill(&name, |folder| link(&folder.join(alias), path))?)
-}
-
-fn link(name: &Path, target: &Path) -> io::Result<()> {
-    if fs::read_link(name).is_ok_and(|found| found == target) {
-        return Ok(());
+    if cfg!(windows) {
+        put_first(command, path.with_file_name(""))?;
     }
-    platform::replace_with(name, |draft| platform::symlink(target, draft))
+    put_first(command, cache::fill(&name, |folder| link_library(&folder.join(alias), path))?)
 }
 
-fn put_first(command: &mut Command, folder: PathBuf) -> io::Result<()> {
+/// Makes the loader of `command` look in `folder` before the others on its path.
+#[doc(hidden)]
+pub fn put_first(command: &mut Command, folder: PathBuf) -> io::Result<()> {
     let set = command.get_envs().find_map(|(name, path)| path.filter(|_| name == LOADER_PATH));
     let others = set.map_or_else(loader_path, |path| env::split_paths(path).collect());
     let path = env::join_paths(iter::once(folder).chain(others));

@@ -2,8 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::os::fd::AsRawFd;
-use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -19,10 +17,8 @@ pub struct Journal {
 impl Journal {
     /// An empty journal that child processes inherit. Nothing is left behind however they end.
     pub fn create() -> io::Result<Self> {
-        let file = super::nameless_file()?;
-        // SAFETY: this only lets the descriptor stay open across `exec`.
-        unsafe { libc::fcntl(file.as_raw_fd(), libc::F_SETFD, 0) };
-        Ok(Self { path: format!("/dev/fd/{}", file.as_raw_fd()).into(), file, seen: 0 })
+        let (file, path) = super::file_for_children()?;
+        Ok(Self { path, file, seen: 0 })
     }
 
     /// The journal at `path`.
@@ -44,7 +40,7 @@ impl Journal {
     /// The records that have arrived since the last call.
     pub fn new_records(&mut self) -> io::Result<Vec<Value>> {
         let mut bytes = vec![0; self.file.metadata()?.len().saturating_sub(self.seen) as usize];
-        self.file.read_exact_at(&mut bytes, self.seen)?;
+        super::read_at(&self.file, &mut bytes, self.seen)?;
         // Another process may be halfway through a line.
         let whole = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
         self.seen += whole as u64;

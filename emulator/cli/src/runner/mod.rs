@@ -10,7 +10,7 @@ mod options;
 mod process;
 mod transcript;
 
-use std::env;
+use std::env::{self, consts::EXE_SUFFIX};
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
@@ -36,7 +36,8 @@ pub fn is_test(program: &OsStr) -> bool {
 
 fn is_doc_test(program: &OsStr) -> bool {
     let mut folders = Path::new(program).iter().map(OsStr::to_string_lossy);
-    Path::new(program).ends_with("rust_out") && folders.any(|name| name.starts_with("rustdoctest"))
+    Path::new(program).ends_with(format!("rust_out{EXE_SUFFIX}"))
+        && folders.any(|name| name.starts_with("rustdoctest"))
 }
 
 fn has_standard_harness(program: &OsStr) -> bool {
@@ -59,10 +60,8 @@ pub fn run(program: &OsStr, arguments: &[OsString], home: &Home) -> Result<u8> {
         // Where rustdoc merges doc tests, their program starts the one that a variable names for
         // each of them. That one must not get the variable in turn, or it would do the same.
         if env::var_os(ONE_DOC_TEST).is_none() {
-            let script = Path::new(program).with_extension("alone");
             let runner = home.again(AS_RUNNER).join(" ");
-            let line = format!(r#"exec {runner} -- "${{0%.alone}}""#);
-            platform::write_script(&script, &line)?;
+            let script = platform::write_script(&runner, program.as_ref(), &mut command)?;
             command.env("RUSTDOC_DOCTEST_BIN_PATH", script).env(ONE_DOC_TEST, "1");
         }
     } else if has_standard_harness(program)
@@ -74,7 +73,7 @@ pub fn run(program: &OsStr, arguments: &[OsString], home: &Home) -> Result<u8> {
     let ended = process::run(command, || Ok(()))?;
     ended.complaints().iter().for_each(|complaint| eprintln!("error: {complaint}"));
     Ok(match ended.status.code() {
-        Some(code @ 1..) => code as u8,
+        Some(code @ 1..=255) => code as u8,
         _ if ended.has_passed() => 0,
         _ => FAILED,
     })

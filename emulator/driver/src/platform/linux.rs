@@ -1,8 +1,18 @@
-//! The calls that only Linux has, each for something that POSIX cannot do.
+//! What is where in this process, on Linux.
 
 use std::ffi::{CStr, c_int, c_void};
 
-use super::is_mapped;
+/// Whether this process has memory at all of the `len` bytes from `address`.
+pub fn is_mapped(address: u64, len: usize) -> bool {
+    // SAFETY: this only asks a question.
+    let page = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64;
+    let start = address - address % page;
+    let Some(end) = address.checked_add(len as u64).filter(|&end| end <= i64::MAX as u64) else {
+        return false;
+    };
+    // SAFETY: with `MS_ASYNC` the kernel touches nothing, and fails if the range has a hole.
+    unsafe { libc::msync(start as *mut _, (end - start) as usize, libc::MS_ASYNC) == 0 }
+}
 
 /// Whether this process may read all of the `len` bytes from `address`, and write them if `writes`.
 pub fn permits(address: u64, len: usize, writes: bool) -> bool {

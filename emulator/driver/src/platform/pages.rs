@@ -1,13 +1,16 @@
-//! The process's memory: pages for buffers, and what is mapped where.
+//! Pages for buffers.
 
-use std::ptr::{self, NonNull};
+use std::ptr::NonNull;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use engine::memory::{PADDING, Pages, from_heap};
 
+use super::system;
+
 /// Device buffers below this size come from the heap.
 const SMALL: usize = 16 << 10;
 /// From this size on, huge pages repay their cost.
+#[cfg(target_os = "linux")]
 const HUGE: usize = 4 << 20;
 /// Where the addresses of host-visible buffers come from. Nothing else in a process goes there.
 const OWN_ADDRESSES: std::ops::Range<usize> = 16 << 40..64 << 40;
@@ -17,18 +20,6 @@ const HEADROOM: usize = 128 << 20;
 const UNMEASURED: usize = 4 << 20;
 /// About what the records of one buffer take, beside a bit for each of its bytes.
 const OVERHEAD: usize = 1 << 10;
-
-/// Whether this process has memory at all of the `len` bytes from `address`.
-pub fn is_mapped(address: u64, len: usize) -> bool {
-    // SAFETY: this only asks a question.
-    let page = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64;
-    let start = address - address % page;
-    let Some(end) = address.checked_add(len as u64).filter(|&end| end <= i64::MAX as u64) else {
-        return false;
-    };
-    // SAFETY: with `MS_ASYNC` the kernel touches nothing, and fails if the range has a hole.
-    unsafe { libc::msync(start as *mut _, (end - start) as usize, libc::MS_ASYNC) == 0 }
-}
 
 /// The engine's source of pages. A buffer that the host can reach gets addresses that no other has
 /// had, so that a use after its free always faults.
@@ -67,20 +58,13 @@ impl Mapping {
     /// They lie at the address `wanted` if that is not 0 and is free.
     fn new(size: usize, wanted: usize) -> Option<Self> {
         let mapped = size.checked_next_multiple_of(PADDING)?.checked_add(PADDING)?;
-        let wanted = ptr::without_provenance_mut(wanted);
-        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
-        // SAFETY: a new anonymous mapping disturbs nothing.
-        let start =
-            unsafe { libc::mmap(wanted, mapped, libc::PROT_READ | libc::PROT_WRITE, flags, -1, 0) };
-        if start == libc::MAP_FAILED {
-            return None;
-        }
+        let start = system::map(mapped, wanted)?;
         #[cfg(target_os = "linux")]
         if size >= HUGE {
             // SAFETY: the range is the new mapping, and this advice leaves its contents alone.
-            unsafe { libc::madvise(start, mapped, libc::MADV_HUGEPAGE) };
+            unsafe { libc::madvise(start.as_ptr().cast(), mapped, libc::MADV_HUGEPAGE) };
         }
-        Some(Self { start: NonNull::new(start.cast())?, mapped })
+        Some(Self { start, mapped })
     }
 }
 
@@ -93,13 +77,13 @@ unsafe impl Pages for Mapping {
     /// Gives the memory back but keeps the addresses, so that a late access is harmless.
     fn release(&self) {
         // SAFETY: the range is this mapping, and it stays mapped.
-        unsafe { libc::madvise(self.start.as_ptr().cast(), self.mapped, libc::MADV_DONTNEED) };
+        unsafe { system::discard(self.start, self.mapped) };
     }
 }
 
 impl Drop for Mapping {
     fn drop(&mut self) {
         // SAFETY: the range is this mapping, and its owner is going away.
-        unsafe { libc::munmap(self.start.as_ptr().cast(), self.mapped) };
+        unsafe { system::unmap(self.start, self.mapped) };
     }
 }

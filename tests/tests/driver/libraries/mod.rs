@@ -3,7 +3,9 @@
 mod blas;
 mod fft;
 mod findings;
+#[cfg(target_os = "linux")]
 mod identity;
+#[cfg(target_os = "linux")]
 mod large;
 mod random;
 mod refusals;
@@ -11,6 +13,8 @@ mod solver;
 mod sparse;
 mod tensor;
 mod transfers;
+
+tests::ignored_off_linux!(identity, large);
 
 use std::sync::Arc;
 

@@ -10,6 +10,11 @@ use landlock::{
     RulesetCreatedAttr, RulesetError, path_beneath_rules,
 };
 
+use super::unix::{Resource, limit};
+
+/// Bytes in a file that the process writes.
+const LARGEST_FILE: u64 = 64 << 20;
+
 /// That of Linux 5.19. Before it, rustc could not move a finished file out of its temporary folder.
 const VERSION: ABI = ABI::V2;
 
@@ -37,6 +42,7 @@ pub fn allow_only_files(
     reads: &[&Path],
     writes: &[&Path],
 ) -> io::Result<()> {
+    limit(command, Resource::FileSize, LARGEST_FILE);
     let rules = rules(reads, writes).map_err(io::Error::other)?;
     // SAFETY: these are plain system calls, which are allowed between `fork` and `exec`.
     unsafe {

@@ -1,4 +1,4 @@
-//! The calls of the loader.
+//! The calls of the loader, on Linux and macOS.
 
 use std::ffi::{CStr, CString, OsStr, c_char, c_int, c_void};
 use std::os::unix::ffi::OsStrExt;
