@@ -5,7 +5,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-/// The version of NVRTC that makes all PTX.
+/// The version of NVRTC that makes all committed PTX.
 pub const NVRTC_VERSION: &str = "12.4.127";
 /// The version of libcu++ and CUB that kernels include.
 pub const CCCL_VERSION: &str = "12.6.77";
@@ -15,6 +15,9 @@ pub const HEADER_FOLDERS: [&str; 2] = ["include", "libc"];
 
 /// A line that starts like this gives its file more compiler options.
 const DIRECTIVE: &str = "// nvrtc:";
+
+/// What follows the stamp in PTX that clang has made. Such PTX runs, but is not for committing.
+pub const BY_CLANG: &str = ", with clang";
 
 /// One `.cu` file in a chapter's folder.
 pub struct Unit {
@@ -45,7 +48,17 @@ impl Unit {
 
     /// Whether the PTX was made from the source as it is now.
     pub fn is_fresh(&self) -> bool {
-        read(&self.ptx).is_ok_and(|ptx| ptx.lines().next() == Some(&self.stamp))
+        self.is_stamped("") || self.is_by_clang()
+    }
+
+    /// Whether it was, and by clang.
+    pub fn is_by_clang(&self) -> bool {
+        self.is_stamped(BY_CLANG)
+    }
+
+    fn is_stamped(&self, ending: &str) -> bool {
+        let stamp = format!("{}{ending}", self.stamp);
+        read(&self.ptx).is_ok_and(|ptx| ptx.lines().next() == Some(&stamp))
     }
 }
 

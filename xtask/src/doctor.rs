@@ -11,9 +11,9 @@ use common::platform::free_memory;
 use common::unable;
 use emulator::install::{self, STANDS_IN_FOR};
 use emulator::settings::Settings;
-use xtask::root;
 
-use crate::{book, bundle, nvrtc};
+use crate::cuda::Choice;
+use crate::{book, bundle};
 
 /// The variables that bear on a lesson, besides those that start with `WORKBOOK_`.
 const VARIABLES: [&str; 8] = [
@@ -52,7 +52,7 @@ pub fn run(_: &ArgMatches) -> Result<u8> {
         Err(why) => row("emulator", format_args!("{why:#}")),
     }
     if bundle::folder().is_none() {
-        build_tools();
+        build_tools(Choice::from_env()?);
     }
     tool("nvcc", "nvcc --version", "only Thrust and CUB need it; it is in the CUDA toolkit");
     tool("MPI", "mpirun --version", "only the MPI lesson needs it; install Open MPI");
@@ -97,13 +97,13 @@ fn gpus() -> bool {
     usable.is_ok()
 }
 
-fn build_tools() {
+fn build_tools(compiler: Choice) {
     tool("Rust", "rustc --version", "install it with rustup");
-    let toolkit = root().join(nvrtc::toolkit());
+    let toolkit = compiler.folder();
     if toolkit.exists() {
-        row("NVRTC", toolkit.display());
+        row(compiler.name(), toolkit.display());
     } else {
-        row("NVRTC", "not fetched yet; pip will do that when a kernel must be compiled");
+        row(compiler.name(), "not fetched yet; pip will do that when a kernel must be compiled");
     }
     tool("pip", "python3 -m pip --version", cuda_emulate::toolkit::GET_PIP);
     tool("mdBook", "mdbook --version", book::GET_MDBOOK);

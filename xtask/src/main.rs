@@ -3,6 +3,8 @@
 mod bench;
 mod book;
 mod bundle;
+mod clang;
+mod cuda;
 mod doctor;
 mod emulate;
 mod learn;

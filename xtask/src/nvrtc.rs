@@ -2,7 +2,6 @@
 
 use std::ffi::{CStr, CString};
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{self, Output};
 
@@ -14,7 +13,7 @@ use cuda_emulate::toolkit::{self, CURAND_HEADERS, HEADERS, LIBRARIES};
 use cudarc::nvrtc::result as nvrtc;
 use judge::{Build, Trust};
 use kernels::tree;
-use xtask::{Scratch, root, write_file};
+use xtask::{Scratch, root};
 
 /// The exit status of `xtask nvrtc` when the fault is not the source's.
 const NO_COMPILER: u8 = 3;
@@ -42,15 +41,6 @@ impl Nvrtc {
         })
     }
 
-    /// Compiles a file, named from the workspace's root. If the source has errors, they go to
-    /// standard error and there is no PTX.
-    pub fn compile(&self, source: &Path) -> Result<Option<String>> {
-        let output =
-            self.compile_staged(stage(source)?.path(), source, Build::Optimised, Trust::Full)?;
-        io::stderr().write_all(&output.stderr)?;
-        Ok(output.status.success().then(|| String::from_utf8(output.stdout)).transpose()?)
-    }
-
     /// Compiles a file on a stage. The PTX is the standard output.
     ///
     /// Each file gets a fresh process, because NVRTC numbers its labels on from the last file.
@@ -61,10 +51,6 @@ impl Nvrtc {
         build: Build,
         trust: Trust,
     ) -> Result<Output> {
-        let is_for_curand = |line: &str| line.contains("include") && line.contains("curand");
-        if tree::read(&stage.join(source))?.lines().any(is_for_curand) {
-            toolkit::install_curand(&root().join("target")).map_err(unable)?;
-        }
         let mut command = process::Command::new(&self.xtask);
         command
             .arg("nvrtc")
@@ -91,20 +77,6 @@ pub fn empty_stage() -> Result<Scratch> {
         let link = stage.path().join(&headers);
         fs::create_dir_all(link.parent().unwrap_or(&link))?;
         symlink(root().join(headers), link)?;
-    }
-    Ok(stage)
-}
-
-/// A stage with clean copies of only the files that the fingerprint covers. NVRTC reads headers
-/// itself, and would choke on a byte order mark.
-fn stage(source: &Path) -> Result<Scratch> {
-    let (stage, root) = (empty_stage()?, root().canonicalize()?);
-    for (path, text) in tree::inputs(&root.join("kernels"), &root.join(source))? {
-        let outside = || format!("{} is outside the workspace", path.display());
-        let copy = stage.path().join(path.strip_prefix(&root).with_context(outside)?);
-        if !copy.exists() {
-            write_file(&copy, &text)?;
-        }
     }
     Ok(stage)
 }

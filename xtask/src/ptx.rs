@@ -8,7 +8,7 @@ use compiler::Compiler;
 use kernels::tree;
 use xtask::{root, write_file};
 
-use crate::nvrtc::Nvrtc;
+use crate::cuda::Choice;
 
 /// The lessons' kernels and the tests'.
 const FOLDERS: [&str; 2] = ["kernels", "tests/kernels"];
@@ -39,7 +39,8 @@ pub fn run(options: &ArgMatches) -> Result<u8> {
         in_rust.extend(units);
         orphans.extend(ptx);
     }
-    let stale: Vec<_> = units.iter().filter(|unit| !unit.is_fresh()).collect();
+    let mut stale: Vec<_> = units.iter().filter(|unit| !unit.is_fresh()).collect();
+    let by_clang: Vec<_> = units.iter().filter(|unit| unit.is_by_clang()).collect();
     let stale_rust: Vec<_> = in_rust.iter().filter(|unit| !unit.is_fresh()).collect();
     orphans.retain(|ptx| units.iter().all(|unit| unit.ptx != *ptx));
     orphans.retain(|ptx| in_rust.iter().all(|unit| unit.ptx != *ptx));
@@ -50,26 +51,33 @@ pub fn run(options: &ArgMatches) -> Result<u8> {
         orphans.iter().for_each(|ptx| eprintln!("{} has no source", ptx.display()));
         let is_current = stale.is_empty() && stale_rust.is_empty() && orphans.is_empty();
         ensure!(is_current, "the PTX is stale; run `cargo xtask ptx`");
+        by_clang.iter().for_each(|unit| eprintln!("{} was made by clang", unit.ptx.display()));
+        ensure!(by_clang.is_empty(), "committed PTX is NVRTC's; run `cargo xtask ptx` with that");
     } else {
+        let choice = Choice::from_env()?;
+        if choice == Choice::Nvrtc {
+            stale.extend(by_clang);
+        }
         orphans.iter().try_for_each(fs::remove_file)?;
-        compile_rust(&stale_rust).and(compile(&stale))?;
+        compile_rust(&stale_rust).and(compile(&stale, choice))?;
     }
     println!("The PTX of all {} kernel files is current.", units.len() + in_rust.len());
     Ok(0)
 }
 
 /// Compiles every unit that it can, so that one run shows all errors.
-fn compile(units: &[&tree::Unit]) -> Result<()> {
+fn compile(units: &[&tree::Unit], choice: Choice) -> Result<()> {
     if units.is_empty() {
         return Ok(());
     }
-    let nvrtc = Nvrtc::install()?;
+    let compiler = choice.install()?;
+    let maker = if choice == Choice::Clang { tree::BY_CLANG } else { "" };
     let mut broken = Vec::new();
     for unit in units {
         let path = unit.cuda.strip_prefix(root())?;
         println!("Compiling {}", path.display());
-        match nvrtc.compile(path)? {
-            Some(ptx) => write_file(&unit.ptx, format!("{}\n{ptx}", unit.stamp))?,
+        match compiler.compile(path)? {
+            Some(ptx) => write_file(&unit.ptx, format!("{}{maker}\n{ptx}", unit.stamp))?,
             None => broken.push(path.display().to_string()),
         }
     }

@@ -12,8 +12,8 @@ use xtask::exercises::Exercise;
 use xtask::lessons::{self, Profile};
 use xtask::{Scratch, root};
 
-use crate::nvrtc::{self, Nvrtc};
-use crate::private;
+use crate::cuda::{Choice, CudaCompiler};
+use crate::{nvrtc, private};
 
 /// The crates that an answer in Rust may use: the name there, and the library's own.
 const CRATES: [(&str, &str); 6] = [
@@ -35,12 +35,14 @@ struct Tools {
     sysroot: PathBuf,
     /// The folder with the checks of private exercises, and their own grader.
     private: Option<(Scratch, PathBuf)>,
+    choice: Choice,
     /// Installed when the first kernel needs it.
-    nvrtc: OnceLock<Result<Nvrtc>>,
+    cuda: OnceLock<Result<CudaCompiler>>,
 }
 
 /// Builds the grader, and gives a judge that uses it. Of `exercises`, only the private ones matter.
 pub fn judge(profile: Profile, exercises: &[Exercise]) -> Result<Judge> {
+    let choice = Choice::from_env()?;
     let artifacts = lessons::build_packages(&["workbook-grader".into()], profile)?;
     let grader = lessons::executable(&artifacts, "grader")?;
     let files = artifacts.iter().flat_map(|artifact| &artifact.filenames);
@@ -59,8 +61,8 @@ pub fn judge(profile: Profile, exercises: &[Exercise]) -> Result<Judge> {
         libraries.insert(format!("--extern={name}={rlib}"));
         inputs.insert(rlib.into());
     }
-    let (sysroot, nvrtc) = (sysroot()?, OnceLock::new());
-    let mut tools = Tools { grader, libraries, inputs, sysroot, private: None, nvrtc };
+    let (sysroot, cuda) = (sysroot()?, OnceLock::new());
+    let mut tools = Tools { grader, libraries, inputs, sysroot, private: None, choice, cuda };
     let private = Vec::from_iter(exercises.iter().filter(|exercise| exercise.is_private()));
     if !private.is_empty() {
         tools.add_checks(&private)?;
@@ -103,9 +105,9 @@ impl Toolchain for Tools {
         Ok(Box::new(nvrtc::empty_stage()?))
     }
 
-    fn nvrtc(&self, stage: &Path, source: &Path, build: Build, trust: Trust) -> Result<Output> {
-        let nvrtc = self.nvrtc.get_or_init(Nvrtc::install).as_ref();
-        nvrtc.map_err(|why| anyhow!("{why:#}"))?.compile_staged(stage, source, build, trust)
+    fn cuda(&self, stage: &Path, source: &Path, build: Build, trust: Trust) -> Result<Output> {
+        let cuda = self.cuda.get_or_init(|| self.choice.install()).as_ref();
+        cuda.map_err(|why| anyhow!("{why:#}"))?.compile_staged(stage, source, build, trust)
     }
 
     fn rustc(&self, stage: &Path, main: &str, executable: &Path, trust: Trust) -> Result<Output> {

@@ -1,4 +1,4 @@
-//! Fetching NVIDIA's compiler and headers, which it publishes as Python wheels.
+//! Fetching a compiler and NVIDIA's headers, which are published as Python wheels.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -9,12 +9,16 @@ use emulator::platform::{Temporary, end_with_parent};
 
 use crate::platform::symlink;
 
-const WHEELS: [&str; 4] = [
-    "nvidia-cuda-nvrtc-cu12==12.4.127",
+const NVRTC_WHEEL: &str = "nvidia-cuda-nvrtc-cu12==12.4.127";
+/// Zig's one program has all of clang in it, and is published for macOS too.
+const CLANG_WHEEL: &str = "ziglang==0.17.1";
+const HEADER_WHEELS: [&str; 3] = [
     "nvidia-cuda-runtime-cu12==12.4.127",
     "nvidia-cuda-cccl-cu12==12.6.77",
     "nvidia-cuda-nvcc-cu12==12.4.131",
 ];
+/// NVIDIA has no wheels for macOS. With this option pip takes Linux's, whose headers serve anywhere.
+const FOR_ANY_SYSTEM: &str = "--platform=manylinux2014_x86_64";
 
 /// The name of the folder that holds the wheels.
 pub const NAME: &str = "nvrtc-12.4.127-cccl-12.6.77";
@@ -24,41 +28,67 @@ pub const LIBRARIES: &str = "nvidia/cuda_nvrtc/lib";
 pub const HEADERS: [&str; 3] =
     ["nvidia/cuda_runtime/include", "nvidia/cuda_cccl/include", "nvidia/cuda_nvcc/include"];
 
+/// The name of the folder that holds clang, and the same [`HEADERS`].
+pub const CLANG_NAME: &str = "clang-22.1.8-cccl-12.6.77";
+/// Where in it the program is, which acts as clang when its first argument is `clang`.
+pub const ZIG: &str = "ziglang/zig";
+/// Where in it NVIDIA's mathematical functions are, as LLVM's bitcode.
+pub const LIBDEVICE: &str = "nvidia/cuda_nvcc/nvvm/libdevice/libdevice.10.bc";
+
 /// The headers of cuRAND's device API come with the whole library, which is larger than NVRTC.
 const CURAND_WHEEL: &str = "nvidia-curand-cu12==10.3.5.147";
 /// Where they are, once [`install_curand`] has added them.
 pub const CURAND_HEADERS: &str = "nvidia/curand/include";
 
+/// What Python is called. On Windows, `python3` only opens the Store.
+pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 /// How to get what [`install`] needs.
 pub const GET_PIP: &str = "install Python 3 with pip, which Debian and Ubuntu call python3-pip";
 
 /// Fetches the wheels into the folder [`NAME`] of `cache`, unless that has been done.
 pub fn install(cache: &Path) -> Result<()> {
-    install_with(|| Command::new("python3"), cache)
+    install_with(python, cache)
 }
 
-/// Adds cuRAND's headers to what [`install`] has fetched, unless that has been done.
-pub fn install_curand(cache: &Path) -> Result<()> {
-    let folder = cache.join(NAME).join(CURAND_HEADERS);
+/// Fetches clang and NVIDIA's headers into the folder [`CLANG_NAME`] of `cache`, unless that has
+/// been done.
+pub fn install_clang(cache: &Path) -> Result<()> {
+    let headers = [&[FOR_ANY_SYSTEM][..], &HEADER_WHEELS].concat();
+    fetch(python, ("clang", &[&[CLANG_WHEEL], &headers]), cache, &cache.join(CLANG_NAME), |draft| {
+        // Zig's own libraries are more than half of it, and no kernel needs them.
+        fs::remove_dir_all(draft.join(ZIG).with_file_name("lib"))?;
+        Ok(draft.into())
+    })
+}
+
+/// Adds cuRAND's headers to the folder of either compiler, unless that has been done.
+pub fn install_curand(compiler: &Path) -> Result<()> {
+    let (folder, cache) = (compiler.join(CURAND_HEADERS), compiler.parent().unwrap_or(compiler));
     let headers = |draft: &Path| {
         fs::create_dir_all(folder.parent().unwrap_or(cache))?;
         Ok(draft.join(CURAND_HEADERS))
     };
-    fetch(|| Command::new("python3"), ("cuRAND", &[CURAND_WHEEL]), cache, &folder, headers)
+    fetch(python, ("NVIDIA's cuRAND", &[&[FOR_ANY_SYSTEM, CURAND_WHEEL]]), cache, &folder, headers)
+}
+
+fn python() -> Command {
+    Command::new(PYTHON)
 }
 
 fn install_with(python: impl Fn() -> Command, cache: &Path) -> Result<()> {
-    fetch(python, ("NVRTC", &WHEELS), cache, &cache.join(NAME), |draft| {
+    let wheels = [&[NVRTC_WHEEL][..], &HEADER_WHEELS].concat();
+    fetch(python, ("NVIDIA's NVRTC", &[&wheels]), cache, &cache.join(NAME), |draft| {
         // cudarc tries this name first, and must not find another toolkit's library under it.
         symlink("libnvrtc.so.12", draft.join(LIBRARIES).join("libnvrtc.so"))?;
         Ok(draft.into())
     })
 }
 
-/// Unpacks `wheels` in a draft, of which `finish` says what to keep. Only then does `folder` appear.
+/// Runs pip for each of `orders`, which name wheels. They are unpacked in a draft, of which `finish`
+/// says what to keep. Only then does `folder` appear.
 fn fetch(
     python: impl Fn() -> Command,
-    (what, wheels): (&str, &[&str]),
+    (what, orders): (&str, &[&[&str]]),
     cache: &Path,
     folder: &Path,
     finish: impl FnOnce(&Path) -> Result<PathBuf>,
@@ -77,25 +107,27 @@ fn fetch(
 
     let pip = python().args(["-m", "pip", "--version"]).output();
     let has_pip = pip.is_ok_and(|pip| pip.status.success());
-    ensure!(has_pip, "compiling a kernel needs NVIDIA's {what}; {GET_PIP}");
-    eprintln!("Installing NVIDIA's {what} and headers in {}, once.", folder.display());
+    ensure!(has_pip, "compiling a kernel needs {what}; {GET_PIP}");
+    eprintln!("Installing {what} and headers in {}, once.", folder.display());
     let scratch = Temporary::at(tempfile::tempdir_in(cache).with_context(unwritable)?.keep())?;
     let draft = scratch.path().join("wheels");
-    let output = end_with_parent(&mut python())
-        .args(["-m", "pip", "install", "--quiet", "--no-deps", "--no-compile", "--retries=1"])
-        .args(["--only-binary=:all:", "--disable-pip-version-check", "--no-user", "--target"])
-        .arg(&draft)
-        .args(wheels)
-        .env("TMPDIR", scratch.path())
-        .output()?;
-    if !output.status.success() {
-        let complaint = String::from_utf8_lossy(&output.stderr);
-        bail!(
-            "pip could not fetch NVIDIA's {what} ({}); connect to the network, \
+    for wheels in orders {
+        let output = end_with_parent(&mut python())
+            .args(["-m", "pip", "install", "--quiet", "--no-deps", "--no-compile", "--retries=1"])
+            .args(["--only-binary=:all:", "--disable-pip-version-check", "--no-user", "--target"])
+            .arg(&draft)
+            .args(*wheels)
+            .env("TMPDIR", scratch.path())
+            .output()?;
+        if !output.status.success() {
+            let complaint = String::from_utf8_lossy(&output.stderr);
+            bail!(
+                "pip could not fetch {what} ({}); connect to the network, \
              or copy {} from a machine that has it",
-            complaint.trim().lines().last().unwrap_or("it gave no reason"),
-            folder.display()
-        );
+                complaint.trim().lines().last().unwrap_or("it gave no reason"),
+                folder.display()
+            );
+        }
     }
     match fs::rename(finish(&draft)?, folder) {
         // Where there are no locks, another process may have installed it meanwhile.

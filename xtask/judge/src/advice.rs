@@ -15,7 +15,7 @@ pub const FOR_RUST_KERNELS: Advice = &[
     ),
 ];
 
-/// For host code, and for kernels in CUDA C++.
+/// For host code, and for kernels in CUDA C++. NVRTC puts names in double quotes, and clang in single.
 pub const FOR_THE_REST: Advice = &[
     (
         &["--> main.rs"],
@@ -32,25 +32,38 @@ pub const FOR_THE_REST: Advice = &[
          `shape` from `common`.",
     ),
     (
-        &["is considered a host function"],
+        &["is considered a host function", "call to __host__ function"],
         "The file holds only code for the device. Declare the kernel `extern \"C\" __global__`, and \
          each function that it calls `__device__`. Leave out `main`: the check allocates the \
          arrays and launches the kernel.",
     ),
     (
-        &["is considered a host variable"],
+        &["is considered a host variable", "reference to __host__ variable"],
         "Declare a variable outside a function `constexpr`, `__constant__` or `__device__`.",
     ),
     (
-        &["cannot open source file"],
+        &["cannot open source file", "' file not found"],
         "A kernel can include the C headers, such as <math.h> or <cstdint>, CUDA's own, and those \
          in kernels/include/. The rest of the C++ library, such as <iostream> and <vector>, is for \
          the host. To print, use `printf`.",
     ),
-    (&["INT_MAX\" is undefined", "INT_MIN\" is undefined"], "Add `#include <limits.h>`."),
-    (&["identifier \"FLT_", "identifier \"DBL_"], "Add `#include <float.h>`."),
     (
-        &["\"INFINITY\" is undefined", "\"NAN\" is undefined", "identifier \"M_PI"],
+        &["INT_MAX\" is undefined", "INT_MIN\" is undefined", "identifier 'INT_M"],
+        "Add `#include <limits.h>`.",
+    ),
+    (
+        &["identifier \"FLT_", "identifier \"DBL_", "identifier 'FLT_", "identifier 'DBL_"],
+        "Add `#include <float.h>`.",
+    ),
+    (
+        &[
+            "\"INFINITY\" is undefined",
+            "\"NAN\" is undefined",
+            "identifier \"M_PI",
+            "identifier 'INFINITY'",
+            "identifier 'NAN'",
+            "identifier 'M_PI",
+        ],
         "Add `#include <math.h>`.",
     ),
     (
@@ -59,12 +72,23 @@ pub const FOR_THE_REST: Advice = &[
             "16_t\" is undefined",
             "32_t\" is undefined",
             "64_t\" is undefined",
+            "name 'int8_t'",
+            "name 'int16_t'",
+            "name 'int32_t'",
+            "name 'int64_t'",
+            "name 'uint8_t'",
+            "name 'uint16_t'",
+            "name 'uint32_t'",
+            "name 'uint64_t'",
         ],
         "Add `#include <stdint.h>`.",
     ),
-    (&["\"uint\" is undefined"], "Write `unsigned`, or add `#include <stdlib.h>`."),
     (
-        &["namespace \"std\" has no member"],
+        &["\"uint\" is undefined", "type name 'uint'"],
+        "Write `unsigned`, or add `#include <stdlib.h>`.",
+    ),
+    (
+        &["namespace \"std\" has no member", "in namespace 'std'"],
         "A name in `std` needs its header, such as <cmath> or <cstdint>. `min` and `max` need \
          neither a header nor `std::`.",
     ),

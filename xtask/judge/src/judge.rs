@@ -154,7 +154,7 @@ impl Judge {
         build: Build,
     ) -> Result<Output> {
         let file = stage.file(index);
-        let output = self.toolchain.nvrtc(stage.path(), file.as_ref(), build, self.trust)?;
+        let output = self.toolchain.cuda(stage.path(), file.as_ref(), build, self.trust)?;
         stage.write(file + ".ptx", &output.stdout)?;
         Ok(output)
     }

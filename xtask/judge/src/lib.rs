@@ -36,8 +36,8 @@ pub trait Toolchain: Sync {
     /// and run. It has the C headers and NVIDIA's, and goes away when it is dropped.
     fn empty_stage(&self) -> Result<Box<dyn AsRef<Path> + Sync>>;
 
-    /// Compiles the kernel file `source`, named from `stage`. The PTX is the standard output.
-    fn nvrtc(&self, stage: &Path, source: &Path, build: Build, trust: Trust) -> Result<Output>;
+    /// Compiles the CUDA C++ file `source`, named from `stage`. The PTX is the standard output.
+    fn cuda(&self, stage: &Path, source: &Path, build: Build, trust: Trust) -> Result<Output>;
 
     /// Compiles the text of a `main.rs` on `stage` into `executable`.
     fn rustc(&self, stage: &Path, main: &str, executable: &Path, trust: Trust) -> Result<Output>;

@@ -113,8 +113,10 @@ fn names_only_headers(source: &str) -> bool {
         let name = rest.strip_prefix(['<', '"']).and_then(|rest| rest.split_once(end));
         name.is_some_and(|(name, _)| !name.starts_with('/') && !name.contains(".."))
     };
-    let starts = ["#", "%:", "*/"].map(|start| format!("{start}include"));
-    !has_options && starts.iter().flat_map(|start| code.split(start).skip(1)).all(is_plain)
+    let directives = ["include", "import", "embed"];
+    let starts = ["#", "%:", "*/"].map(|start| directives.map(|name| format!("{start}{name}")));
+    let mut rests = starts.iter().flatten().flat_map(|start| code.split(start).skip(1));
+    !has_options && rests.all(is_plain)
 }
 
 #[cfg(test)]
@@ -132,6 +134,8 @@ mod tests {
             "#inc\\\nlude \"a/../../a.cu\"",
             "#/**/include \"/a.cu\"",
             "%:include FILE",
+            "#import \"/a.cu\"",
+            "#embed \"/a.cu\"",
             "// nvrtc: -I/home\n#include <a.cu>",
         ] {
             assert!(!names_only_headers(source), "{source}");

@@ -1,0 +1,36 @@
+// What NVRTC has built in and clang lacks. Clang reads this before each kernel's file.
+#pragma once
+#pragma clang system_header
+
+#ifdef __UNKNOWN_OPTION
+static_assert(false, "clang has nothing like NVRTC's option " __UNKNOWN_OPTION);
+#endif
+
+// NVIDIA's headers need no C library of the host when they take the compiler for NVRTC.
+#undef __clang__
+#undef __GNUC__
+#define __CUDACC__
+#define __CUDACC_RTC__
+#define __CUDACC_VER_MAJOR__ 12
+#define __CUDACC_VER_MINOR__ 4
+#define __CUDACC_VER_BUILD__ 127
+// Without this, libcu++ would overload functions of <string.h> that a device lacks.
+#define __CORRECT_ISO_CPP_STRING_H_PROTO
+
+// The code of these functions counts as their caller's, so a finding names the line of the call.
+#pragma clang attribute push(__attribute__((nodebug)), apply_to = hasType(functionType))
+#define __BUILTIN static __device__ __forceinline__
+
+#include "language.h"
+
+#include "vectors.h"
+
+#include "mathematics.h"
+#include "memory.h"
+#include "threads.h"
+
+#include "atomics.h"
+#include "clusters.h"
+
+#undef __BUILTIN
+#pragma clang attribute pop
