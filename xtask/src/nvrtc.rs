@@ -7,7 +7,7 @@ use std::process::{self, Output};
 
 use anyhow::{Context, Result, ensure};
 use clap::{ArgMatches, Command, arg, value_parser};
-use common::platform::symlink;
+use common::platform::{LOADER_PATH, symlink};
 use common::unable;
 use cuda_emulate::toolkit::{self, CURAND_HEADERS, HEADERS, LIBRARIES};
 use cudarc::nvrtc::result as nvrtc;
@@ -58,7 +58,7 @@ impl Nvrtc {
             .arg("--")
             .arg(source)
             .current_dir(stage)
-            .env("LD_LIBRARY_PATH", &self.libraries);
+            .env(LOADER_PATH, &self.libraries);
         let reads = [&*root().join(toolkit()), &root().join("kernels/libc")];
         let output = trust.compile(&mut command, stage, &reads)?;
         ensure!(
@@ -73,12 +73,23 @@ impl Nvrtc {
 /// A folder laid out like the workspace, with nothing in it yet but the C headers and NVIDIA's.
 pub fn empty_stage() -> Result<Scratch> {
     let stage = Scratch::new(&root().join("target"))?;
-    for headers in [toolkit(), "kernels/libc".into()] {
+    for headers in unstaged().into_iter().filter(|_| !cfg!(windows)) {
         let link = stage.path().join(&headers);
         fs::create_dir_all(link.parent().unwrap_or(&link))?;
         symlink(root().join(headers), link)?;
     }
     Ok(stage)
+}
+
+/// The headers of which a stage has no copy. It has links to them, except on Windows.
+fn unstaged() -> [PathBuf; 2] {
+    [toolkit(), "kernels/libc".into()]
+}
+
+/// The option that makes NVRTC look in `folder`, which is named from the workspace's root.
+fn include(folder: PathBuf) -> String {
+    let is_absent = cfg!(windows) && unstaged().iter().any(|top| folder.starts_with(top));
+    format!("-I{}", if is_absent { root().join(folder) } else { folder }.display())
 }
 
 /// The other end of [`Nvrtc::compile_staged`].
@@ -95,9 +106,10 @@ pub fn run(options: &ArgMatches) -> Result<u8> {
 
     let path: &PathBuf = options.get_one("FILE").expect("clap requires a file");
     let source = fs::read_to_string(path)?;
-    let mut flags = tree::HEADER_FOLDERS.map(|folder| format!("-Ikernels/{folder}")).to_vec();
+    let mut flags =
+        tree::HEADER_FOLDERS.map(|folder| include(Path::new("kernels").join(folder))).to_vec();
     let headers = HEADERS.into_iter().chain([CURAND_HEADERS]);
-    flags.extend(headers.map(|folder| format!("-I{}", toolkit().join(folder).display())));
+    flags.extend(headers.map(|folder| include(toolkit().join(folder))));
     flags.extend(tree::options(&source).into_iter().map(String::from));
     if options.get_flag("unoptimised") {
         let rivals = ["-G", "--device-debug", "-dopt", "--dopt", "-Xnvvm"];
@@ -131,9 +143,12 @@ pub fn run(options: &ArgMatches) -> Result<u8> {
 /// beyond ASCII, so the `stage` is recognised by its own name, which has none.
 fn relative_file_directive(line: &str, stage: &Path) -> Option<String> {
     let (head, path) = line.split_once('"').filter(|_| line.trim_start().starts_with(".file"))?;
-    let (_, path) = path.split_once(&format!("/{}/", stage.file_name()?.display()))?;
-    let toolkit = format!("{}/", toolkit().display());
-    Some(format!("{head}\"{}", path.strip_prefix(&toolkit).unwrap_or(path)))
+    // On Windows it escapes each separator, and the unstaged headers are outside the stage.
+    let path = if cfg!(windows) { path.replace(r"\\", "/") } else { path.into() };
+    let after = |folder: &str| Some(path.split_once(&format!("/{folder}/"))?.1.to_owned());
+    let in_libc = || after("kernels/libc").map(|file| format!("kernels/libc/{file}"));
+    let path = after(toolkit::NAME).or(after(stage.file_name()?.to_str()?)).or_else(in_libc)?;
+    Some(format!("{head}\"{path}"))
 }
 
 #[cfg(test)]

@@ -83,8 +83,10 @@ impl Tools {
     /// Builds the checks of private `exercises` as the crate `private`, and a grader for their kernels.
     fn add_checks(&mut self, exercises: &[&Exercise]) -> Result<()> {
         let folder = Scratch::new(&root().join("target"))?;
-        let (library, grader) =
-            (folder.path().join("libprivate.rlib"), folder.path().join("grader"));
+        let (library, grader) = (
+            folder.path().join("libprivate.rlib"),
+            folder.path().join("grader").with_extension(env::consts::EXE_EXTENSION),
+        );
         let build = |tools: &Self, code: &str, output: &Path| {
             let built = tools.rustc(folder.path(), code, output, Trust::Full)?;
             let log = String::from_utf8_lossy(&built.stderr);

@@ -1,11 +1,11 @@
 //! Fetching a compiler and NVIDIA's headers, which are published as Python wheels.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
-use emulator::platform::{Temporary, end_with_parent};
+use emulator::platform::{Temporary, end_with_parent, folder_lock};
 
 use crate::platform::symlink;
 
@@ -23,7 +23,8 @@ const FOR_ANY_SYSTEM: &str = "--platform=manylinux2014_x86_64";
 /// The name of the folder that holds the wheels.
 pub const NAME: &str = "nvrtc-12.4.127-cccl-12.6.77";
 /// Where in it the libraries are.
-pub const LIBRARIES: &str = "nvidia/cuda_nvrtc/lib";
+pub const LIBRARIES: &str =
+    if cfg!(windows) { "nvidia/cuda_nvrtc/bin" } else { "nvidia/cuda_nvrtc/lib" };
 /// Where in it the headers are.
 pub const HEADERS: [&str; 3] =
     ["nvidia/cuda_runtime/include", "nvidia/cuda_cccl/include", "nvidia/cuda_nvcc/include"];
@@ -79,7 +80,8 @@ fn install_with(python: impl Fn() -> Command, cache: &Path) -> Result<()> {
     let wheels = [&[NVRTC_WHEEL][..], &HEADER_WHEELS].concat();
     fetch(python, ("NVIDIA's NVRTC", &[&wheels]), cache, &cache.join(NAME), |draft| {
         // cudarc tries this name first, and must not find another toolkit's library under it.
-        symlink("libnvrtc.so.12", draft.join(LIBRARIES).join("libnvrtc.so"))?;
+        let library = if cfg!(windows) { "nvrtc64_120_0.dll" } else { "libnvrtc.so.12" };
+        symlink(library, draft.join(LIBRARIES).join(emulator::install::file_name("nvrtc")))?;
         Ok(draft.into())
     })
 }
@@ -99,7 +101,7 @@ fn fetch(
     let unwritable = || format!("cannot write to {}", cache.display());
     // Tests start together, and one download serves them all.
     let turn =
-        fs::create_dir_all(cache).and_then(|()| File::open(cache)).with_context(unwritable)?;
+        fs::create_dir_all(cache).and_then(|()| folder_lock(cache)).with_context(unwritable)?;
     _ = turn.lock();
     if folder.exists() {
         return Ok(());
@@ -154,6 +156,7 @@ mod tests {
     }
 
     #[test]
+    #[cfg_attr(windows, ignore = "needs Unix")]
     fn without_python_or_pip_it_says_what_to_install() {
         assert!(failure(&["/nowhere/python3"]).ends_with(GET_PIP));
         let no_pip = "echo 'python3: No module named pip' >&2; exit 1";
@@ -161,6 +164,7 @@ mod tests {
     }
 
     #[test]
+    #[cfg_attr(windows, ignore = "needs Unix")]
     fn without_a_network_it_gives_pips_last_word_and_a_way_round() {
         let offline = "[ $2 = --version ] && exit
             echo 'WARNING: Retrying\nERROR: No matching distribution' >&2; exit 1";
