@@ -24,15 +24,16 @@ impl Scratch {
 
     fn make(stages: &Path) -> io::Result<Self> {
         fs::create_dir_all(stages)?;
-        let lock = folder_lock(stages)?;
-        if lock.try_lock().is_ok() {
+        let alone = folder_lock(stages)?;
+        if alone.try_lock().is_ok() {
             // Whatever is here has lost its sweeper too, as in a power cut.
             for left in fs::read_dir(stages)? {
                 _ = fs::remove_dir_all(left?.path());
             }
-            // Windows would keep this lock beside the shared one.
-            lock.unlock()?;
         }
+        // Windows cannot turn that lock into a shared one.
+        drop(alone);
+        let lock = folder_lock(stages)?;
         lock.lock_shared()?;
         Ok(Self { folder: Temporary::at(TempDir::new_in(stages)?.keep())?, _in_use: lock })
     }
