@@ -2,9 +2,19 @@
 
 use std::ffi::CString;
 
+#[cfg(not(all(windows, target_env = "gnu")))]
+use libc::snprintf;
+
 use crate::program::Site;
 use crate::run::Context;
 use crate::state::Flow;
+
+// The C library that MinGW links by default is older than C99, and rounds in its own way.
+#[cfg(all(windows, target_env = "gnu"))]
+unsafe extern "C" {
+    #[link_name = "__mingw_snprintf"]
+    fn snprintf(buffer: *mut libc::c_char, len: usize, format: *const libc::c_char, ...) -> i32;
+}
 
 /// Hardware takes no more arguments than this after the format.
 const MAX_ARGUMENTS: u64 = 32;
@@ -129,8 +139,17 @@ impl Call<'_, '_> {
             (_, "" | "h") => (length, Value::Int(self.argument(4)? as i32)),
             _ => ("ll", Value::Long(self.argument(8)?)),
         };
+        // Windows would fill `%a` and `%p` up with zeros.
+        let precision = match (conversion, &value) {
+            ('a' | 'A', Value::Double(number)) if cfg!(windows) => precision
+                .or(Some(13usize.saturating_sub(number.to_bits().trailing_zeros() as usize / 4))),
+            _ => precision,
+        };
         let precision = precision.map(|digits| format!(".{digits}")).unwrap_or_default();
-        let format = format!("%{flags}*{precision}{length}{conversion}");
+        let format = match conversion {
+            'p' if cfg!(windows) => format!("%#{flags}*{precision}llx"),
+            _ => format!("%{flags}*{precision}{length}{conversion}"),
+        };
         // SAFETY: the format has one `*` and one conversion, to which `value` was matched above.
         Ok(unsafe { format_in_c(&format, width, &value) })
     }
@@ -154,10 +173,10 @@ unsafe fn format_in_c(format: &str, width: i32, value: &Value) -> Vec<u8> {
         // SAFETY: `snprintf` stays within `len`, and the caller vouches for the format.
         let needed = unsafe {
             match value {
-                Value::Int(number) => libc::snprintf(start, len, format, width, *number),
-                Value::Long(number) => libc::snprintf(start, len, format, width, *number),
-                Value::Double(number) => libc::snprintf(start, len, format, width, *number),
-                Value::Text(text) => libc::snprintf(start, len, format, width, text.as_ptr()),
+                Value::Int(number) => snprintf(start, len, format, width, *number),
+                Value::Long(number) => snprintf(start, len, format, width, *number),
+                Value::Double(number) => snprintf(start, len, format, width, *number),
+                Value::Text(text) => snprintf(start, len, format, width, text.as_ptr()),
             }
         };
         usize::try_from(needed).unwrap_or(0)
