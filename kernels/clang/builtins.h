@@ -11,9 +11,10 @@ static_assert(false, "clang has nothing like NVRTC's option " __UNKNOWN_OPTION);
 #undef __GNUC__
 #define __CUDACC__
 #define __CUDACC_RTC__
+// From version 12.3 on, they expect it to have the functions for fp16 and bf16 built in.
 #define __CUDACC_VER_MAJOR__ 12
-#define __CUDACC_VER_MINOR__ 4
-#define __CUDACC_VER_BUILD__ 127
+#define __CUDACC_VER_MINOR__ 2
+#define __CUDACC_VER_BUILD__ 0
 // Without this, libcu++ would overload functions of <string.h> that a device lacks.
 #define __CORRECT_ISO_CPP_STRING_H_PROTO
 
@@ -26,8 +27,9 @@ static_assert(false, "clang has nothing like NVRTC's option " __UNKNOWN_OPTION);
 #include "vectors.h"
 
 #include "mathematics.h"
-#include "memory.h"
-#include "threads.h"
+#include "addresses.h"
+#include "textures.h"
+#include "warps.h"
 
 #include "atomics.h"
 #include "clusters.h"

@@ -17,12 +17,22 @@ using size_t = __SIZE_TYPE__;
 using ptrdiff_t = __PTRDIFF_TYPE__;
 using clock_t = long;
 using va_list = __builtin_va_list;
+#define va_start __builtin_va_start
+#define va_arg __builtin_va_arg
+#define va_end __builtin_va_end
 #define NULL __null
 
 // Clang refuses `__shared__ alignas(16) int a[4]`, but takes the attribute there.
 template <size_t bytes> constexpr size_t __alignment() { return bytes; }
 template <class T> constexpr size_t __alignment() { return alignof(T); }
 #define alignas(...) __attribute__((aligned(__alignment<__VA_ARGS__>())))
+
+// Clang takes `reinterpret_cast<float4&>(a[i])` to be only as aligned as `a[i]`, and so would load
+// it in pieces. What a function returns is as aligned as its type, which is what NVRTC assumes.
+template <class To, class From> __host__ __BUILTIN To __reinterpret(From&& from) {
+    return reinterpret_cast<To>(from);
+}
+#define reinterpret_cast __reinterpret
 
 // The driver provides these.
 extern "C" {
@@ -53,6 +63,9 @@ namespace std {
 template <class T> using __plain = __remove_reference_t(T);
 template <class T> constexpr T&& forward(__plain<T>& x) noexcept { return (T&&)x; }
 template <class T> constexpr __plain<T>&& move(T&& x) noexcept { return (__plain<T>&&)x; }
+
+// CUB names this without declaring it.
+template <class T> struct is_pointer { static constexpr bool value = __is_pointer(T); };
 
 template <class T> class initializer_list {
     const T* first = nullptr;

@@ -21,36 +21,36 @@ fn private_function(line: &str) -> Option<String> {
     Some(format!("define internal {rest}"))
 }
 
-/// Turns the copy of a struct that is aligned to 16 bytes, such as a `float4`, into loads and stores
-/// of that width. Clang makes it a `memcpy`, which would move 8 bytes at a time.
+/// Turns the copy of a struct such as a `float4` into loads and stores of 16 bytes, which are split
+/// again unless they prove to be aligned. Clang makes it a `memcpy`, which moves 8 bytes at most.
 fn wide_copy(line: &str, number: usize) -> Option<String> {
     let call = line.trim_start().strip_prefix("call void @llvm.memcpy.p0.p0.i64(")?;
     let (arguments, notes) = call.split_once(", i1 false)")?;
     let (pointers, bytes) = arguments.rsplit_once(", i64 ")?;
-    let (to, from) = pointers.split_once(", ptr align ")?;
-    let (to, from) = (aligned(to.strip_prefix("ptr align ")?)?, aligned(from)?);
+    let (to, from) = pointers.strip_prefix("ptr align ")?.split_once(", ptr align ")?;
+    let ((to_alignment, to), (from_alignment, from)) = (aligned(to)?, aligned(from)?);
     let bytes = bytes.parse::<usize>().ok()?;
     if bytes == 0 || bytes % WIDEST != 0 || bytes > LARGEST_COPY {
         return None;
     }
     let place = notes.split(',').find(|note| note.starts_with(" !dbg "));
-    let end = format!("align {WIDEST}{}", place.map(|it| format!(",{it}")).unwrap_or_default());
+    let place = place.map(|note| format!(",{note}")).unwrap_or_default();
     let pieces = (0..bytes).step_by(WIDEST).map(|at| {
         let name = format!("%wide.{number}.{at}");
         format!(
             "  {name}.from = getelementptr inbounds i8, ptr {from}, i64 {at}\n  \
              {name}.to = getelementptr inbounds i8, ptr {to}, i64 {at}\n  \
-             {name} = load <4 x i32>, ptr {name}.from, {end}\n  \
-             store <4 x i32> {name}, ptr {name}.to, {end}"
+             {name} = load <4 x i32>, ptr {name}.from, align {from_alignment}{place}\n  \
+             store <4 x i32> {name}, ptr {name}.to, align {to_alignment}{place}"
         )
     });
     Some(Vec::from_iter(pieces).join("\n"))
 }
 
-/// The pointer of `16 %pointer`, if that alignment is enough.
-fn aligned(argument: &str) -> Option<&str> {
+/// Splits `4 %pointer` into the alignment of each piece, and the pointer.
+fn aligned(argument: &str) -> Option<(usize, &str)> {
     let (alignment, pointer) = argument.split_once(' ')?;
-    (alignment.parse::<usize>().ok()? >= WIDEST).then_some(pointer)
+    Some((WIDEST.min(alignment.parse().ok()?), pointer))
 }
 
 #[cfg(test)]
@@ -58,14 +58,14 @@ mod tests {
     use super::adjust;
 
     #[test]
-    fn only_a_copy_that_is_aligned_at_both_ends_is_widened() {
-        let copy = |alignment| {
-            let pointers = format!("ptr align 16 %a, ptr align {alignment} %b");
-            format!("  call void @llvm.memcpy.p0.p0.i64({pointers}, i64 32, i1 false), !dbg !7\n")
+    fn a_copy_of_whole_pieces_is_widened_and_keeps_its_alignments_and_its_line() {
+        let copy = |bytes| {
+            let arguments = format!("ptr align 32 %a, ptr align 4 %b, i64 {bytes}, i1 false");
+            format!("  call void @llvm.memcpy.p0.p0.i64({arguments}), !dbg !7\n")
         };
-        assert_eq!(adjust(&copy(8), false), copy(8));
-        let wide = adjust(&copy(16), false);
-        assert_eq!(wide.matches("load <4 x i32>").count(), 2);
+        assert_eq!(adjust(&copy(24), false), copy(24));
+        let wide = adjust(&copy(32), false);
+        assert!(wide.contains("load <4 x i32>, ptr %wide.0.0.from, align 4, !dbg !7\n"), "{wide}");
         assert!(wide.ends_with("ptr %wide.0.16.to, align 16, !dbg !7\n"), "{wide}");
     }
 

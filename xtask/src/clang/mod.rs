@@ -21,7 +21,7 @@ use xtask::root;
 
 /// How clang begins to complain of a function that NVRTC may have built in.
 const UNDECLARED: [&str; 3] = ["identifier '__", "identifier 'tex", "identifier 'surf"];
-const NOT_BUILT_IN: &str = "note: with clang there are no textures, surfaces or SIMD intrinsics; \
+const NOT_BUILT_IN: &str = "note: with clang some of CUDA's rarer functions are missing; \
     docs/clang.md lists what takes NVRTC\n";
 
 /// Where clang and NVIDIA's headers are.
@@ -67,7 +67,8 @@ pub fn compile_staged(stage: &Path, source: &Path, build: Build, trust: Trust) -
 /// The options that say where headers and libdevice are. The PTX names them as NVRTC's does: ours
 /// from the workspace's root, and NVIDIA's from the `toolkit`.
 fn files(toolkit: &Path, [libc, builtins]: &[PathBuf; 2]) -> Vec<String> {
-    let mut options = vec!["-Ikernels/include".into(), format!("-isystem{}", libc.display())];
+    let mut options = vec!["-Ikernels/include".into()];
+    options.extend([builtins, libc].map(|ours| format!("-isystem{}", ours.display())));
     for headers in HEADERS.into_iter().chain([CURAND_HEADERS]) {
         options.push(format!("-isystem{}", toolkit.join(headers).display()));
     }
