@@ -15,6 +15,9 @@ static_assert(false, "clang has nothing like NVRTC's option " __UNKNOWN_OPTION);
 #define __CUDACC_VER_MAJOR__ 12
 #define __CUDACC_VER_MINOR__ 2
 #define __CUDACC_VER_BUILD__ 0
+// Without these, <math.h> would bring all those functions along by way of libcu++, which is slow.
+#define CCCL_DISABLE_FP16_SUPPORT
+#define CCCL_DISABLE_BF16_SUPPORT
 // Without this, libcu++ would overload functions of <string.h> that a device lacks.
 #define __CORRECT_ISO_CPP_STRING_H_PROTO
 

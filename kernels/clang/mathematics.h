@@ -54,7 +54,7 @@ __FAST(__ONE, log2) __FAST(__ONE, sin) __FAST(__ONE, tan) __FAST(__TWO, pow)
 __FAST(__SINCOS, sincos)
 
 __TWO(__fdividef, fast_fdividef, float) __ONE(__saturatef, saturatef, float)
-__ONE(__frsqrt_rn, frsqrt_rn, float)
+__ONE(__frsqrt_rn, frsqrt_rn, float) __THREE(__fmaf_ieee_rn, fmaf_ieee_rn, float)
 __BUILTIN float fdividef(float a, float b) { return a / b; }
 __CALL2(float, pow, powif, float, int) __CALL2(double, pow, powi, double, int)
 __CALL1(float, nanf, nanf, const char*) __CALL1(double, nan, nan, const char*)
