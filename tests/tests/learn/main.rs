@@ -1,6 +1,7 @@
-//! `cargo xtask learn`, as learners and teachers use it. The ignored tests need NVRTC or
+//! `cargo xtask learn`, as learners and teachers use it. The ignored tests need NVRTC, clang or
 //! rust-src, or are slow.
 
+mod clang;
 mod class;
 mod confinement;
 mod editions;
