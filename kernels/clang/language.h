@@ -6,6 +6,9 @@
 #undef __CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__
 // For clang this is a keyword.
 #undef __noinline__
+// Clang would drop the attribute. The xtask finds this note in the IR, and acts on it.
+#undef __cluster_dims__
+#define __cluster_dims__(...) __attribute__((annotate("cluster_dims", __VA_ARGS__)))
 // Clang would ignore the attribute, and leave the variable on the host.
 #undef __managed__
 #define __managed__ _Pragma("GCC error \"clang has no __managed__ variables; that takes NVRTC\"")

@@ -39,7 +39,7 @@ fn resources(kernel: &CudaFunction) -> Result<[i32; 3]> {
 }
 
 /// `__launch_bounds__(256, 4)` in PTX.
-const BOUNDS: [&str; 2] = [".maxntid 256, 1, 1", ".minnctapersm 4"];
+const BOUNDS: [&str; 2] = [".maxntid 256", ".minnctapersm 4"];
 
 /// The sum of the window after element `i`, and how many of its values are above its mean.
 fn reference(a: &[i32], i: usize) -> [i32; 2] {
@@ -66,7 +66,13 @@ pub fn run(lab: &mut Lab) -> Result<()> {
 
         let directives: Vec<_> =
             lab.kernel(SPILL, name)?.ptx().lines().filter(|line| line.starts_with(".m")).collect();
-        lab.check_all(format!("the directives of {name}"), &directives, bounds);
+        // After the first number, NVRTC adds the block's other sides and clang a comment.
+        let starts: Vec<_> = directives
+            .iter()
+            .flat_map(|line| line.split([',', '/']).next())
+            .map(str::trim)
+            .collect();
+        lab.check_all(format!("the directives of {name}"), &starts, bounds);
 
         // The driver's assembler allots registers, so only a GPU has these figures.
         let [registers, local, blocks] =

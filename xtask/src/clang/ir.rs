@@ -1,15 +1,17 @@
-//! Two changes to clang's IR before it is optimised, without which budgets would be unfair.
+//! Changes to clang's IR before it is optimised, which make its kernels behave like NVRTC's.
 
 /// The widest access to memory that a thread has, in bytes.
 const WIDEST: usize = 16;
 /// A larger struct stays a `memcpy`, which becomes a loop.
 const LARGEST_COPY: usize = 128;
 
-/// Applies both changes to the text of a module.
+/// Applies all changes to the text of a module.
 pub fn adjust(ir: &str, is_relocatable: bool) -> String {
     let adjusted = ir.lines().enumerate().map(|(number, line)| {
         let private = if is_relocatable { None } else { private_function(line) };
-        private.or_else(|| wide_copy(line, number)).unwrap_or(line.into()) + "\n"
+        let changed =
+            private.or_else(|| with_clusters(line, ir)).or_else(|| wide_copy(line, number));
+        changed.unwrap_or(line.into()) + "\n"
     });
     adjusted.collect()
 }
@@ -19,6 +21,19 @@ pub fn adjust(ir: &str, is_relocatable: bool) -> String {
 fn private_function(line: &str) -> Option<String> {
     let rest = line.strip_prefix("define dso_local ").filter(|it| !it.contains("ptx_kernel"))?;
     Some(format!("define internal {rest}"))
+}
+
+/// Gives a kernel the shape of its clusters, which `__cluster_dims__` has left in an annotation:
+/// `{ ptr @kernel, ..., ptr @.args }`, where `@.args` is a constant such as `{ i32 2, i32 1, i32 1 }`.
+fn with_clusters(line: &str, ir: &str) -> Option<String> {
+    let kernel = line.strip_prefix("define ")?.split_once('@')?.1.split_once('(')?.0;
+    let global = |name: &str| ir.lines().find(|line| line.starts_with(&format!("@{name} = ")));
+    let (_, annotation) = global("llvm.global.annotations")?.split_once(&format!("@{kernel},"))?;
+    let arguments = annotation.split_once(" }")?.0.rsplit_once('@')?.1.split(' ').next()?;
+    let values = global(arguments)?.rsplit_once("{ ")?.1.split_once(" }")?.0;
+    let sizes = Vec::from_iter(values.split(", ").filter_map(|value| value.split(' ').nth(1)));
+    let (head, rest) = line.rsplit_once(" #")?;
+    Some(format!("{head} \"nvvm.cluster_dim\"=\"{}\" #{rest}", sizes.join(",")))
 }
 
 /// Turns the copy of a struct such as a `float4` into loads and stores of 16 bytes, which are split
@@ -67,6 +82,14 @@ mod tests {
         let wide = adjust(&copy(32), false);
         assert!(wide.contains("load <4 x i32>, ptr %wide.0.0.from, align 4, !dbg !7\n"), "{wide}");
         assert!(wide.ends_with("ptr %wide.0.16.to, align 16, !dbg !7\n"), "{wide}");
+    }
+
+    #[test]
+    fn a_kernel_gets_the_clusters_of_its_annotation() {
+        let ir = "@.args = constant { i32, i32 } { i32 4, i32 2 }, section \"llvm.metadata\"\n\
+            @llvm.global.annotations = [{ ptr, ptr } { ptr @k, ptr @.args }]\n\
+            define ptx_kernel void @k() #0 {\ndefine ptx_kernel void @other() #0 {\n";
+        assert_eq!(adjust(ir, false), ir.replace("@k()", r#"@k() "nvvm.cluster_dim"="4,2""#));
     }
 
     #[test]

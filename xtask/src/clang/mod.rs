@@ -19,6 +19,9 @@ use kernels::tree;
 use options::Options;
 use xtask::root;
 
+/// NVRTC's PTX begins by naming the CUDA that it needs in these words, and a lesson reads them.
+const HEADING: &str = "// For CUDA, release 12.4, by clang\n";
+
 /// How clang begins to complain of a function that NVRTC may have built in.
 const UNDECLARED: [&str; 3] = ["identifier '__", "identifier 'tex", "identifier 'surf"];
 const NOT_BUILT_IN: &str = "note: with clang some of CUDA's rarer functions are missing; \
@@ -60,7 +63,8 @@ pub fn compile_staged(stage: &Path, source: &Path, build: Build, trust: Trust) -
     fs::write(stage.join(&draft), adjusted)?;
 
     let back = run(&options.back, &draft)?;
-    let stdout = lines::with_callers(&String::from_utf8_lossy(&back.stdout)).into();
+    let ptx = lines::with_callers(&String::from_utf8_lossy(&back.stdout));
+    let stdout = format!("{HEADING}{ptx}").into();
     Ok(Output { status: back.status, stdout, stderr: [front.stderr, back.stderr].concat() })
 }
 

@@ -61,10 +61,18 @@ impl Options {
             }
         }
         both.extend(words(math));
-        both.extend(words(if build == Build::Optimised { OPTIMISED } else { "-O0" }));
+        let mut back = words(BACK);
+        if build == Build::Optimised {
+            both.extend(words(OPTIMISED));
+        } else {
+            // The first marks each function as not to be optimised, unless it is `__forceinline__`.
+            // So the second touches only those, without which cooperative groups are very slow.
+            front.push("-O0".into());
+            back.push("-O1".into());
+        }
         both.push(format!("-ffp-contract={}", if fuses { "fast" } else { "off" }));
         front.extend(is_relocatable.then(|| "-fgpu-rdc".into()));
-        Self { both, front, back: words(BACK), is_relocatable }
+        Self { both, front, back, is_relocatable }
     }
 }
 
