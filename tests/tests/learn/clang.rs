@@ -22,7 +22,7 @@ fn a_mistake_that_the_optimiser_erases_is_found() {
     let overrun = "{ float part[2];
         for (int k = 0; k < 4; k++) part[k] = k % 2 ? b[i] : a[i];
         c[i] = part[0] + part[1]; }";
-    submit(SUM, overrun).assert(1, "error[memory]");
+    submit(SUM, overrun).assert(1, "error[memory]: out-of-bounds write of local memory");
     submit(SUM, &overrun.replace("[2]", "[4]")).assert(0, "passes");
     submit(SUM, "{ int one; if (n > 256) one = 1; c[i] = one * a[i] + b[i]; }")
         .assert(1, "in the unoptimised build, the emulator found a mistake: error[init]");

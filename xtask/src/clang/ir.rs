@@ -7,13 +7,25 @@ const LARGEST_COPY: usize = 128;
 
 /// Applies all changes to the text of a module.
 pub fn adjust(ir: &str, is_relocatable: bool) -> String {
-    let adjusted = ir.lines().enumerate().map(|(number, line)| {
-        let private = if is_relocatable { None } else { private_function(line) };
-        let changed =
-            private.or_else(|| with_clusters(line, ir)).or_else(|| wide_copy(line, number));
-        changed.unwrap_or(line.into()) + "\n"
-    });
-    adjusted.collect()
+    let (mut adjusted, mut is_unoptimised) = (String::new(), false);
+    for (number, line) in ir.lines().enumerate() {
+        if let Some(attributes) = line.strip_prefix("; Function Attrs:") {
+            is_unoptimised = attributes.contains("optnone");
+        }
+        let changed = (private_function(line).filter(|_| !is_relocatable))
+            .or_else(|| with_clusters(line, ir))
+            .or_else(|| wide_copy(line, number))
+            .or_else(|| with_address_taken(line).filter(|_| is_unoptimised));
+        adjusted.extend([changed.as_deref().unwrap_or(line), "\n"]);
+    }
+    adjusted
+}
+
+/// Takes the address of a local variable, and does nothing with it. All of them share one array in
+/// the PTX, and the emulator tells where each ends by where the next one's address is taken.
+fn with_address_taken(line: &str) -> Option<String> {
+    let (variable, _) = line.trim_start().split_once(" = alloca ")?;
+    Some(format!("{line}\n  call void asm sideeffect \"\", \"l\"(ptr {variable})"))
 }
 
 /// Makes a `__device__` function private to its file. Otherwise a copy that nothing calls would stay
