@@ -19,9 +19,12 @@ use kernels::tree;
 use options::Options;
 use xtask::root;
 
+/// NVRTC's PTX begins by naming the CUDA that it needs in these words, and a lesson reads them.
+const HEADING: &str = "// For CUDA, release 12.4, by clang\n";
+
 /// How clang begins to complain of a function that NVRTC may have built in.
 const UNDECLARED: [&str; 3] = ["identifier '__", "identifier 'tex", "identifier 'surf"];
-const NOT_BUILT_IN: &str = "note: with clang there are no textures, surfaces or SIMD intrinsics; \
+const NOT_BUILT_IN: &str = "note: with clang some of CUDA's rarer functions are missing; \
     docs/clang.md lists what takes NVRTC\n";
 
 /// Where clang and NVIDIA's headers are.
@@ -60,14 +63,18 @@ pub fn compile_staged(stage: &Path, source: &Path, build: Build, trust: Trust) -
     fs::write(stage.join(&draft), adjusted)?;
 
     let back = run(&options.back, &draft)?;
-    let stdout = lines::with_callers(&String::from_utf8_lossy(&back.stdout)).into();
+    let ptx = lines::with_callers(&String::from_utf8_lossy(&back.stdout));
+    // The emulator finds a function's local arrays by this move, as NVRTC spells it.
+    let ptx = ptx.replace("mov.b64 \t%SPL", "mov.u64 \t%SPL");
+    let stdout = format!("{HEADING}{ptx}").into();
     Ok(Output { status: back.status, stdout, stderr: [front.stderr, back.stderr].concat() })
 }
 
 /// The options that say where headers and libdevice are. The PTX names them as NVRTC's does: ours
 /// from the workspace's root, and NVIDIA's from the `toolkit`.
 fn files(toolkit: &Path, [libc, builtins]: &[PathBuf; 2]) -> Vec<String> {
-    let mut options = vec!["-Ikernels/include".into(), format!("-isystem{}", libc.display())];
+    let mut options = vec!["-Ikernels/include".into()];
+    options.extend([builtins, libc].map(|ours| format!("-isystem{}", ours.display())));
     for headers in HEADERS.into_iter().chain([CURAND_HEADERS]) {
         options.push(format!("-isystem{}", toolkit.join(headers).display()));
     }
