@@ -7,13 +7,13 @@ use std::{env, process};
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Command};
 use common::device::{Backend, Driver, Gpu, Unusable, find_library};
-use common::platform::free_memory;
+use common::platform::{LOADER_PATH, free_memory};
 use common::unable;
 use emulator::install::{self, STANDS_IN_FOR};
 use emulator::settings::Settings;
-use xtask::root;
 
-use crate::{book, bundle, nvrtc};
+use crate::cuda::Choice;
+use crate::{book, bundle};
 
 /// The variables that bear on a lesson, besides those that start with `WORKBOOK_`.
 const VARIABLES: [&str; 8] = [
@@ -21,7 +21,7 @@ const VARIABLES: [&str; 8] = [
     "CUDA_HOME",
     "CUDA_LAUNCH_BLOCKING",
     "CUDA_VISIBLE_DEVICES",
-    "LD_LIBRARY_PATH",
+    LOADER_PATH,
     "VIRTUAL_ENV",
     "WSL_DISTRO_NAME",
     "XDG_CACHE_HOME",
@@ -33,8 +33,12 @@ pub fn command() -> Command {
 
 pub fn run(_: &ArgMatches) -> Result<u8> {
     row("workbook", env!("CARGO_PKG_VERSION"));
-    tool("system", "uname -srm", "");
-    tool("C library", "getconf GNU_LIBC_VERSION", "the workbook is tested only with glibc");
+    if cfg!(target_os = "linux") {
+        tool("system", "uname -srm", "");
+        tool("C library", "getconf GNU_LIBC_VERSION", "the workbook is tested only with glibc");
+    } else {
+        row("system", format_args!("{} {}", env::consts::OS, env::consts::ARCH));
+    }
     if let Some(bytes) = free_memory() {
         row("memory", format_args!("{} MiB is free", bytes >> 20));
     }
@@ -52,7 +56,7 @@ pub fn run(_: &ArgMatches) -> Result<u8> {
         Err(why) => row("emulator", format_args!("{why:#}")),
     }
     if bundle::folder().is_none() {
-        build_tools();
+        build_tools(Choice::from_env()?);
     }
     tool("nvcc", "nvcc --version", "only Thrust and CUB need it; it is in the CUDA toolkit");
     tool("MPI", "mpirun --version", "only the MPI lesson needs it; install Open MPI");
@@ -76,7 +80,7 @@ pub fn run(_: &ArgMatches) -> Result<u8> {
 fn emulator() -> Result<PathBuf> {
     let folder = install::unpack()?;
     // SAFETY: the library is the workbook's own, and does nothing until it is called.
-    let loaded = unsafe { libloading::Library::new(folder.join("libcuda.so")) };
+    let loaded = unsafe { libloading::Library::new(folder.join(install::file_name("cuda"))) };
     loaded.context("set XDG_CACHE_HOME to a folder from which programs may run")?;
     Ok(folder)
 }
@@ -91,19 +95,19 @@ fn gpus() -> bool {
         }
         driver.usable_gpus()
     });
-    if let Err(Unusable { cause, cure }) = &usable {
-        row("GPU", format_args!("none is usable: {cause}; {cure}"));
+    if let Err(Unusable { cause, cure, places }) = &usable {
+        row("GPU", format_args!("none is usable: {cause}; {cure}{places}"));
     }
     usable.is_ok()
 }
 
-fn build_tools() {
+fn build_tools(compiler: Choice) {
     tool("Rust", "rustc --version", "install it with rustup");
-    let toolkit = root().join(nvrtc::toolkit());
+    let toolkit = compiler.folder();
     if toolkit.exists() {
-        row("NVRTC", toolkit.display());
+        row(compiler.name(), toolkit.display());
     } else {
-        row("NVRTC", "not fetched yet; pip will do that when a kernel must be compiled");
+        row(compiler.name(), "not fetched yet; pip will do that when a kernel must be compiled");
     }
     tool("pip", "python3 -m pip --version", cuda_emulate::toolkit::GET_PIP);
     tool("mdBook", "mdbook --version", book::GET_MDBOOK);
