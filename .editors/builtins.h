@@ -112,6 +112,14 @@ long abs(long);
 long long abs(long long);
 bool isnan(double), isinf(double), isfinite(double), signbit(double);
 void sincos(float x, float* sine, float* cosine);
+double nan(const char* payload);
+float nanf(const char* payload);
+
+using cudaTextureObject_t = unsigned long long;
+template <class T> T tex1Dfetch(cudaTextureObject_t texture, int x);
+template <class T> T tex1D(cudaTextureObject_t texture, float x);
+template <class T> T tex2D(cudaTextureObject_t texture, float x, float y);
+template <class T> T tex3D(cudaTextureObject_t texture, float x, float y, float z);
 
 // `decltype` keeps an operand out of the deduction of `T`, so that it is converted.
 #define ATOMIC(name, ...)                                       \

@@ -29,7 +29,7 @@ extern "C" __global__ void wmma_direct(const bf16* a, const bf16* b, bf16* c, un
     }
 
     // No lane knows which sums it holds, so they go through memory to be rounded to bf16.
-    __shared__ alignas(32) float made[WARPS][SIDE * SIDE];
+    alignas(32) __shared__ float made[WARPS][SIDE * SIDE];
     wmma::store_matrix_sync(made[warp_index()], sums, SIDE, wmma::mem_row_major);
     __syncwarp();  // A lane reads what others stored.
     for (unsigned i = lane_index(); i < SIDE * SIDE; i += WARP_SIZE) {
