@@ -47,17 +47,17 @@ fn with_cublas(blas: &CudaBlas, factors: &Factors, c: &mut CudaSlice<bf16>) -> R
 
 type Launcher = fn(&Kernel, &Factors, &mut CudaSlice<bf16>) -> Result<()>;
 
-/// Each step's role, file, kernel, and way of launching it. A word after the kernel is for the table.
-const STEPS: [(Role, Source, &str, Launcher); 9] = [
-    (Role::First, WMMA, "wmma_direct", by_fragments),
-    (Role::Step, MMA, "mma_tiled", by_tiles),
-    (Role::Step, MMA, "mma_swizzled", by_tiles),
-    (Role::Step, TMA, "mma_with_tma", by_boxes),
-    (Role::Step, WGMMA, "wgmma_tiled", by_boxes),
-    (Role::Step, SPECIALISED, "wgmma_specialised", with_ring),
-    (Role::Step, PERSISTENT, "wgmma_persistent", in_rows),
-    (Role::Step, PERSISTENT, "wgmma_persistent, in bands", in_bands),
-    (Role::Tuned, OVERLAPPED, "wgmma_overlapped", in_bands),
+/// Each step's role, its file and kernel, what the table adds to that name, and how it is launched.
+const STEPS: [(Role, Source, &str, &str, Launcher); 9] = [
+    (Role::First, WMMA, "wmma_direct", "", by_fragments),
+    (Role::Step, MMA, "mma_tiled", "", by_tiles),
+    (Role::Step, MMA, "mma_swizzled", "", by_tiles),
+    (Role::Step, TMA, "mma_with_tma", "", by_boxes),
+    (Role::Step, WGMMA, "wgmma_tiled", "", by_boxes),
+    (Role::Step, SPECIALISED, "wgmma_specialised", "", with_ring),
+    (Role::Step, PERSISTENT, "wgmma_persistent", "", in_rows),
+    (Role::Step, PERSISTENT, "wgmma_persistent", ", in bands", in_bands),
+    (Role::Tuned, OVERLAPPED, "wgmma_overlapped", "", in_bands),
 ];
 
 pub fn run(lab: &mut Lab) -> Result<()> {
@@ -82,8 +82,9 @@ pub fn run(lab: &mut Lab) -> Result<()> {
     }
 
     let mut counts = Table::new(["kernel", "bank conflicts", "KiB loaded"]);
-    for (role, source, name, launch) in STEPS {
-        let kernel = match lab.kernel(source, name.split(',').next().unwrap_or(name)) {
+    for (role, source, kernel, remark, launch) in STEPS {
+        let name = &*format!("{kernel}{remark}");
+        let kernel = match lab.kernel(source, kernel) {
             // Without the first step there is nothing to show.
             Err(why) if is_skip(&why) && role != Role::First => {
                 println!("{name} is left out: {why}.");
@@ -91,8 +92,11 @@ pub fn run(lab: &mut Lab) -> Result<()> {
             }
             kernel => kernel?,
         };
-        for odd in [&whole_fragments].into_iter().chain((role != Role::First).then_some(&ragged)) {
-            odd.check(lab, name, ROUNDING, |c| launch(&kernel, &odd.factors, c))?;
+        whole_fragments
+            .check(lab, name, ROUNDING, |c| launch(&kernel, &whole_fragments.factors, c))?;
+        // `wmma` takes only whole fragments.
+        if role != Role::First {
+            ragged.check(lab, name, ROUNDING, |c| launch(&kernel, &ragged.factors, c))?;
         }
         let mut c = square.check(lab, name, ROUNDING, |c| launch(&kernel, factors, c))?;
         if let Some(it) = lab.counters()? {

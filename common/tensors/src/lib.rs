@@ -1,13 +1,13 @@
 //! What the lessons on matrix products, softmax and attention share.
 //!
-//! Depending on this crate also lets cudarc's buffers and cuBLAS take [`bf16`] and [`f16`](struct@f16).
+//! Depending on this crate also lets cudarc's buffers and cuBLAS take [`bf16`].
 
 mod inputs;
 mod product;
 mod pytorch;
 mod tensor_map;
 
-pub use half::{bf16, f16};
+pub use half::bf16;
 pub use inputs::{narrow, normal, widen};
 pub use product::{Shape, product, product_with_transpose};
 pub use pytorch::{Element, Input, PyTorch};
