@@ -19,9 +19,13 @@ pub fn command() -> Command {
 pub fn run(options: &ArgMatches) -> Result<u8> {
     let wanted: Vec<String> = options.get_many("LESSON").unwrap_or_default().cloned().collect();
     let (measured, mut faults) = (Measured::read(root())?, 0);
-    let mut all = open(root(), lessons::build(&wanted, Profile::Dev)?)?;
-    // The manual quotes `xtask bench`.
+    let built = lessons::build(&wanted, Profile::Dev)?;
+    let mut all = open(root(), built.clone())?;
+    // The manual quotes `xtask bench`, and the README a finding of one lesson.
     all.push(Lesson::open("xtask", root().join("docs"), &std::env::current_exe()?)?);
+    if let Some(quoted) = built.iter().find(|lesson| lesson.name == "ch04-atomics") {
+        all.push(Lesson::open(&quoted.name, root().into(), &quoted.executable)?);
+    }
     for lesson in all {
         for (file, text) in lesson.refreshed(&measured)? {
             let name = file.strip_prefix(root())?.display();
