@@ -62,6 +62,8 @@ pub struct Watched {
     limits: Limits,
     /// A process that the child starts may outlive it, and would keep a pipe open for ever.
     output: UnixStream,
+    /// The end to which the child writes.
+    theirs: UnixStream,
 }
 
 impl Watched {
@@ -72,20 +74,20 @@ impl Watched {
         limits: Limits,
     ) -> io::Result<(Child, Self)> {
         let (output, theirs) = UnixStream::pair()?;
-        let theirs = OwnedFd::from(theirs);
-        let stdout = stdout.unwrap_or(theirs.try_clone()?.into());
-        let child = command.stdout(stdout).stderr(theirs).spawn()?;
+        let copy = || theirs.try_clone().map(OwnedFd::from);
+        let child = command.stdout(stdout.unwrap_or(copy()?.into())).stderr(copy()?).spawn()?;
         let process = child.id();
-        Ok((child, Self { process, limits, output }))
+        Ok((child, Self { process, limits, output, theirs }))
     }
 
     pub fn output(&self) -> impl Read {
         &self.output
     }
 
-    /// Lets the reader of the output come to an end.
+    /// Lets the reader of the output come to an end. If the reader's own end were shut down, macOS
+    /// would throw away what has not been read yet.
     pub fn finish(&self) -> io::Result<()> {
-        self.output.shutdown(Shutdown::Read)
+        self.theirs.shutdown(Shutdown::Write)
     }
 
     /// Waiting for its output to be read does not count as waiting.
