@@ -33,7 +33,8 @@ pub fn agrees(case: Case) -> Result<(), Failed> {
     Ok(())
 }
 
-/// Each thread that a finding names is found at that line, unless the real run never got there.
+/// Each thread that a finding names is found at that line, doing what is said of it, unless the real
+/// run never got there.
 fn sides_are_steps(trace: &Trace, said: &str) {
     let kernel = &trace.kernel;
     assert_eq!(trace.findings.len(), said.matches(" in kernel `").count(), "{kernel}");
@@ -49,6 +50,10 @@ fn sides_are_steps(trace: &Trace, said: &str) {
         assert!(side.text.starts_with(&format!("thread {thread} of block {}", block.index[0])));
         assert_eq!((step.warp, step.line), (thread / 32, side.line), "{kernel}");
         assert!(step.active().any(|lane| lane == thread % 32), "{kernel}");
+        if let Action::Access { kind, .. } = step.action {
+            let opposite = if kind == Kind::Read { "writes here" } else { "reads here" };
+            assert!(!side.text.ends_with(opposite), "{kernel}: {}, in {step:?}", side.text);
+        }
     }
 }
 

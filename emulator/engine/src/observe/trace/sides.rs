@@ -14,7 +14,10 @@ pub type TimedBlock = (u64, Vec<(u64, Step)>);
 pub fn tie(finding: &Finding, time: u64, launch: &Launch, blocks: &[TimedBlock]) -> trace::Finding {
     let candidates = |(place, label): &(Place, String)| {
         let named = launch.thread_named_in(label);
-        named.map_or(Vec::new(), |named| moments(blocks, named, place, time))
+        let mut all = named.map_or(Vec::new(), |named| moments(blocks, named, place, time));
+        // A line such as `*total += 1` both reads and writes, and the label says which is meant.
+        all.sort_by_key(|it| contradicts(&blocks[it.block].1[it.step].1, label));
+        all
     };
     let candidates = Vec::from_iter(finding.labels.iter().map(candidates));
     let mut best = Vec::from_iter(candidates.iter().map(|all| all.first().copied()));
@@ -60,6 +63,14 @@ fn moments(
     let now = steps.partition_point(|(at, _)| *at <= time);
     let found = (0..now).rev().chain(now..steps.len()).filter(|&step| is_there(&steps[step].1));
     found.map(|step| Moment { block, step, thread: thread as u32 }).collect()
+}
+
+fn contradicts(step: &Step, label: &str) -> bool {
+    match step.action {
+        Action::Access { kind: Kind::Read, .. } => label.contains(" writes "),
+        Action::Access { kind: Kind::Write, .. } => label.contains(" reads "),
+        _ => false,
+    }
 }
 
 /// Whether two threads use the same byte, and one of them changes it.
