@@ -13,6 +13,7 @@ use std::sync::Mutex;
 use kernels::{Source, tree};
 use serde_json::Value;
 use tempfile::TempDir;
+use xtask::lessons::{self, Profile};
 
 /// Off Linux, lists as ignored the tests or modules of these names, which compile only on Linux.
 #[macro_export]
@@ -64,16 +65,7 @@ pub fn folder() -> TempDir {
 }
 
 fn build(package: &str) -> PathBuf {
-    let mut cargo = Command::new(env!("CARGO"));
-    let built = run(cargo.args([
-        "build",
-        "--message-format=json-render-diagnostics",
-        "--package",
-        package,
-    ]));
-    assert_eq!(built.status, Some(0), "{package} does not build:\n{}", built.stderr);
-    let messages = built.json();
-    messages.iter().find_map(|message| message["executable"].as_str()).expect("a binary").into()
+    lessons::build_binaries(&[package.into()], Profile::Tested).expect("it builds").remove(0)
 }
 
 /// A process that has ended. It prints as everything that a failing test should show.

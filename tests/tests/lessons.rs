@@ -39,7 +39,7 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     let sweeps = arguments.ignored || arguments.include_ignored;
 
     let mut trials = Vec::new();
-    for lesson in lessons::build(&wanted, Profile::Audited)? {
+    for lesson in lessons::build(&wanted, Profile::Tested)? {
         let (name, programs) = (lesson.name.clone(), lesson.programs()?);
         let listed = Vec::from_iter(programs.iter().map(|program| program.name.clone()));
         trials.push(Trial::test(format!("{name}::main_names_its_programs"), move || {

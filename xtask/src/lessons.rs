@@ -52,8 +52,9 @@ pub struct Outcome {
 pub enum Profile {
     /// As `cargo run` does.
     Dev,
-    /// The same, with the allocator that `--audit-memory` needs.
-    Audited,
+    /// With the features that `cargo test` turns on, so that no library is built a second time.
+    /// Among them is the allocator that `--audit-memory` needs.
+    Tested,
     /// As `cargo run --release` does.
     Release,
 }
@@ -135,16 +136,17 @@ pub fn executable(artifacts: &[Artifact], name: &str) -> Result<PathBuf> {
 
 /// Builds each package, and gives all that went into them.
 pub fn build_packages(packages: &[String], profile: Profile) -> Result<Vec<Artifact>> {
-    let options: &[&str] = match profile {
-        Profile::Dev => &[],
-        Profile::Audited => &["--features", "common/audit"],
-        Profile::Release => &["--release"],
+    let (options, selector): (&[&str], _) = match profile {
+        Profile::Dev => (&[], "--package"),
+        // Cargo counts the features of the tests' dependencies only if it builds a test. Any will do.
+        Profile::Tested => (&["--workspace", "--test=layers"], "--bin"),
+        Profile::Release => (&["--release"], "--package"),
     };
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     let output = end_with_parent(&mut cargo)
         .args(["build", "--message-format=json-render-diagnostics"])
         .args(options)
-        .args(packages.iter().flat_map(|package| ["--package", package]))
+        .args(packages.iter().flat_map(|package| [selector, package]))
         .current_dir(root())
         .stderr(Stdio::inherit())
         .output()
