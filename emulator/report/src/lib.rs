@@ -17,7 +17,7 @@ pub mod trace;
 
 pub use counters::Counters;
 pub use finding::{Finding, Place};
-pub use symbol::plain_name;
+pub use symbol::{is_symbol_of, plain_name};
 
 /// "1 byte", or "4 bytes".
 pub fn count_bytes(count: usize) -> String {

@@ -19,6 +19,13 @@ pub fn plain_name(symbol: &str) -> String {
     }
 }
 
+/// Whether `symbol` is that of a kernel called `name`, with or without its namespaces.
+pub fn is_symbol_of(symbol: &str, name: &str) -> bool {
+    let plain = plain_name(symbol);
+    let before = plain.trim_end_matches("<...>").strip_suffix(name);
+    symbol == name || before.is_some_and(|it| it.is_empty() || it.ends_with("::"))
+}
+
 /// Splits off a word that follows its length.
 fn counted(text: &str) -> Option<(&str, &str)> {
     let (length, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit())?);
@@ -40,5 +47,16 @@ mod tests {
         ] {
             assert_eq!(super::plain_name(symbol), name);
         }
+    }
+
+    #[test]
+    fn a_symbol_is_that_of_its_own_kernel_only() {
+        let is_scale = |symbol| super::is_symbol_of(symbol, "scale");
+        let own = ["scale", "_Z5scalePf", "_ZN4mine5scaleIfEEvPT_", "_ZN12_GLOBAL__N_15scaleEPf"];
+        assert_eq!(own.map(is_scale), [true; 4]);
+        // The name begins another, ends another, is a parameter's type, and is a namespace.
+        let others = ["_Z15scale_and_shiftPf", "_Z7rescalePf", "_Z3add5scale", "_ZN5scale3addEPf"];
+        assert_eq!(others.map(is_scale), [false; 4]);
+        assert!(super::is_symbol_of("_ZN4mine5scaleEPf", "mine::scale"));
     }
 }

@@ -67,6 +67,8 @@ mistakes! {
         => "renamed it to `_Z5scalePf`; declare it `extern \"C\" __global__`";
     a_kernel_in_a_namespace: module_of(&["_ZN4mine5scaleEPf"]).load_function("scale")
         => "renamed it to `_ZN4mine5scaleEPf`";
+    a_longer_name_is_another_kernel: module_of(&["_Z15scale_and_shiftPf"]).load_function("scale")
+        => "it has `_Z15scale_and_shiftPf`; check the spelling";
     a_template: module_of(&["_Z5scaleIfEvPT_"]).load_function("scale") => "it is a template";
     no_kernel_at_all: module_of(&[]).load_function("scale") => "it has none at all";
     source_in_place_of_ptx: context().load_module("__global__ void k() {}".into())

@@ -1,14 +1,14 @@
 //! What to say when a module has no kernel of the name that a program asks for.
 
+use report::{is_symbol_of, plain_name};
+
 /// The most names that one message lists.
 const LISTED: usize = 8;
 
 /// The cause and the cure, given the names of the module's kernels.
 pub fn no_such_kernel(wanted: &str, kernels: &[&str]) -> String {
-    let mangled = format!("{}{wanted}", wanted.len());
-    let is_mangled = |name: &&&str| name.starts_with("_Z") && name.contains(&mangled);
-    let advice = match kernels.iter().find(is_mangled) {
-        Some(name) if name.contains(&format!("{mangled}I")) => format!(
+    let advice = match kernels.iter().find(|symbol| is_symbol_of(symbol, wanted)) {
+        Some(name) if plain_name(name).ends_with("<...>") => format!(
             "it is a template, whose instance C++ has named `{name}`; ask for that name, or wrap \
              it in an `extern \"C\"` kernel"
         ),

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use serde_json::{Value, from_value, json};
 
+use crate::is_symbol_of;
+
 /// The variable that holds a [`Choice`], as JSON.
 pub const VARIABLE: &str = "WORKBOOK_TRACE";
 /// The variable that may name a process on the page, such as by the program that it runs.
@@ -30,12 +32,9 @@ pub struct Choice {
 }
 
 impl Choice {
-    /// Whether the kernel with this symbol is chosen. A C++ symbol has the name inside it.
+    /// Whether the kernel with this symbol is chosen.
     pub fn has_kernel(&self, symbol: &str) -> bool {
-        self.kernel.as_ref().is_none_or(|name| {
-            name == symbol
-                || symbol.starts_with("_Z") && symbol.contains(&format!("{}{name}", name.len()))
-        })
+        self.kernel.as_ref().is_none_or(|name| is_symbol_of(symbol, name))
     }
 
     /// Whether that kernel's launch of this number is.
