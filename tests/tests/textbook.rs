@@ -73,6 +73,10 @@ fn a_race_in_a_functor_is_not_excused_as_the_librarys() {
     emulated("mistakes/functor").assert(1, "functor.cu:7");
 }
 
+fn a_product_of_cublaslt_does_not_wait_for_the_device() {
+    emulated("mistakes/product").assert(1, "race between streams");
+}
+
 fn an_unsupported_call_fails_the_run() {
     emulated("mistakes/array")
         .assert(3, "cudaMallocMipmappedArray failed: this call is not supported");
@@ -94,6 +98,7 @@ fn main() {
     all.extend(others![
         a_race_names_its_kernel_and_its_lines,
         a_race_in_a_functor_is_not_excused_as_the_librarys,
+        a_product_of_cublaslt_does_not_wait_for_the_device,
         an_unsupported_call_fails_the_run,
         a_static_runtime_gets_the_cure
     ]);

@@ -2,6 +2,7 @@
 //!
 //! It lies here because only programs built by nvcc call it. The build script links it on its own.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::ffi::c_char;
 use std::ptr;
@@ -142,14 +143,26 @@ fn add_bias(
     gemm(blas, [1.0, beta], operands, COMPUTE_F32).and(driver!(cuMemFreeAsync(ones, stream)))
 }
 
+/// This thread's handle of cuBLAS, set to `stream`. It is never destroyed, because that would wait
+/// for the whole device, and so would hide races and spoil a capture.
+fn blas_in(stream: Handle) -> Result<Handle> {
+    thread_local!(static BLAS: Cell<Handle> = const { Cell::new(0) });
+    context::enter()?;
+    let mut blas = BLAS.get();
+    if blas == 0 {
+        driver!(cublasCreate_v2(&raw mut blas))?;
+        BLAS.set(blas);
+    }
+    driver!(cublasSetStream_v2(blas, stream)).map(|()| blas)
+}
+
 fn multiply(
-    blas: Handle,
     product: &Descriptor,
     [alpha, mut beta]: [f32; 2],
     [a, b, c, d]: [Operand; 4],
     stream: Handle,
 ) -> Result<()> {
-    driver!(cublasSetStream_v2(blas, stream))?;
+    let blas = blas_in(stream)?;
     if beta != 0.0 && c.0 != d.0 {
         copy(d, c, stream)?;
     }
@@ -248,7 +261,7 @@ exports! {
         b_is: Given, beta: Option<&f32>, c: Address, c_is: Given, d: Address, d_is: Given,
         _algorithm: Address, _workspace: Address, _workspace_size: usize, stream: Handle,
     ) {
-        let (product, mut blas) = (given(product)?, 0_usize);
+        let product = given(product)?;
         if product.get(SCALE_TYPE) != F32 {
             return lacking("a scale type other than `CUDA_R_32F`");
         }
@@ -259,8 +272,7 @@ exports! {
             Operand(c, given(c_is)?, 0),
             Operand(d, given(d_is)?, 0),
         ];
-        driver!(cublasCreate_v2(&raw mut blas))?;
-        multiply(blas, product, scales, operands, stream).and(driver!(cublasDestroy_v2(blas)))
+        multiply(product, scales, operands, stream)
     }
 }
 
