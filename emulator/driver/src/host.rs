@@ -1,14 +1,16 @@
 //! What a running kernel gets of the machine: clocks, processors, sources and the terminal.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::num::NonZero;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{LazyLock, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use engine::{Host, Launch, volume};
 use indicatif::{ProgressBar, ProgressStyle};
 use report::settings::Settings;
 
+use crate::mutex::lock;
 use crate::platform::processor_time;
 
 /// A launch shows its progress once it has run for this long.
@@ -37,8 +39,7 @@ impl<'a> Process<'a> {
 
 impl Host for Process<'_> {
     fn time(&self) -> Duration {
-        static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-        START.elapsed()
+        now()
     }
 
     fn processor_time(&self) -> Duration {
@@ -87,7 +88,21 @@ impl Host for Process<'_> {
     }
 }
 
+/// The host's clock, which kernels read and events measure. It starts when it is first read.
+pub fn now() -> Duration {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed()
+}
+
 /// Writes a line to standard error. Unlike `eprintln!`, it survives a closed stream.
 pub fn tell(text: &str) {
     _ = io::stderr().write_all(format!("{text}\n").as_bytes());
+}
+
+/// The same, unless this line has been written before.
+pub fn tell_once(line: &str) {
+    static TOLD: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if lock(&TOLD).insert(line.into()) {
+        tell(line);
+    }
 }

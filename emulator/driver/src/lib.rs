@@ -6,6 +6,8 @@
 // The layers, lowest first. Each imports only those before it.
 mod platform;
 
+mod mutex;
+
 mod host;
 
 mod tracer;

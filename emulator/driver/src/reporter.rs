@@ -4,14 +4,15 @@ use std::collections::HashSet;
 use std::fs::{File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, Once};
+use std::sync::Mutex;
 
 use report::Finding;
 use report::record::{self, Record};
 use report::settings::Settings;
 use report::tally::{Count, Tally};
 
-use crate::host::tell;
+use crate::host::{tell, tell_once};
+use crate::mutex::lock;
 use crate::tracer::Tracer;
 use crate::watch::Watcher;
 
@@ -52,7 +53,7 @@ impl Reporter {
         if !finding.is_warning && self.watcher.expects_mistakes() {
             return self.watcher.note_mistake(finding.cause(), || self.render(finding));
         }
-        let mut causes = self.causes.lock().expect("the reporter does not panic");
+        let mut causes = lock(&self.causes);
         if !causes.insert(finding.cause()) {
             return false;
         }
@@ -86,11 +87,10 @@ impl Reporter {
 
     /// Appends one line of JSON to every report.
     pub fn record(&self, record: &Record) {
-        static COMPLAINT: Once = Once::new();
         for (path, file) in &self.files {
             if let Err(why) = (&*file).write_all(format!("{}\n", record.to_json()).as_bytes()) {
                 self.count(Count::LostRecords, 1);
-                COMPLAINT.call_once(|| tell(&format!("emulator: {}", cannot_write(path, &why))));
+                tell_once(&format!("emulator: {}", cannot_write(path, &why)));
             }
         }
     }

@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 use std::fs::{File, OpenOptions};
 use std::io::Write;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use engine::Launch;
 use report::record::{Operation, Record};
 use report::trace::{Choice, LABEL, Trace};
 
 use crate::host::tell;
+use crate::mutex::lock;
 
 /// A process traces at most this many launches because they are chosen.
 const MOST_CHOSEN: usize = 48;
@@ -46,7 +47,7 @@ impl Tracer {
     /// Launches are numbered as the program makes them, which need not be as they run.
     pub fn queued(&self, operation: Operation, is_launch: bool) {
         if is_launch {
-            let state = &mut *self.state();
+            let state = &mut *lock(&self.state);
             let number = state.launches.entry(operation.name.clone()).or_default();
             *number += 1;
             let is_chosen = self.choice.has_launch(&operation.name, *number);
@@ -58,7 +59,7 @@ impl Tracer {
 
     /// A launch that is not chosen is recorded too, with no blocks, in case it goes wrong.
     pub fn blocks_to_trace(&self, operation: u64, launch: &Launch) -> Option<Vec<[u32; 3]>> {
-        let state = self.state();
+        let state = lock(&self.state);
         match *state.queued.get(&operation)? {
             (_, true) => Some(self.choice.blocks_of(launch.grid, launch.block)),
             (number, false) => (number == 1 || state.faulty < MOST_FAULTY).then(Vec::new),
@@ -67,7 +68,7 @@ impl Tracer {
 
     /// A kernel's first launch is always written, if only to say that the kernel exists.
     pub fn ran(&self, operation: u64, trace: Option<Trace>, went_wrong: bool) {
-        let mut state = self.state();
+        let mut state = lock(&self.state);
         let Some(((launch, is_chosen), mut trace)) = state.queued.remove(&operation).zip(trace)
         else {
             return;
@@ -87,9 +88,5 @@ impl Tracer {
         if let Err(why) = (&self.journal).write_all(format!("{json}\n").as_bytes()) {
             tell(&format!("emulator: cannot write to the trace's journal: {why}"));
         }
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

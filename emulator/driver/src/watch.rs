@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use report::Counters;
 use report::record::Launch;
 use report::settings::Settings;
+
+use crate::mutex::lock;
 
 /// Holds the process's one watch, while that lasts.
 #[derive(Default)]
@@ -25,7 +27,7 @@ struct Watch {
 impl Watcher {
     /// Begins a watch, unless one is under way. Returns whether it did.
     pub fn begin(&self, expects_mistakes: bool) -> bool {
-        let mut watch = self.watch();
+        let mut watch = lock(&self.0);
         let is_free = watch.is_none();
         watch.get_or_insert_with(|| Watch { expects_mistakes, ..Watch::default() });
         is_free
@@ -33,7 +35,7 @@ impl Watcher {
 
     /// Ends the watch. The text has a line of `NAME=COUNT` words, and then the expected mistakes.
     pub fn end(&self) -> Option<String> {
-        let Watch { launches, total, mistakes, .. } = self.watch().take()?;
+        let Watch { launches, total, mistakes, .. } = lock(&self.0).take()?;
         let counts = total.named().map(|(name, count)| format!(" {name}={count}"));
         Some(format!("launches={launches}{}\n{mistakes}", String::from_iter(counts)))
     }
@@ -41,32 +43,28 @@ impl Watcher {
     /// The settings for a launch. One that is watched is counted.
     pub fn settings<'a>(&self, usual: &'a Settings) -> Cow<'a, Settings> {
         let mut settings = Cow::Borrowed(usual);
-        if self.watch().is_some() {
+        if lock(&self.0).is_some() {
             settings.to_mut().counters = true;
         }
         settings
     }
 
     pub fn note_launch(&self, launch: &Launch) {
-        if let Some(watch) = &mut *self.watch() {
+        if let Some(watch) = &mut *lock(&self.0) {
             watch.launches += 1;
             watch.total += launch.total;
         }
     }
 
     pub fn expects_mistakes(&self) -> bool {
-        self.watch().as_ref().is_some_and(|watch| watch.expects_mistakes)
+        lock(&self.0).as_ref().is_some_and(|watch| watch.expects_mistakes)
     }
 
     /// Keeps a mistake's text, unless its `cause` is known. Returns whether it did.
     pub fn note_mistake(&self, cause: String, text: impl FnOnce() -> String) -> bool {
-        let Some(watch) = &mut *self.watch() else { return false };
+        let Some(watch) = &mut *lock(&self.0) else { return false };
         let is_new = watch.causes.insert(cause);
         watch.mistakes.extend(is_new.then(text));
         is_new
-    }
-
-    fn watch(&self) -> MutexGuard<'_, Option<Watch>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

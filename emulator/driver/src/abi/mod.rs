@@ -8,26 +8,19 @@ mod libraries;
 mod pointer;
 
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Mutex, PoisonError};
 
-use crate::host::tell;
+use crate::host::tell_once;
 
 /// Exports functions whose bodies give a `Result`. Success is status 0, and a panic gives the
-/// status named first, since it must not unwind into the caller. `fn a | b(..)` has two names.
+/// status named first, since it must not unwind into the caller.
 macro_rules! exports {
-    (
-        failing with $status:expr;
-        $(fn $name:ident $(| $alias:ident)* ($($parameters:tt)*) $body:block)*
-    ) => {
-        $($crate::abi::exports!(@each $status, $name $($alias)*, ($($parameters)*), $body);)*
-    };
-    (@each $status:expr, $($name:ident)+, $parameters:tt, $body:block) => {
+    (failing with $status:expr; $(fn $name:ident $parameters:tt $body:block)*) => {
         $(
             #[unsafe(no_mangle)]
             unsafe extern "C" fn $name $parameters -> i32 {
                 $crate::abi::guard($status, &|| $body)
             }
-        )+
+        )*
     };
 }
 use exports;
@@ -52,11 +45,6 @@ fn guard<E: Into<i32>>(after_panic: E, body: &dyn Fn() -> Result<(), E>) -> i32 
 }
 
 /// Says, once, that the emulator lacks something.
-fn tell_missing(what: &'static str) {
-    static TOLD: Mutex<Vec<&str>> = Mutex::new(Vec::new());
-    let mut told = TOLD.lock().unwrap_or_else(PoisonError::into_inner);
-    if !told.contains(&what) {
-        told.push(what);
-        tell(&format!("emulator: {what} is not supported"));
-    }
+fn tell_missing(what: &str) {
+    tell_once(&format!("emulator: {what} is not supported"));
 }

@@ -3,8 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use engine::Fault;
-use engine::Format;
+use engine::{Fault, Format};
 
 use super::{Array, Scalar, pieces};
 use crate::runtime::Reach;

@@ -9,6 +9,7 @@ use engine::Fault;
 use super::xorwow::{SUBSEQUENCES, Xorwow};
 use super::{Array, Element, pieces};
 use crate::host::tell;
+use crate::mutex::lock;
 use crate::runtime::Reach;
 
 /// How many values are made before they are stored. Even, for normal values come in pairs.
@@ -132,7 +133,7 @@ impl Generator {
                 tell(&format!("emulator: cuRAND's output must be aligned to {alignment} bytes"));
                 return Err(Fault::MisalignedAddress);
             }
-            let mut subsequences = subsequences.lock().expect("drawing does not panic");
+            let mut subsequences = lock(&subsequences);
             let (mut turn, mut values) = (first, Vec::new());
             for piece in pieces(output.len(), CHUNK) {
                 values.clear();

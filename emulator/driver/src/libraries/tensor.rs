@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use engine::Fault;
-use engine::Format;
+use engine::{Fault, Format};
 
 use super::blas::{multiply_add, round};
 use super::{Array, Axis};

@@ -6,8 +6,8 @@ use super::capture::{Tail, outlived_capture};
 use super::context::Health;
 use super::handle::Object;
 use super::order::Frontier;
-use super::queue::now;
 use super::{Error, Handle, Result, Runtime, State};
+use crate::host::now;
 
 pub(super) struct Event {
     pub context: Handle,

@@ -3,9 +3,9 @@
 use engine::{Launch, MULTIPROCESSORS, volume};
 
 use super::device::{MAX_BLOCK, MAX_GRID, MAX_SHARED, MAX_THREADS};
-use super::refusal::tell_once;
 use super::task::{Action, Task};
 use super::{Error, Function, Handle, Result, Runtime};
+use crate::host::tell_once;
 
 /// How a program asks for a kernel to be launched.
 #[derive(Clone, Copy, Default)]
@@ -158,7 +158,7 @@ impl Runtime {
             Err((Error::InvalidHandle, OTHER_CONTEXT.into()))
         };
         let cluster = admitted.map_err(|(error, why)| {
-            tell_once(format!("emulator: cannot launch `{}`: {why}", report::plain_name(name)));
+            tell_once(&format!("emulator: cannot launch `{}`: {why}", report::plain_name(name)));
             // A graph without this launch would be wrong, so the refusal spoils a capture too.
             _ = self.refuse_in_capture(stream);
             error.quietly()

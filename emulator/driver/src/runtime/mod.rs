@@ -42,8 +42,12 @@ mod texture;
 pub mod usage;
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::thread::{self, ThreadId};
+
+use engine::memory::Memory;
+use report::settings::{Check, Settings};
+use report::tally::Count;
 
 pub use advice::{Hint, HintValue};
 pub use buffer::BufferFacts;
@@ -60,17 +64,15 @@ use order::{Frontier, Lanes};
 pub use pool::PoolAttribute;
 use preferences::Preferences;
 use queue::{Purpose, Queue};
-pub use refusal::{explained, speak_for, tell_once};
+pub use refusal::{explained, speak_for};
 pub use region::{Array, Extent, Side};
 pub use stream::with_per_thread_default_stream;
 pub use task::Reach;
 pub use texture::CudaArray;
 
 use crate::host::tell;
+use crate::mutex::lock;
 use crate::reporter::Reporter;
-use engine::memory::Memory;
-use report::settings::{Check, Settings};
-use report::tally::Count;
 
 static RUNTIME: OnceLock<Result<Runtime>> = OnceLock::new();
 
@@ -174,7 +176,7 @@ impl Runtime {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     /// Runs the work up to `goal`, and orders it before whatever is submitted afterwards.

@@ -6,9 +6,9 @@
 use std::cell::Cell;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::mpsc::{self, Sender};
-use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use engine::memory::Footprint;
 use report::settings::Check;
@@ -17,6 +17,8 @@ use super::history::History;
 use super::order::Frontier;
 use super::task::{Action, Operation};
 use super::{Runtime, started};
+use crate::host::now;
+use crate::mutex::lock;
 
 /// How many operations may pile up before they run although nothing waits for them.
 const LONG: usize = 512;
@@ -32,12 +34,6 @@ thread_local!(static IN_HOST_FUNCTION: Cell<bool> = const { Cell::new(false) });
 /// Whether this thread is inside a host function, which must not use the driver.
 pub fn in_host_function() -> bool {
     IN_HOST_FUNCTION.get()
-}
-
-/// The host's time on the timeline that events measure.
-pub fn now() -> Duration {
-    static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
-    ORIGIN.elapsed()
 }
 
 /// Why work is being run.
@@ -170,7 +166,7 @@ impl Queue {
     }
 
     fn backlog(&self) -> MutexGuard<'_, Backlog> {
-        self.backlog.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.backlog)
     }
 }
 

@@ -4,14 +4,12 @@
 //! reaches the program, and not if the driver itself gets over it.
 
 use std::cell::Cell;
-use std::collections::BTreeSet;
 use std::fmt::Display;
-use std::sync::{Mutex, PoisonError};
 
 use report::Finding;
 
 use super::{Error, Result, Runtime};
-use crate::host::tell;
+use crate::host::tell_once;
 
 // This thread's last refusal, and its reason unless none is due.
 thread_local!(static LAST: Cell<Option<(Error, Option<String>)>> = const { Cell::new(None) });
@@ -104,17 +102,9 @@ pub fn explained(name: &str, work: &dyn Fn() -> Result<()>) -> Result<()> {
     if let Some(why) = why {
         // Programs are written without the suffixes that `cuda.h` adds.
         let name = CALLER.get().or(name.split('_').next()).unwrap_or(name);
-        tell_once(format!("emulator: {name} failed: {why}"));
+        tell_once(&format!("emulator: {name} failed: {why}"));
     }
     result
-}
-
-/// Prints a line, unless it has been printed before.
-pub fn tell_once(line: String) {
-    static TOLD: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-    if TOLD.lock().unwrap_or_else(PoisonError::into_inner).insert(line.clone()) {
-        tell(&line);
-    }
 }
 
 impl Runtime {

@@ -9,10 +9,11 @@ use report::tally::Count;
 use super::clock::Lane;
 use super::context::Health;
 use super::order::Frontier;
-use super::queue::{Purpose, now};
+use super::queue::Purpose;
 use super::stream::Stream;
 use super::task::{Action, Operation, Reach, StreamName, Task};
 use super::{Handle, Result, Runtime, State};
+use crate::host::now;
 
 impl Runtime {
     /// Queues work on global memory. In a graph, it runs once for each launch.

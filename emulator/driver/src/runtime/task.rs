@@ -16,12 +16,10 @@ use super::buffer::Owned;
 use super::clock::Ticket;
 use super::context::Health;
 use super::order::Frontier;
-use super::queue::now;
 use super::race::verb;
 use super::refusal::in_one_line;
 use super::{Error, Result, Runtime};
-use crate::host::Process;
-use crate::host::tell;
+use crate::host::{Process, now, tell};
 use crate::platform::processor_time;
 
 /// A copy, a memset or a library call.

@@ -6,7 +6,8 @@ use report::tally::Count;
 
 use crate::abi::exports;
 use crate::abi::pointer::In;
-use crate::runtime::{Error, Result, runtime, speak_for, tell_once};
+use crate::host::tell_once;
+use crate::runtime::{Error, Result, runtime, speak_for};
 
 /// The undocumented table of functions without which NVIDIA's runtime does not start.
 const RUNTIME_TABLE: u128 = 0x6bd5fb6c_5bf4_e74a_8987_d93912fd9df9;
@@ -23,7 +24,7 @@ exports! { failing with Error::Unknown;
     fn cuGetExportTable(_table: usize, id: In<[u8; 16]>) {
         // Others, such as NVRTC, only try their luck, and work without a table.
         if u128::from_be_bytes(id.get()?) == RUNTIME_TABLE {
-            tell_once(NVIDIAS_RUNTIME.into());
+            tell_once(NVIDIAS_RUNTIME);
             count_lack()?;
         }
         Err::<(), _>(Error::NotSupported)

@@ -2,11 +2,12 @@
 
 use std::ffi::c_char;
 use std::hash::BuildHasherDefault;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use super::jit::Log;
 use super::{calls, image};
 use crate::abi::pointer::{In, Out};
+use crate::mutex::lock;
 use crate::runtime::{ByHandle, Error, Handle, Outcome, Result, Unfit, started};
 
 // The `CUjitInputType`s.
@@ -19,7 +20,7 @@ const NVVM: u32 = 5;
 fn logs() -> MutexGuard<'static, ByHandle<Log>> {
     static LOGS: Mutex<ByHandle<Log>> =
         Mutex::new(ByHandle::with_hasher(BuildHasherDefault::new()));
-    LOGS.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&LOGS)
 }
 
 fn report<T>(link: Handle, own: Log, outcome: Outcome<T>) -> Result<T> {

@@ -56,7 +56,7 @@ impl Location {
 }
 
 /// Fails because the emulator lacks `what`, and says so.
-fn lacking<T>(what: &'static str) -> Result<T> {
+fn lacking<T>(what: &str) -> Result<T> {
     tell_missing(what);
     Err(Error::NotSupported)
 }

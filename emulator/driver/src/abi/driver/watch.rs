@@ -7,7 +7,7 @@ use std::ffi::{CString, c_char};
 
 use report::settings::Check;
 
-use super::export::calls;
+use super::calls;
 use crate::abi::pointer::{In, Out};
 use crate::runtime::{Error, runtime};
 

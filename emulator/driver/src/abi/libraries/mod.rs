@@ -11,15 +11,15 @@ mod refusal;
 mod unsupported;
 mod version;
 
-use std::collections::BTreeSet;
 use std::hash::BuildHasherDefault;
 use std::hint::black_box;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use engine::Fault;
 
-use crate::host::tell;
+use crate::host::{tell, tell_once};
+use crate::mutex::lock;
 use crate::runtime::{ByHandle, Error, Reach, runtime};
 use refusal::{Refusal, Result, calls, statuses};
 
@@ -78,19 +78,12 @@ impl<T> Handles<T> {
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Makes sure that a context is current, and says once that `library` is not NVIDIA's.
 ///
 /// Returns the context's device.
-fn start(library: &'static str) -> Result<usize> {
-    static ANNOUNCED: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+fn start(library: &str) -> Result<usize> {
     let device = runtime()?.ensure_context()?;
-    if lock(&ANNOUNCED).insert(library) {
-        tell(&format!("emulator: {library} is a stand-in that computes on the CPU"));
-    }
+    tell_once(&format!("emulator: {library} is a stand-in that computes on the CPU"));
     Ok(device)
 }
 
