@@ -8,8 +8,8 @@ use report::Finding;
 use report::settings::Check;
 
 use super::queue::Purpose;
-use super::task::{Action, Reach, Task};
-use super::{BufferFacts, Extent, Handle, Result, Runtime, Side};
+use super::task::{Action, Task};
+use super::{BufferFacts, Extent, Handle, Reach, Result, Runtime, Side};
 
 /// Pageable sources up to this size are set aside, so that their copy can stay in the queue.
 const STAGED: usize = 64 << 10;

@@ -6,6 +6,7 @@
 mod advice;
 mod buffer;
 mod capture;
+mod checked_memory;
 mod clock;
 mod context;
 mod copy;
@@ -52,6 +53,7 @@ use report::tally::Count;
 pub use advice::{Hint, HintValue};
 pub use buffer::BufferFacts;
 pub use capture::{CaptureMode, CaptureStatus};
+pub use checked_memory::Reach;
 use context::Health;
 pub use copy::Mode;
 pub use error::{Error, Result};
@@ -67,7 +69,6 @@ use queue::{Purpose, Queue};
 pub use refusal::{explained, speak_for};
 pub use region::{Array, Extent, Side};
 pub use stream::with_per_thread_default_stream;
-pub use task::Reach;
 pub use texture::CudaArray;
 
 use crate::host::tell;

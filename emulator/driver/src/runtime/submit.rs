@@ -11,8 +11,8 @@ use super::context::Health;
 use super::order::Frontier;
 use super::queue::Purpose;
 use super::stream::Stream;
-use super::task::{Action, Operation, Reach, StreamName, Task};
-use super::{Handle, Result, Runtime, State};
+use super::task::{Action, Operation, StreamName, Task};
+use super::{Handle, Reach, Result, Runtime, State};
 use crate::host::now;
 
 impl Runtime {

@@ -5,20 +5,19 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::time::Duration;
 
-use engine::memory::{Access, Footprint, Kind, REGISTER_FOR_WRITING, Span};
+use engine::memory::Footprint;
 use engine::{Fault, Launch};
 use report::Finding;
 use report::record::Record;
-use report::settings::{Check, Injection};
+use report::settings::Check;
 use report::tally::Count;
 
 use super::buffer::Owned;
 use super::clock::Ticket;
 use super::context::Health;
 use super::order::Frontier;
-use super::race::verb;
 use super::refusal::in_one_line;
-use super::{Error, Result, Runtime};
+use super::{Error, Reach, Result, Runtime};
 use crate::host::{Process, now, tell};
 use crate::platform::processor_time;
 
@@ -106,27 +105,7 @@ impl Operation {
         match (&self.task.action, self.health.check()) {
             (Action::Host(function), status) => function(status),
             (_, Err(_)) => {}
-            (Action::Kernel(launch), _) => {
-                let Runtime { memory, settings, reporter, .. } = runtime;
-                let (tracer, id) = (reporter.tracer.as_ref(), self.ticket.id);
-                let traced = tracer.and_then(|tracer| tracer.blocks_to_trace(id, launch));
-                let host = Process::new(launch, settings, traced);
-                let counting = reporter.watcher.settings(settings);
-                let outcome = launch.run(&host, memory, &counting, footprint);
-                let told = outcome.findings.iter().filter(|it| reporter.finding(it)).count();
-                if let Some(tracer) = tracer {
-                    tracer.ran(id, outcome.trace, told > 0 || outcome.fault.is_some());
-                }
-                outcome.record.iter().for_each(|record| reporter.watcher.note_launch(record));
-                if let Some(mut record) = outcome.record.filter(|_| settings.counters) {
-                    record.stream = (self.stream.device as u64, self.stream.number);
-                    runtime.reporter.record(&Record::Launch(record.into()));
-                }
-                if let Some(fault) = outcome.fault {
-                    explain_fault(runtime, &self.task.name, fault, outcome.findings.last());
-                    return Err(fault.into());
-                }
-            }
+            (Action::Kernel(launch), _) => self.run_kernel(launch, runtime, footprint)?,
             (Action::Call(call), _) => {
                 call(&mut Reach { runtime, name: &self.task.name, footprint })?;
             }
@@ -138,6 +117,35 @@ impl Operation {
                     *footprint = Footprint::of_whole(buffer);
                 }
             }
+        }
+        Ok(())
+    }
+
+    /// Runs a launch, and passes on its findings, its trace and its counters.
+    fn run_kernel(
+        &self,
+        launch: &Launch,
+        runtime: &Runtime,
+        footprint: Option<&mut Footprint>,
+    ) -> Result<()> {
+        let Runtime { memory, settings, reporter, .. } = runtime;
+        let (tracer, id) = (reporter.tracer.as_ref(), self.ticket.id);
+        let traced = tracer.and_then(|tracer| tracer.blocks_to_trace(id, launch));
+        let host = Process::new(launch, settings, traced);
+        let counting = reporter.watcher.settings(settings);
+        let outcome = launch.run(&host, memory, &counting, footprint);
+        let told = outcome.findings.iter().filter(|it| reporter.finding(it)).count();
+        if let Some(tracer) = tracer {
+            tracer.ran(id, outcome.trace, told > 0 || outcome.fault.is_some());
+        }
+        outcome.record.iter().for_each(|record| reporter.watcher.note_launch(record));
+        if let Some(mut record) = outcome.record.filter(|_| settings.counters) {
+            record.stream = (self.stream.device as u64, self.stream.number);
+            reporter.record(&Record::Launch(record.into()));
+        }
+        if let Some(fault) = outcome.fault {
+            explain_fault(runtime, &self.task.name, fault, outcome.findings.last());
+            return Err(fault.into());
         }
         Ok(())
     }
@@ -164,76 +172,5 @@ fn explain_fault(runtime: &Runtime, kernel: &str, fault: Fault, finding: Option<
     // A program may never look at the status, and cudarc's destructors swallow it.
     if checks.has(Check::Memory) {
         runtime.reporter.count(Count::Errors, 1);
-    }
-}
-
-/// A running call's way to global memory. It notes what is touched, and reports bad addresses.
-pub struct Reach<'a> {
-    runtime: &'a Runtime,
-    name: &'a str,
-    footprint: Option<&'a mut Footprint>,
-}
-
-impl Reach<'_> {
-    pub fn read(&mut self, address: u64, bytes: &mut [u8]) -> std::result::Result<(), Fault> {
-        if !bytes.is_empty() {
-            self.span(address, bytes.len(), Access::Read)?.read(bytes);
-        }
-        Ok(())
-    }
-
-    /// Stores results, unless the settings say to drop them.
-    pub fn write(&mut self, address: u64, bytes: &[u8]) -> std::result::Result<(), Fault> {
-        if !bytes.is_empty() {
-            let span = self.span(address, bytes.len(), Access::Write)?;
-            if self.runtime.settings.injection != Some(Injection::DropStores) {
-                span.write(bytes);
-            }
-        }
-        Ok(())
-    }
-
-    /// Checks bounds alone, without touching anything.
-    pub fn check(&self, address: u64, len: usize) -> std::result::Result<(), Fault> {
-        if len == 0 { Ok(()) } else { self.find(address, len, "reaches").map(drop) }
-    }
-
-    pub(super) fn span(
-        &mut self,
-        address: u64,
-        len: usize,
-        access: Access,
-    ) -> std::result::Result<Span, Fault> {
-        let span = self.find(address, len, verb(access))?;
-        if access != Access::Read && span.allocation.kind == Kind::ReadOnly {
-            let title = format!("{} writes read-only memory", self.name);
-            let finding = Finding::new(Check::Memory, title).help(REGISTER_FOR_WRITING);
-            return Err(self.fault(&finding.note(format!("the address is in {}", span.allocation))));
-        }
-        if let Some(footprint) = &mut self.footprint {
-            footprint.add((access, None), Some(span.addresses()));
-        }
-        Ok(span)
-    }
-
-    fn find(&self, address: u64, len: usize, verb: &str) -> std::result::Result<Span, Fault> {
-        self.runtime.memory.span(address, len).map_err(|stray| {
-            let title = format!("{} {verb} outside device memory", self.name);
-            let help = "check the pointer and the sizes, and free a buffer only after its last use";
-            self.fault(&Finding::new(Check::Memory, title).note(stray.to_string()).help(help))
-        })
-    }
-
-    pub(super) fn report(&self, finding: &Finding) {
-        self.runtime.reporter.finding(finding);
-    }
-
-    /// Reports the cause of a fault, which is said even if its check is off.
-    fn fault(&self, finding: &Finding) -> Fault {
-        if !self.runtime.settings.checks.has(finding.check) {
-            tell(&format!("emulator: {}", in_one_line(finding)));
-        }
-        self.report(finding);
-        Fault::IllegalAddress
     }
 }
