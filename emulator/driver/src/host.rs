@@ -17,7 +17,7 @@ use crate::platform::processor_time;
 const SILENCE: Duration = Duration::from_secs(2);
 
 /// The host of one launch.
-pub struct Process<'a> {
+pub struct LaunchHost<'a> {
     launch: &'a Launch,
     settings: &'a Settings,
     /// See [`Host::blocks_to_trace`].
@@ -27,7 +27,7 @@ pub struct Process<'a> {
     progress: OnceLock<ProgressBar>,
 }
 
-impl<'a> Process<'a> {
+impl<'a> LaunchHost<'a> {
     pub fn new(launch: &'a Launch, settings: &'a Settings, traced: Option<Vec<[u32; 3]>>) -> Self {
         Self { launch, settings, traced, start: Instant::now(), progress: OnceLock::new() }
     }
@@ -37,7 +37,7 @@ impl<'a> Process<'a> {
     }
 }
 
-impl Host for Process<'_> {
+impl Host for LaunchHost<'_> {
     fn time(&self) -> Duration {
         now()
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use engine::Fault;
 
 use super::Element;
-use crate::runtime::Reach;
+use crate::runtime::CheckedMemory;
 
 /// The most elements moved at once, which bounds the size of the staging buffer.
 const CHUNK: usize = 8192;
@@ -67,47 +67,48 @@ impl Array {
     }
 
     /// Reads every element.
-    pub fn load(&self, reach: &mut Reach) -> Result<Vec<f64>, Fault> {
-        let mut values = self.reserve(reach)?;
+    pub fn load(&self, memory: &mut CheckedMemory) -> Result<Vec<f64>, Fault> {
+        let mut values = self.reserve(memory)?;
         let mut bytes = Vec::new();
         for (address, len) in self.runs() {
             bytes.resize(len * self.element.size(), 0);
-            reach.read(address, &mut bytes)?;
+            memory.read(address, &mut bytes)?;
             self.element.decode(&bytes, &mut values);
         }
         Ok(values)
     }
 
     /// Every element times `factor`. As in BLAS, a factor of zero reads nothing, not even a NaN.
-    pub fn load_scaled(&self, reach: &mut Reach, factor: f64) -> Result<Vec<f64>, Fault> {
+    pub fn load_scaled(&self, memory: &mut CheckedMemory, factor: f64) -> Result<Vec<f64>, Fault> {
         if factor == 0.0 {
-            let mut zeros = self.reserve(reach)?;
+            let mut zeros = self.reserve(memory)?;
             zeros.resize(self.len(), 0.0);
             return Ok(zeros);
         }
-        Ok(self.load(reach)?.into_iter().map(|value| factor * value).collect())
+        Ok(self.load(memory)?.into_iter().map(|value| factor * value).collect())
     }
 
     /// Writes every element, and nothing between them.
-    pub fn store(&self, reach: &mut Reach, mut values: &[f64]) -> Result<(), Fault> {
+    pub fn store(&self, memory: &mut CheckedMemory, mut values: &[f64]) -> Result<(), Fault> {
         let mut bytes = Vec::new();
         for (address, len) in self.runs() {
             let run;
             (run, values) = values.split_at(len);
             bytes.clear();
             self.element.encode(run, &mut bytes);
-            reach.write(address, &bytes)?;
+            memory.write(address, &bytes)?;
         }
         Ok(())
     }
 
     /// Room for the elements, once they are known to lie within one buffer.
-    fn reserve(&self, reach: &mut Reach) -> Result<Vec<f64>, Fault> {
+    fn reserve(&self, memory: &mut CheckedMemory) -> Result<Vec<f64>, Fault> {
         if self.len() > 0 {
             let spans = self.axes.iter().map(|axis| axis.step.saturating_mul(axis.len as i64 - 1));
             let first = spans.clone().filter(|&span| span < 0).fold(0, i64::saturating_add);
             let extent = spans.fold(1, |sum: u64, span| sum.saturating_add(span.unsigned_abs()));
-            reach.check(self.offset(first), self.element.size().saturating_mul(extent as usize))?;
+            memory
+                .check(self.offset(first), self.element.size().saturating_mul(extent as usize))?;
         }
         Ok(Vec::with_capacity(self.len()))
     }
@@ -152,11 +153,11 @@ pub enum Scalar {
 }
 
 impl Scalar {
-    pub fn get(self, reach: &mut Reach) -> Result<f64, Fault> {
+    pub fn get(self, memory: &mut CheckedMemory) -> Result<f64, Fault> {
         match self {
             Self::Host(value) => Ok(value),
             Self::Device(address, element) => {
-                Ok(Array::vector(address, element, 1).load(reach)?[0])
+                Ok(Array::vector(address, element, 1).load(memory)?[0])
             }
         }
     }

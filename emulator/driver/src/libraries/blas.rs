@@ -6,7 +6,7 @@ use std::ops::Range;
 use engine::{Fault, Format};
 
 use super::{Array, Scalar, pieces};
-use crate::runtime::Reach;
+use crate::runtime::CheckedMemory;
 
 /// The most rows, columns or terms that are worked on at once.
 const TILE: usize = 512;
@@ -42,12 +42,12 @@ impl Operand {
     }
 
     /// One tile of what the operation sees, packed column by column.
-    fn load(&self, reach: &mut Reach, [rows, columns]: Tile) -> Result<Vec<f64>, Fault> {
+    fn load(&self, memory: &mut CheckedMemory, [rows, columns]: Tile) -> Result<Vec<f64>, Fault> {
         if !self.transposed {
-            return self.stored.part(&[rows, columns]).load(reach);
+            return self.stored.part(&[rows, columns]).load(memory);
         }
         let (height, width) = (rows.len(), columns.len());
-        let values = self.stored.part(&[columns, rows]).load(reach)?;
+        let values = self.stored.part(&[columns, rows]).load(memory)?;
         let mut flipped = vec![0.0; values.len()];
         transpose::transpose(&values, &mut flipped, width, height);
         Ok(flipped)
@@ -74,68 +74,72 @@ impl Product {
         moved
     }
 
-    pub fn run(&self, reach: &mut Reach) -> Result<(), Fault> {
-        let (alpha, beta) = (self.alpha.get(reach)?, self.beta.get(reach)?);
+    pub fn run(&self, memory: &mut CheckedMemory) -> Result<(), Fault> {
+        let (alpha, beta) = (self.alpha.get(memory)?, self.beta.get(memory)?);
         // With an alpha of zero neither factor is read, if the host can see that it is zero.
         let depth = if matches!(self.alpha, Scalar::Host(0.0)) { 0 } else { self.a.width() };
         for tile in tiles(&self.c) {
             let (part, [rows, columns]) = (self.c.part(&tile), tile);
-            let mut c = part.load_scaled(reach, beta)?;
+            let mut c = part.load_scaled(memory, beta)?;
             for terms in pieces(depth, TILE) {
-                let mut a = self.a.load(reach, [rows.clone(), terms.clone()])?;
-                let mut b = self.b.load(reach, [terms.clone(), columns.clone()])?;
+                let mut a = self.a.load(memory, [rows.clone(), terms.clone()])?;
+                let mut b = self.b.load(memory, [terms.clone(), columns.clone()])?;
                 round(self.rounding, a.iter_mut().chain(&mut b));
                 multiply_add([rows.len(), columns.len(), terms.len()], alpha, &a, &b, &mut c);
             }
-            part.store(reach, &c)?;
+            part.store(memory, &c)?;
         }
         Ok(())
     }
 }
 
 /// Stores the sum of `terms`, each times its factor. One whose factor is zero is not read.
-pub fn add(reach: &mut Reach, terms: &[(Scalar, Operand)], sum: &Array) -> Result<(), Fault> {
+pub fn add(
+    memory: &mut CheckedMemory,
+    terms: &[(Scalar, Operand)],
+    sum: &Array,
+) -> Result<(), Fault> {
     for tile in tiles(sum) {
         let part = sum.part(&tile);
-        let mut values = part.load_scaled(reach, 0.0)?;
+        let mut values = part.load_scaled(memory, 0.0)?;
         for (factor, term) in terms {
-            let factor = factor.get(reach)?;
+            let factor = factor.get(memory)?;
             if factor != 0.0 {
-                let term = term.load(reach, tile.clone())?;
+                let term = term.load(memory, tile.clone())?;
                 values.iter_mut().zip(term).for_each(|(value, term)| *value += factor * term);
             }
         }
-        part.store(reach, &values)?;
+        part.store(memory, &values)?;
     }
     Ok(())
 }
 
 /// Stores `function` of each element of `x` in `y`.
 pub fn map(
-    reach: &mut Reach,
+    memory: &mut CheckedMemory,
     x: &Array,
     y: &Array,
     function: impl Fn(f64) -> f64,
 ) -> Result<(), Fault> {
     tiles(y).try_for_each(|tile| {
-        let values: Vec<_> = x.part(&tile).load(reach)?.into_iter().map(&function).collect();
-        y.part(&tile).store(reach, &values)
+        let values: Vec<_> = x.part(&tile).load(memory)?.into_iter().map(&function).collect();
+        y.part(&tile).store(memory, &values)
     })
 }
 
 /// Replaces each element of `x` and its partner in `y` by `function` of the two.
 pub fn mix(
-    reach: &mut Reach,
+    memory: &mut CheckedMemory,
     x: &Array,
     y: &Array,
     function: &dyn Fn(f64, f64) -> (f64, f64),
 ) -> Result<(), Fault> {
     for tile in tiles(x) {
         let (x, y) = (x.part(&tile), y.part(&tile));
-        let (mut xs, mut ys) = (x.load(reach)?, y.load(reach)?);
+        let (mut xs, mut ys) = (x.load(memory)?, y.load(memory)?);
         xs.iter_mut().zip(&mut ys).for_each(|(x, y)| (*x, *y) = function(*x, *y));
-        x.store(reach, &xs)?;
-        y.store(reach, &ys)?;
+        x.store(memory, &xs)?;
+        y.store(memory, &ys)?;
     }
     Ok(())
 }
@@ -150,16 +154,16 @@ pub enum Reduction {
 }
 
 impl Reduction {
-    pub fn run(&self, reach: &mut Reach) -> Result<f64, Fault> {
+    pub fn run(&self, memory: &mut CheckedMemory) -> Result<f64, Fault> {
         let (Self::SumOfMagnitudes(x) | Self::Norm(x) | Self::Dot(x, _) | Self::Extreme(x, _)) =
             self;
         let mut best = f64::NAN;
         tiles(x).try_fold(0.0, |mut so_far, tile| {
-            let x = x.part(&tile).load(reach)?;
+            let x = x.part(&tile).load(memory)?;
             Ok(match self {
                 Self::SumOfMagnitudes(_) => so_far + x.iter().map(|x| x.abs()).sum::<f64>(),
                 Self::Norm(_) => norm(&[so_far, norm(&x)]),
-                Self::Dot(_, y) => so_far + dot(&x, &y.part(&tile).load(reach)?),
+                Self::Dot(_, y) => so_far + dot(&x, &y.part(&tile).load(memory)?),
                 &Self::Extreme(_, better) => {
                     for (x, place) in x.iter().zip(tile[0].start + 1..) {
                         if place == 1 || x.abs().partial_cmp(&best) == Some(better) {

@@ -4,7 +4,7 @@ use engine::Fault;
 
 use super::Array;
 use super::blas::dot;
-use crate::runtime::Reach;
+use crate::runtime::CheckedMemory;
 
 /// Overwrites the packed `n` by `n` matrix `a` with L and U.
 ///
@@ -49,24 +49,24 @@ impl Triangle {
     ///
     /// Returns the order of the first leading minor that is not positive definite, or 0. As in
     /// cuSOLVER, the work goes on past that row, and leaves NaNs.
-    pub fn cholesky(&self, reach: &mut Reach) -> Result<usize, Fault> {
+    pub fn cholesky(&self, memory: &mut CheckedMemory) -> Result<usize, Fault> {
         let mut factor: Vec<Vec<f64>> = Vec::new();
         for line in self.lines() {
-            let mut row = line.load(reach)?;
+            let mut row = line.load(memory)?;
             let i = factor.len();
             substitute(&factor, &mut row[..i]);
             let square = row[i] - dot(&row[..i], &row[..i]);
             row[i] = if square > 0.0 { square.sqrt() } else { f64::NAN };
-            line.store(reach, &row)?;
+            line.store(memory, &row)?;
             factor.push(row);
         }
         Ok(factor.iter().position(|row| row[row.len() - 1].is_nan()).map_or(0, |i| i + 1))
     }
 
     /// Given that it holds the Cholesky factor of A, overwrites `b` with the solution of A x = b.
-    pub fn solve(&self, reach: &mut Reach, b: &Array) -> Result<(), Fault> {
-        let factor = self.lines().map(|line| line.load(reach)).collect::<Result<Vec<_>, _>>()?;
-        let mut solutions = b.load(reach)?;
+    pub fn solve(&self, memory: &mut CheckedMemory, b: &Array) -> Result<(), Fault> {
+        let factor = self.lines().map(|line| line.load(memory)).collect::<Result<Vec<_>, _>>()?;
+        let mut solutions = b.load(memory)?;
         for x in solutions.chunks_exact_mut(factor.len().max(1)) {
             substitute(&factor, x);
             for (i, row) in factor.iter().enumerate().rev() {
@@ -74,7 +74,7 @@ impl Triangle {
                 (0..i).for_each(|j| x[j] -= row[j] * x[i]);
             }
         }
-        b.store(reach, &solutions)
+        b.store(memory, &solutions)
     }
 
     /// The rows of the lower half, or the columns of the upper, each up to the diagonal.

@@ -7,7 +7,7 @@ use rustfft::num_complex::Complex64;
 use rustfft::{Fft, FftDirection, FftPlannerScalar};
 
 use super::{Array, Axis, Element, pieces};
-use crate::runtime::Reach;
+use crate::runtime::CheckedMemory;
 
 /// The transforms of a batch are done in groups of about this many points.
 const GROUP_POINTS: usize = 1 << 16;
@@ -115,7 +115,7 @@ impl Plan {
     /// Transforms `input` to `output`, which may be the same address.
     pub fn run(
         &self,
-        reach: &mut Reach,
+        memory: &mut CheckedMemory,
         [input, output]: [u64; 2],
         forward: bool,
     ) -> Result<(), Fault> {
@@ -124,13 +124,13 @@ impl Plan {
             (problem.array(0, input, in_place), problem.array(1, output, in_place));
         for group in pieces(problem.batch, (GROUP_POINTS / problem.points()).max(1)) {
             let group = [group];
-            let values = self.transform(input.part(&group).load(reach)?, forward);
+            let values = self.transform(input.part(&group).load(memory)?, forward);
             // cuFFT may use the input of such a transform as scratch space.
             if problem.kind == Kind::ComplexToReal && !in_place {
                 let spoilt = input.part(&group);
-                spoilt.store(reach, &vec![f64::NAN; spoilt.len()])?;
+                spoilt.store(memory, &vec![f64::NAN; spoilt.len()])?;
             }
-            output.part(&group).store(reach, &values)?;
+            output.part(&group).store(memory, &values)?;
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use super::xorwow::{SUBSEQUENCES, Xorwow};
 use super::{Array, Element, pieces};
 use crate::host::tell;
 use crate::mutex::lock;
-use crate::runtime::Reach;
+use crate::runtime::CheckedMemory;
 
 /// How many values are made before they are stored. Even, for normal values come in pairs.
 const CHUNK: usize = 8192;
@@ -37,10 +37,10 @@ pub enum Distribution {
 impl Distribution {
     pub fn poisson(mean: f64) -> Self {
         // Counts further from the mean than this are rarer than one in 2^53.
-        let reach = 10.0 * mean.sqrt() + 20.0;
-        let least = (mean - reach).max(0.0) as usize;
+        let spread = 10.0 * mean.sqrt() + 20.0;
+        let least = (mean - spread).max(0.0) as usize;
         let (mut weight, mut total) = (1.0, 0.0);
-        let cumulative = (least..=(mean + reach) as usize).map(|count| {
+        let cumulative = (least..=(mean + spread) as usize).map(|count| {
             total += weight;
             weight *= mean / (count + 1) as f64;
             total
@@ -120,14 +120,14 @@ impl Generator {
         &mut self,
         output: Array,
         distribution: Distribution,
-    ) -> impl Fn(&mut Reach) -> Result<(), Fault> + use<> {
+    ) -> impl Fn(&mut CheckedMemory) -> Result<(), Fault> + use<> {
         let start = || Arc::new(Mutex::new(Xorwow::subsequences(self.seed, self.offset)));
         let subsequences = self.subsequences.get_or_insert_with(start).clone();
         let first = self.offset as usize % SUBSEQUENCES;
         let turns = output.len() / distribution.values_per_turn();
         self.offset = self.offset.wrapping_add(turns as u64);
 
-        move |reach| {
+        move |memory| {
             let alignment = distribution.values_per_turn() * output.element.size();
             if !output.address.is_multiple_of(alignment as u64) {
                 tell(&format!("emulator: cuRAND's output must be aligned to {alignment} bytes"));
@@ -141,7 +141,7 @@ impl Generator {
                     distribution.draw(&mut subsequences[turn], output.element, &mut values);
                     turn = (turn + 1) % SUBSEQUENCES;
                 }
-                output.part(&[piece]).store(reach, &values)?;
+                output.part(&[piece]).store(memory, &values)?;
             }
             Ok(())
         }

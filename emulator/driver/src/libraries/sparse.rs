@@ -4,7 +4,7 @@ use engine::Fault;
 
 use super::Array;
 use crate::host::tell;
-use crate::runtime::Reach;
+use crate::runtime::CheckedMemory;
 
 #[derive(Clone)]
 pub struct Csr {
@@ -28,18 +28,18 @@ impl Csr {
     /// `y = alpha A x + beta y`, where A is this matrix or its transpose.
     pub fn multiply(
         &self,
-        reach: &mut Reach,
+        memory: &mut CheckedMemory,
         transposed: bool,
         (alpha, x): (f64, &Array),
         (beta, y): (f64, &Array),
     ) -> Result<(), Fault> {
-        let mut sums = y.load_scaled(reach, beta)?;
+        let mut sums = y.load_scaled(memory, beta)?;
         if alpha == 0.0 {
-            return y.store(reach, &sums);
+            return y.store(memory, &sums);
         }
-        let (values, x) = (self.values.load(reach)?, x.load(reach)?);
-        let starts = self.indices(reach, &self.row_starts, "row offset", values.len() + 1)?;
-        let columns = self.indices(reach, &self.columns, "column index", self.shape[1])?;
+        let (values, x) = (self.values.load(memory)?, x.load(memory)?);
+        let starts = self.indices(memory, &self.row_starts, "row offset", values.len() + 1)?;
+        let columns = self.indices(memory, &self.columns, "column index", self.shape[1])?;
         for (row, bounds) in starts.windows(2).enumerate() {
             for entry in bounds[0]..bounds[1] {
                 let column = columns[entry];
@@ -47,18 +47,18 @@ impl Csr {
                 sums[to] += alpha * values[entry] * x[from];
             }
         }
-        y.store(reach, &sums)
+        y.store(memory, &sums)
     }
 
     /// Loads indices, which must be among the first `count`, and counts them from 0.
     fn indices(
         &self,
-        reach: &mut Reach,
+        memory: &mut CheckedMemory,
         array: &Array,
         what: &str,
         count: usize,
     ) -> Result<Vec<usize>, Fault> {
-        let (indices, valid) = (array.load(reach)?, self.base as f64..(self.base + count) as f64);
+        let (indices, valid) = (array.load(memory)?, self.base as f64..(self.base + count) as f64);
         if let Some(stray) = indices.iter().find(|index| !valid.contains(index)) {
             let (start, end) = (valid.start, valid.end);
             tell(&format!(

@@ -6,7 +6,7 @@ use engine::{Fault, Format};
 
 use super::blas::{multiply_add, round};
 use super::{Array, Axis};
-use crate::runtime::Reach;
+use crate::runtime::CheckedMemory;
 
 /// An array with a label, its mode, on each axis.
 #[derive(Clone, PartialEq, Eq)]
@@ -97,19 +97,19 @@ impl Contraction {
 
     pub fn run(
         &self,
-        reach: &mut Reach,
+        memory: &mut CheckedMemory,
         [alpha, beta]: [f64; 2],
         [a_address, b_address, c_address, d_address]: [u64; 4],
     ) -> Result<(), Fault> {
         let ([a, b, c], [m, n, k]) = (&self.arrays, self.shape);
-        let mut d = c.at(c_address).load_scaled(reach, beta)?;
+        let mut d = c.at(c_address).load_scaled(memory, beta)?;
         if alpha != 0.0 {
-            let (mut a, mut b) = (a.at(a_address).load(reach)?, b.at(b_address).load(reach)?);
+            let (mut a, mut b) = (a.at(a_address).load(memory)?, b.at(b_address).load(memory)?);
             round(self.rounding, a.iter_mut().chain(&mut b));
             for ((a, b), d) in a.chunks(m * k).zip(b.chunks(k * n)).zip(d.chunks_mut(m * n)) {
                 multiply_add(self.shape, alpha, a, b, d);
             }
         }
-        c.at(d_address).store(reach, &d)
+        c.at(d_address).store(memory, &d)
     }
 }

@@ -11,14 +11,14 @@ use super::refusal::in_one_line;
 use crate::host::tell;
 
 /// Global memory, for one call. It reports bad addresses, and notes what is touched for the race check.
-pub struct Reach<'a> {
+pub struct CheckedMemory<'a> {
     pub(super) runtime: &'a Runtime,
     /// The call's name, for findings.
     pub(super) name: &'a str,
     pub(super) footprint: Option<&'a mut Footprint>,
 }
 
-impl Reach<'_> {
+impl CheckedMemory<'_> {
     pub fn read(&mut self, address: u64, bytes: &mut [u8]) -> Result<(), Fault> {
         if !bytes.is_empty() {
             self.span(address, bytes.len(), Access::Read)?.read(bytes);

@@ -1,6 +1,8 @@
 //! Vector clocks that share their parts.
 //!
-//! A clock is an immutable binary tree with a node for each lane. Changing one lane copies one path,
+//! A *track* is a sequence of operations: a stream, or a branch of a graph.
+//!
+//! A clock is an immutable binary tree with a node for each track. Changing one track copies one path,
 //! and comparing two clocks skips what they share, so an operation costs little more among thousands
 //! of streams than among two.
 
@@ -8,24 +10,24 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-/// A sequence of operations: a stream, or a branch of a graph.
-pub type Lane = usize;
+/// A track's number.
+pub type Track = usize;
 
 /// One operation's place in the order.
 pub struct Ticket {
     /// Counts operations from 1, as they are submitted.
     pub id: u64,
-    pub lane: Lane,
+    pub track: Track,
     /// When it ended on the timeline that events measure. Unset until it has run.
     pub end: OnceLock<Duration>,
 }
 
-/// For each lane, one operation. It stands for the earlier ones of its lane too.
+/// For each track, one operation. It stands for the earlier ones of its track too.
 #[derive(Clone, Default)]
 pub struct Clock(Option<Arc<Node>>);
 
 struct Node {
-    /// That of the subtree's first lane. The other lanes go to the two children in turn.
+    /// That of the subtree's first track. The other tracks go to the two children in turn.
     ticket: Option<Arc<Ticket>>,
     children: [Clock; 2],
     /// Tells it from every other node.
@@ -54,25 +56,25 @@ impl Clock {
         self.0.as_ref().map(|node| (node.ticket.clone(), node.children.clone())).unwrap_or_default()
     }
 
-    /// The id of a lane's operation, or 0.
-    pub fn last_in(&self, lane: Lane) -> u64 {
-        self.0.as_ref().map_or(0, |node| match lane.checked_sub(1) {
+    /// The id of a track's operation, or 0.
+    pub fn last_in(&self, track: Track) -> u64 {
+        self.0.as_ref().map_or(0, |node| match track.checked_sub(1) {
             None => node.id(),
             Some(rest) => node.children[rest % 2].last_in(rest / 2),
         })
     }
 
-    /// The same clock, with `ticket` in `lane`.
-    pub fn with(&self, lane: Lane, ticket: &Arc<Ticket>) -> Self {
+    /// The same clock, with `ticket` in `track`.
+    pub fn with(&self, track: Track, ticket: &Arc<Ticket>) -> Self {
         let (mut own, mut children) = self.parts();
-        match lane.checked_sub(1) {
+        match track.checked_sub(1) {
             None => own = Some(ticket.clone()),
             Some(rest) => children[rest % 2] = children[rest % 2].with(rest / 2, ticket),
         }
         Self::node(own, children)
     }
 
-    /// Whether it is as far on as `other` in every lane.
+    /// Whether it is as far on as `other` in every track.
     pub fn includes(&self, other: &Self) -> bool {
         let (Some(ours), Some(theirs)) = (&self.0, &other.0) else { return other.0.is_none() };
         if ours.serial == theirs.serial
@@ -90,7 +92,7 @@ impl Clock {
         is_so
     }
 
-    /// The later of the two in each lane.
+    /// The later of the two in each track.
     pub fn join(&self, other: &Self) -> Self {
         match (&self.0, &other.0) {
             _ if self.includes(other) => self.clone(),

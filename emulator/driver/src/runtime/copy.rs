@@ -9,7 +9,7 @@ use report::settings::Check;
 
 use super::queue::Purpose;
 use super::task::{Action, Task};
-use super::{BufferFacts, Extent, Handle, Reach, Result, Runtime, Side};
+use super::{BufferFacts, CheckedMemory, Extent, Handle, Result, Runtime, Side};
 
 /// Pageable sources up to this size are set aside, so that their copy can stay in the queue.
 const STAGED: usize = 64 << 10;
@@ -38,7 +38,7 @@ struct Transfer {
 }
 
 impl Transfer {
-    fn run(&self, reach: &mut Reach) -> std::result::Result<(), Fault> {
+    fn run(&self, memory: &mut CheckedMemory) -> std::result::Result<(), Fault> {
         let Self { mut to, from, extent: Extent { width, .. }, .. } = *self;
         for row in self.extent.rows() {
             let (source, target) = (from.offset(row), to.offset(row));
@@ -49,13 +49,15 @@ impl Transfer {
             let (source_at, target_at) = (from.address + source as u64, to.address + target as u64);
             match (bytes, &mut to.pageable) {
                 (Some(bytes), Some(host)) => host.bytes_mut(target, width).copy_from_slice(bytes),
-                (Some(bytes), None) => reach.span(target_at, width, Access::Write)?.write(bytes),
+                (Some(bytes), None) => memory.span(target_at, width, Access::Write)?.write(bytes),
                 (None, Some(host)) => {
-                    reach.span(source_at, width, Access::Read)?.read(host.bytes_mut(target, width));
+                    memory
+                        .span(source_at, width, Access::Read)?
+                        .read(host.bytes_mut(target, width));
                 }
                 (None, None) => {
-                    let source = reach.span(source_at, width, Access::Read)?;
-                    reach.span(target_at, width, Access::Write)?.copy_from(&source);
+                    let source = memory.span(source_at, width, Access::Read)?;
+                    memory.span(target_at, width, Access::Write)?.copy_from(&source);
                 }
             }
         }
@@ -96,9 +98,9 @@ impl Runtime {
         let is_pageable = source.is_none() || target.is_none();
         let transfer = Transfer { to, from, extent, staged };
         let download = source.filter(|_| enters_host);
-        let call = move |reach: &mut Reach| {
-            transfer.run(reach)?;
-            download.iter().filter_map(never_written).for_each(|finding| reach.report(&finding));
+        let call = move |memory: &mut CheckedMemory| {
+            transfer.run(memory)?;
+            download.iter().filter_map(never_written).for_each(|finding| memory.report(&finding));
             Ok(())
         };
         let task = Arc::new(Task { name, action: Action::Call(Box::new(call)), is_pageable });
@@ -168,10 +170,10 @@ impl Runtime {
             return self.refuse(&Finding::new(Check::Memory, title).note(why).help(help));
         }
         let word: [u8; 4] = std::array::from_fn(|index| value[index % size]);
-        let call = move |reach: &mut Reach| {
+        let call = move |memory: &mut CheckedMemory| {
             for row in extent.rows() {
                 let address = to.address + to.offset(row) as u64;
-                let span = reach.span(address, extent.width, Access::Write)?;
+                let span = memory.span(address, extent.width, Access::Write)?;
                 match size {
                     1 => span.fill([word[0]]),
                     2 => span.fill([word[0], word[1]]),

@@ -36,9 +36,9 @@ impl Runtime {
 
         let mut state = self.state();
         if awaited.is_none() {
-            self.queue.history(|history| history.check_free(self, &buffer, &state.lanes.seen));
+            self.queue.history(|history| history.check_free(self, &buffer, &state.tracks.seen));
         }
-        buffer.end_life_after(state.lanes.last_ticket());
+        buffer.end_life_after(state.tracks.last_ticket());
         state.remove_buffer(address);
         let owner = awaited.and_then(|context| state.context(context).ok());
         owner.map_or(Ok(()), |context| context.health.check())

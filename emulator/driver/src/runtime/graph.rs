@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::buffer::{Buffer, Owned};
-use super::clock::Lane;
+use super::clock::Track;
 use super::handle::Object;
 use super::order::Frontier;
 use super::task::{Action, StreamName, Task};
@@ -59,7 +59,7 @@ pub(super) struct Executable {
     /// Whether a launch first frees the buffers that the last one left.
     frees_on_launch: bool,
     /// Where the side branches run, once it has been launched.
-    branches: Vec<(Lane, StreamName)>,
+    branches: Vec<(Track, StreamName)>,
     /// The last launch, which the next one waits for.
     work: Frontier,
 }
@@ -158,8 +158,8 @@ impl Runtime {
     pub fn destroy_executable(&self, handle: Handle) -> Result<()> {
         let mut state = self.state();
         let executable = state.executables.remove(handle)?;
-        for (lane, _) in executable.branches {
-            state.lanes.close(lane, &executable.work);
+        for (track, _) in executable.branches {
+            state.tracks.close(track, &executable.work);
         }
         Ok(())
     }
@@ -179,12 +179,12 @@ impl Runtime {
         let (mut start, health) = (state.position(stream)?, state.health(stream)?);
         start.join(&state.executable(handle)?.work);
         let origin = state.streams.get(stream)?;
-        let (context, mut branches) = (origin.context, vec![(origin.lane, origin.name)]);
+        let (context, mut branches) = (origin.context, vec![(origin.track, origin.name)]);
         state.adopt_buffers(handle, context)?;
 
         branches.append(&mut state.executable(handle)?.branches);
         while branches.len() <= graph.side_branches {
-            branches.push((state.lanes.open(), state.name_stream(branches[0].1.device)));
+            branches.push((state.tracks.open(), state.name_stream(branches[0].1.device)));
         }
         let (mut done, mut end) = (Vec::new(), start.clone());
         for Node { task, branch, after } in &graph.nodes {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use engine::memory::{Access, Allocation, Footprint, Guard, Memory, Ranges, Toucher};
 
 use super::Runtime;
-use super::clock::{Lane, Ticket};
+use super::clock::{Ticket, Track};
 use super::intervals::{Intervals, Key};
 use super::order::Frontier;
 use super::race::{self, Actor};
@@ -30,7 +30,7 @@ pub struct History {
 }
 
 /// An operation, an allocation or a free.
-struct Deed {
+struct Job {
     /// Its place in the order of submission.
     id: u64,
     actor: Actor,
@@ -39,22 +39,22 @@ struct Deed {
     flags: Ranges,
 }
 
-/// One way in which a deed touched memory.
+/// One way in which a job touched memory.
 struct Use {
-    deed: Arc<Deed>,
+    job: Arc<Job>,
     toucher: Toucher,
     guard: Guard,
 }
 
 /// An earlier use that races with a new one.
-struct Clash<'a> {
+struct Conflict<'a> {
     old: &'a Use,
     key: Key,
     new: &'a Toucher,
     address: u64,
 }
 
-impl Deed {
+impl Job {
     fn is_within(&self, work: &Frontier) -> bool {
         self.tickets.iter().all(|ticket| work.holds(ticket))
     }
@@ -73,9 +73,9 @@ impl History {
     pub fn add(&mut self, runtime: &Runtime, operation: &Operation, footprint: &Footprint) {
         let Operation { ticket, after, done, .. } = operation;
         let (actor, tickets) = (Actor::of(operation), vec![ticket.clone()]);
-        let deed = Deed { id: ticket.id, actor, tickets, flags: footprint.flags() };
-        self.check(runtime, &deed, after, footprint);
-        self.remember(deed, ticket.lane, footprint);
+        let job = Job { id: ticket.id, actor, tickets, flags: footprint.flags() };
+        self.check(runtime, &job, after, footprint);
+        self.remember(job, ticket.track, footprint);
         self.known.join(done);
         self.everything.join(done);
     }
@@ -84,8 +84,8 @@ impl History {
     /// is. `id` is that of the last operation that was submitted.
     pub(super) fn add_allocation(&mut self, buffer: &Allocation, stream: &Stream, id: u64) {
         let (actor, tickets) = (Actor::Allocation(stream.name), stream.work.last());
-        let deed = Deed { id, actor, tickets, flags: Ranges::default() };
-        self.remember(deed, stream.lane, &Footprint::of_whole(buffer));
+        let job = Job { id, actor, tickets, flags: Ranges::default() };
+        self.remember(job, stream.track, &Footprint::of_whole(buffer));
         self.allocations.push_back((id, stream.work.clone()));
         self.everything.join(&stream.work);
     }
@@ -93,8 +93,8 @@ impl History {
     /// Reports the operations that use a buffer which the host frees without waiting for them.
     pub fn check_free(&mut self, runtime: &Runtime, buffer: &Allocation, seen: &Frontier) {
         let (tickets, flags) = Default::default();
-        let deed = Deed { id: u64::MAX, actor: Actor::FreeByHost, tickets, flags };
-        self.check(runtime, &deed, seen, &Footprint::of_whole(buffer));
+        let job = Job { id: u64::MAX, actor: Actor::FreeByHost, tickets, flags };
+        self.check(runtime, &job, seen, &Footprint::of_whole(buffer));
     }
 
     /// Drops what nothing can race with, given that all work still to run waits for `settled`.
@@ -104,33 +104,31 @@ impl History {
             *self = Self::default();
         } else if len(self) > 2 * self.kept {
             for uses in self.uses.values_mut() {
-                uses.retain(|(start, ..), old| !old.deed.is_within(settled) && memory.has(start));
+                uses.retain(|(start, ..), old| !old.job.is_within(settled) && memory.has(start));
             }
             self.kept = len(self);
         }
     }
 
-    fn remember(&mut self, deed: Deed, lane: Lane, footprint: &Footprint) {
-        let deed = Arc::new(deed);
+    fn remember(&mut self, job: Job, track: Track, footprint: &Footprint) {
+        let job = Arc::new(job);
         // Of two lines that touch the same bytes, the first goes in last, and is the one to quote.
         for (toucher, guard, ranges) in footprint.parts().rev() {
-            let new = Arc::new(Use { deed: deed.clone(), toucher: toucher.clone(), guard });
+            let new = Arc::new(Use { job: job.clone(), toucher: toucher.clone(), guard });
             let uses = self.uses.entry(toucher.0).or_default();
-            // A like use of the same bytes in the same lane came before, so this one replaces it.
-            let tag = 2 * lane + usize::from(guard.is_released);
+            // A like use of the same bytes in the same track came before, so this one replaces it.
+            let tag = 2 * track + usize::from(guard.is_released);
             ranges.iter().for_each(|bytes| uses.insert((bytes.start, bytes.end, tag), new.clone()));
         }
     }
 
-    /// Reports one race with each earlier deed that is not in `after` and conflicts with this one.
-    fn check(&mut self, runtime: &Runtime, deed: &Deed, after: &Frontier, footprint: &Footprint) {
-        let (mut clashes, mut obsolete) = (Vec::new(), Vec::new());
+    /// Reports one race with each earlier job that is not in `after` and conflicts with this one.
+    fn check(&mut self, runtime: &Runtime, job: &Job, after: &Frontier, footprint: &Footprint) {
+        let (mut conflicts, mut obsolete) = (Vec::new(), Vec::new());
         for (new, guard, ranges) in footprint.parts() {
             let is_ordered = |old: &Use| {
-                old.deed.is_within(after)
-                    || old.guard.is_released
-                        && guard.is_acquired
-                        && old.deed.flags.meet(&deed.flags)
+                old.job.is_within(after)
+                    || old.guard.is_released && guard.is_acquired && old.job.flags.meet(&job.flags)
             };
             // Whatever races with bytes that this write covers races with the write too.
             let replaces = new.0 == Access::Write && !guard.is_released;
@@ -139,7 +137,12 @@ impl History {
                 for bytes in ranges.iter() {
                     uses.overlapping(&bytes, |key @ (start, end, _), old| {
                         if !is_ordered(old) {
-                            clashes.push(Clash { old, key, new, address: start.max(bytes.start) });
+                            conflicts.push(Conflict {
+                                old,
+                                key,
+                                new,
+                                address: start.max(bytes.start),
+                            });
                         }
                         if replaces && bytes.start <= start && end <= bytes.end {
                             obsolete.push((access, key));
@@ -148,20 +151,20 @@ impl History {
                 }
             }
         }
-        clashes.sort_by_key(|&Clash { old, new, address, .. }| {
-            (old.deed.id, old.toucher.0.only_peeks_at(new.0), address, &old.toucher, new)
+        conflicts.sort_by_key(|&Conflict { old, new, address, .. }| {
+            (old.job.id, old.toucher.0.only_peeks_at(new.0), address, &old.toucher, new)
         });
-        for clashes in clashes.chunk_by(|a, b| Arc::ptr_eq(&a.old.deed, &b.old.deed)) {
-            let Clash { old, new, address, .. } = clashes[0];
-            let mut parties = [(&old.deed.actor, &old.toucher), (&deed.actor, new)];
-            if deed.id < old.deed.id {
+        for conflicts in conflicts.chunk_by(|a, b| Arc::ptr_eq(&a.old.job, &b.old.job)) {
+            let Conflict { old, new, address, .. } = conflicts[0];
+            let mut parties = [(&old.job.actor, &old.toucher), (&job.actor, new)];
+            if job.id < old.job.id {
                 parties.reverse();
             }
             // A mistake that has been told already need not be found again and again.
             if race::finding(parties, address, &runtime.memory)
                 .is_some_and(|finding| !runtime.reporter.finding(&finding) && !finding.is_warning)
             {
-                obsolete.extend(clashes.iter().map(|it| (it.old.toucher.0, it.key)));
+                obsolete.extend(conflicts.iter().map(|it| (it.old.toucher.0, it.key)));
             }
         }
         for (access, key) in obsolete {

@@ -9,7 +9,7 @@ use engine::{Input, Module};
 
 use super::function::Entry;
 use super::handle::{self, Object};
-use super::image::{self, Outcome};
+use super::image::{self, LoadResult};
 use super::module::{find_kernel, find_variable};
 use super::{ByHandle, Error, Function, Handle, Result, Runtime, State};
 
@@ -77,7 +77,7 @@ impl LibraryKernel {
 }
 
 impl Runtime {
-    pub fn load_library(&self, images: &[&[u8]]) -> Outcome<Handle> {
+    pub fn load_library(&self, images: &[&[u8]]) -> LoadResult<Handle> {
         let inputs: Arc<[Input]> = image::inputs(images)?.into();
         let pattern = Arc::new(Module::link(&inputs, &self.memory, 0, None)?);
         let (library, mut state) = (handle::fresh(), self.state());

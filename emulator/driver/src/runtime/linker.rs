@@ -7,7 +7,7 @@ use engine::memory::{Memory, from_heap};
 use engine::{Cause, Input, Module};
 
 use super::handle::Object;
-use super::image::{self, Outcome};
+use super::image::{self, LoadResult};
 use super::{Error, Handle, Result, Runtime};
 
 /// What a `CUlinkState` names.
@@ -23,7 +23,7 @@ impl Object for Link {
 }
 
 /// Loads inputs where they take none of a device's memory, to see what is wrong with them.
-fn try_out(inputs: &[Input]) -> Outcome<Module> {
+fn try_out(inputs: &[Input]) -> LoadResult<Module> {
     Ok(Module::link(inputs, &Arc::new(Memory::new(false, from_heap)), 0, None)?)
 }
 
@@ -34,7 +34,7 @@ impl Runtime {
         Ok(state.links.add(Link::default()))
     }
 
-    pub fn add_to_link(&self, link: Handle, images: &[&[u8]], name: &str) -> Outcome<()> {
+    pub fn add_to_link(&self, link: Handle, images: &[&[u8]], name: &str) -> LoadResult<()> {
         let before = self.state().links.get(link)?.inputs.len();
         let mut inputs = image::inputs(images)?;
         for (index, input) in inputs.iter_mut().enumerate() {
@@ -49,7 +49,7 @@ impl Runtime {
     }
 
     /// The address and the size of the linked image.
-    pub fn complete_link(&self, link: Handle) -> Outcome<(usize, usize)> {
+    pub fn complete_link(&self, link: Handle) -> LoadResult<(usize, usize)> {
         let inputs = self.state().links.get(link)?.inputs.clone();
         Error::InvalidValue.require(!inputs.is_empty(), "it has no input; add the PTX first")?;
         let module = try_out(&inputs)?;

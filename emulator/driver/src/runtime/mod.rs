@@ -53,21 +53,21 @@ use report::tally::Count;
 pub use advice::{Hint, HintValue};
 pub use buffer::BufferFacts;
 pub use capture::{CaptureMode, CaptureStatus};
-pub use checked_memory::Reach;
+pub use checked_memory::CheckedMemory;
 use context::Health;
 pub use copy::Mode;
 pub use error::{Error, Result};
 pub use function::Function;
 use handle::Table;
 pub use handle::{ByHandle, Handle};
-pub use image::{Outcome, Unfit};
+pub use image::{LoadError, LoadResult};
 pub use launch::Shape;
-use order::{Frontier, Lanes};
+use order::{Frontier, Tracks};
 pub use pool::PoolAttribute;
 use preferences::Preferences;
 use queue::{Purpose, Queue};
 pub use refusal::{explained, speak_for};
-pub use region::{Array, Extent, Side};
+pub use region::{Extent, Layout, Side};
 pub use stream::with_per_thread_default_stream;
 pub use texture::CudaArray;
 
@@ -109,7 +109,7 @@ struct State {
     arrays: Table<CudaArray>,
     buffers: BTreeMap<u64, buffer::Buffer>,
     device_allocations: u64,
-    lanes: Lanes,
+    tracks: Tracks,
 }
 
 /// What the driver keeps for each host thread.
@@ -202,8 +202,8 @@ impl Runtime {
 
     fn note_finished(&self, work: &Frontier) {
         let mut state = self.state();
-        state.lanes.seen.join(work);
-        self.queue.note_seen(self, &state.lanes.seen);
+        state.tracks.seen.join(work);
+        self.queue.note_seen(self, &state.tracks.seen);
     }
 }
 

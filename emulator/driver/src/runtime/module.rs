@@ -7,7 +7,7 @@ use engine::memory::Allocation;
 
 use super::function::Entry;
 use super::handle::{self, Object};
-use super::image::{self, Outcome};
+use super::image::{self, LoadResult};
 use super::names::no_such_kernel;
 use super::{Error, Handle, Result, Runtime, State};
 
@@ -49,7 +49,7 @@ impl State {
 
 impl Runtime {
     /// Loads the one module that `images` make up.
-    pub fn load_module(&self, images: &[&[u8]]) -> Outcome<Handle> {
+    pub fn load_module(&self, images: &[&[u8]]) -> LoadResult<Handle> {
         let (context, device) = self.state().current_place()?;
         let module = Module::link(&image::inputs(images)?, &self.memory, device, None)?;
         Ok(self.state().open_module(module, context))

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use super::clock::{Clock, Lane, Ticket};
+use super::clock::{Clock, Ticket, Track};
 
 /// Some operations and all that happen before them.
 #[derive(Clone, Default)]
@@ -18,7 +18,7 @@ pub struct Frontier {
 
 impl Frontier {
     pub fn holds(&self, ticket: &Ticket) -> bool {
-        self.all.last_in(ticket.lane) >= ticket.id
+        self.all.last_in(ticket.track) >= ticket.id
     }
 
     pub fn includes(&self, other: &Self) -> bool {
@@ -33,7 +33,7 @@ impl Frontier {
 
     /// All of it, and then one more operation.
     pub fn then(&self, ticket: &Arc<Ticket>) -> Self {
-        Self { all: self.all.with(ticket.lane, ticket), awaited: self.all.clone(), ..*self }
+        Self { all: self.all.with(ticket.track, ticket), awaited: self.all.clone(), ..*self }
     }
 
     /// When the last of it ended, if all of it has run.
@@ -50,33 +50,33 @@ impl Frontier {
     }
 }
 
-/// Hands out lanes and tickets.
+/// Hands out tracks and tickets.
 #[derive(Default)]
-pub struct Lanes {
+pub struct Tracks {
     count: usize,
-    /// Lanes that were given back, each with the id of its last operation. Reusing them keeps the
+    /// Tracks that were given back, each with the id of its last operation. Reusing them keeps the
     /// clocks small.
-    closed: VecDeque<(Lane, u64)>,
+    closed: VecDeque<(Track, u64)>,
     tickets: u64,
     /// The work that the host has seen finish, which comes before all that it submits later.
     /// Threads share it, because how they order one another is invisible from here.
     pub seen: Frontier,
 }
 
-impl Lanes {
-    /// A lane whose earlier work, if it had any, the host has seen finish.
-    pub fn open(&mut self) -> Lane {
+impl Tracks {
+    /// A track whose earlier work, if it had any, the host has seen finish.
+    pub fn open(&mut self) -> Track {
         match self.closed.pop_front() {
-            Some((lane, last)) if self.seen.all.last_in(lane) >= last => return lane,
+            Some((track, last)) if self.seen.all.last_in(track) >= last => return track,
             busy => self.closed.extend(busy),
         }
         self.count += 1;
         self.count - 1
     }
 
-    /// Takes back a lane whose operations are all in `work`.
-    pub fn close(&mut self, lane: Lane, work: &Frontier) {
-        self.closed.push_back((lane, work.all.last_in(lane)));
+    /// Takes back a track whose operations are all in `work`.
+    pub fn close(&mut self, track: Track, work: &Frontier) {
+        self.closed.push_back((track, work.all.last_in(track)));
     }
 
     /// The id of the operation that was submitted last.
@@ -84,13 +84,13 @@ impl Lanes {
         self.tickets
     }
 
-    /// A ticket for the next operation of `lane`, whose previous one must be in `position`, and
+    /// A ticket for the next operation of `track`, whose previous one must be in `position`, and
     /// all that it comes after.
-    pub fn ticket(&mut self, lane: Lane, position: &Frontier) -> (Arc<Ticket>, Frontier) {
+    pub fn ticket(&mut self, track: Track, position: &Frontier) -> (Arc<Ticket>, Frontier) {
         let mut after = self.seen.clone();
         after.join(position);
         self.tickets += 1;
-        (Arc::new(Ticket { id: self.tickets, lane, end: OnceLock::new() }), after)
+        (Arc::new(Ticket { id: self.tickets, track, end: OnceLock::new() }), after)
     }
 }
 
@@ -102,24 +102,24 @@ mod tests {
 
     use super::*;
 
-    const LANES: usize = 20;
+    const TRACKS: usize = 20;
 
     proptest! {
-        /// At each step a lane waits for another, and may then do an operation.
+        /// At each step a track waits for another, and may then do an operation.
         #[test]
         fn frontiers_agree_with_sets_of_operations(
-            steps in prop::collection::vec((0..LANES, 0..LANES, any::<bool>()), 0..200),
+            steps in prop::collection::vec((0..TRACKS, 0..TRACKS, any::<bool>()), 0..200),
         ) {
-            let mut lanes = Lanes::default();
-            let mut work = vec![(Frontier::default(), BTreeSet::new()); LANES];
+            let mut tracks = Tracks::default();
+            let mut work = vec![(Frontier::default(), BTreeSet::new()); TRACKS];
             let mut operations = Vec::new();
-            for (lane, other, does_work) in steps {
-                let ((theirs, their_set), (ours, set)) = (work[other].clone(), &mut work[lane]);
+            for (track, other, does_work) in steps {
+                let ((theirs, their_set), (ours, set)) = (work[other].clone(), &mut work[track]);
                 prop_assert_eq!(ours.includes(&theirs), set.is_superset(&their_set));
                 ours.join(&theirs);
                 set.extend(their_set);
                 if does_work {
-                    let (ticket, after) = lanes.ticket(lane, ours);
+                    let (ticket, after) = tracks.ticket(track, ours);
                     operations.push((ticket.clone(), set.clone()));
                     *ours = after.then(&ticket);
                     set.insert(ticket.id);
@@ -135,13 +135,13 @@ mod tests {
     }
 
     #[test]
-    fn a_lane_is_reused_only_once_the_host_has_seen_its_work() {
-        let (mut lanes, none) = (Lanes::default(), Frontier::default());
-        let lane = lanes.open();
-        let work = none.then(&lanes.ticket(lane, &none).0);
-        lanes.close(lane, &work);
-        assert_ne!(lanes.open(), lane);
-        lanes.seen.join(&work);
-        assert_eq!(lanes.open(), lane);
+    fn a_track_is_reused_only_once_the_host_has_seen_its_work() {
+        let (mut tracks, none) = (Tracks::default(), Frontier::default());
+        let track = tracks.open();
+        let work = none.then(&tracks.ticket(track, &none).0);
+        tracks.close(track, &work);
+        assert_ne!(tracks.open(), track);
+        tracks.seen.join(&work);
+        assert_eq!(tracks.open(), track);
     }
 }

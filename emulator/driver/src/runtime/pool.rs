@@ -94,9 +94,9 @@ impl Runtime {
             self.submit(stream.id, Task::new("allocate", Action::Allocate(owned.clone())))?;
         } else {
             let mut state = self.state();
-            let State { lanes, streams, .. } = &mut *state;
-            let (last, stream) = (lanes.last_ticket(), streams.get(stream.id)?);
-            if self.settings.checks.has(Check::Race) && !lanes.seen.includes(&stream.work) {
+            let State { tracks, streams, .. } = &mut *state;
+            let (last, stream) = (tracks.last_ticket(), streams.get(stream.id)?);
+            if self.settings.checks.has(Check::Race) && !tracks.seen.includes(&stream.work) {
                 self.queue.history(|history| history.add_allocation(&owned, stream, last));
             }
             let pool = state.pool(handle)?;

@@ -62,12 +62,12 @@ pub fn finding([first, second]: [Party; 2], address: u64, memory: &Memory) -> Op
         finding = finding.label(place.clone(), format!("{stream} {} here", verb(*access)));
     }
     let finding = finding
-        .note(format!("{} {}", deed(first), locate(memory, address)))
-        .note(format!("{} it, and nothing makes it wait", deed(second)));
+        .note(format!("{} {}", describe(first), locate(memory, address)))
+        .note(format!("{} it, and nothing makes it wait", describe(second)));
     Some(finding.help(help))
 }
 
-fn deed((actor, (access, _)): Party) -> String {
+fn describe((actor, (access, _)): Party) -> String {
     let verb = verb(*access);
     match actor {
         Actor::Kernel(name, stream) => {

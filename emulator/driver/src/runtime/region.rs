@@ -37,13 +37,13 @@ pub struct Side {
     pub(super) address: u64,
     /// Set if the address may be the program's ordinary memory.
     pub(super) pageable: Option<Pageable>,
-    array: Array,
+    layout: Layout,
 }
 
-/// The array that a box is cut from.
+/// The layout of the array that a box is cut from.
 #[derive(Clone, Copy, Default)]
-pub struct Array {
-    /// The box's place in it, in bytes, rows and layers.
+pub struct Layout {
+    /// The box's place in the array, in bytes, rows and layers.
     pub corner: [usize; 3],
     /// The bytes from one row to the next.
     pub pitch: usize,
@@ -51,7 +51,7 @@ pub struct Array {
     pub height: usize,
 }
 
-impl Array {
+impl Layout {
     /// The distance in bytes to the start of a row.
     pub fn offset(&self, (y, z): (usize, usize)) -> usize {
         z.saturating_mul(self.height).saturating_add(y).saturating_mul(self.pitch)
@@ -61,7 +61,7 @@ impl Array {
 impl Side {
     /// In memory that the driver knows.
     pub fn device(address: u64) -> Self {
-        Self { address, pageable: None, array: Array::default() }
+        Self { address, pageable: None, layout: Layout::default() }
     }
 
     /// In any memory.
@@ -73,13 +73,13 @@ impl Side {
         Self { pageable: Some(unsafe { Pageable::new(address) }), ..Self::device(address) }
     }
 
-    /// As part of `array`. The address stays that of the box's own first byte.
-    pub fn within(self, array: Array) -> Self {
-        Self { array, ..self }
+    /// As part of an array of this `layout`. The address stays that of the box's own first byte.
+    pub fn within(self, layout: Layout) -> Self {
+        Self { layout, ..self }
     }
 
     pub(super) fn offset(&self, row: (usize, usize)) -> usize {
-        self.array.offset(row)
+        self.layout.offset(row)
     }
 
     /// The bytes from the box's first to its last.
@@ -128,7 +128,7 @@ impl Runtime {
             let finding = Finding::new(Check::Memory, format!("{role} {fault}"));
             self.refuse(&finding.note(why).help(help))
         };
-        let Array { corner: [x, y, _], pitch, height } = side.array;
+        let Layout { corner: [x, y, _], pitch, height } = side.layout;
         let (right, bottom) = (x.saturating_add(extent.width), y.saturating_add(extent.height));
         let has_rows = extent.height > 1;
         if (pitch > 0 || has_rows) && pitch < right || has_rows && pitch > MAX_PITCH {

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::thread;
 
 use super::capture::Tail;
-use super::clock::Lane;
+use super::clock::Track;
 use super::context::Health;
 use super::device::PRIORITIES;
 use super::handle::Object;
@@ -30,7 +30,7 @@ pub fn with_per_thread_default_stream(call: &dyn Fn() -> i32) -> i32 {
 pub(super) struct Stream {
     pub context: Handle,
     pub name: StreamName,
-    pub lane: Lane,
+    pub track: Track,
     /// Whether it takes turns with the default stream.
     pub is_blocking: bool,
     pub priority: i32,
@@ -75,8 +75,8 @@ impl State {
         is_blocking: bool,
         priority: i32,
     ) -> Handle {
-        let (lane, work) = (self.lanes.open(), Frontier::default());
-        let stream = Stream { context, name, lane, is_blocking, priority, work, capture: None };
+        let (track, work) = (self.tracks.open(), Frontier::default());
+        let stream = Stream { context, name, track, is_blocking, priority, work, capture: None };
         let handle = self.streams.add(stream);
         self.own(context, handle)
     }
@@ -89,7 +89,7 @@ impl State {
         {
             _ = self.close_capture(capture);
         }
-        self.lanes.close(stream.lane, &stream.work);
+        self.tracks.close(stream.track, &stream.work);
     }
 
     /// The stream that a program means by `handle`. Its context must be free of faults.

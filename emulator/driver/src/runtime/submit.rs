@@ -6,13 +6,13 @@ use engine::Fault;
 use report::record::{self, Record};
 use report::tally::Count;
 
-use super::clock::Lane;
+use super::clock::Track;
 use super::context::Health;
 use super::order::Frontier;
 use super::queue::Purpose;
 use super::stream::Stream;
 use super::task::{Action, Operation, StreamName, Task};
-use super::{Handle, Reach, Result, Runtime, State};
+use super::{CheckedMemory, Handle, Result, Runtime, State};
 use crate::host::now;
 
 impl Runtime {
@@ -21,7 +21,7 @@ impl Runtime {
         &self,
         stream: Handle,
         name: &str,
-        work: impl Fn(&mut Reach) -> std::result::Result<(), Fault> + Send + Sync + 'static,
+        work: impl Fn(&mut CheckedMemory) -> std::result::Result<(), Fault> + Send + Sync + 'static,
     ) -> Result<()> {
         self.submit(stream, Task::new(name, Action::Call(Box::new(work)))).map(drop)
     }
@@ -58,8 +58,8 @@ impl Runtime {
         for &partner in partners {
             after.join(&state.position(partner)?);
         }
-        let &mut Stream { lane, name, .. } = state.streams.get(handle)?;
-        let done = self.enqueue(&mut state, (lane, name), &after, task, health);
+        let &mut Stream { track, name, .. } = state.streams.get(handle)?;
+        let done = self.enqueue(&mut state, (track, name), &after, task, health);
         for &stream in partners.iter().chain([&handle]) {
             state.move_to(stream, done.clone())?;
         }
@@ -72,12 +72,12 @@ impl Runtime {
     pub(super) fn enqueue(
         &self,
         state: &mut State,
-        (lane, stream): (Lane, StreamName),
+        (track, stream): (Track, StreamName),
         position: &Frontier,
         task: Arc<Task>,
         health: Health,
     ) -> Frontier {
-        let (ticket, after) = state.lanes.ticket(lane, position);
+        let (ticket, after) = state.tracks.ticket(track, position);
         let record = || record::Operation {
             id: ticket.id,
             stream: (stream.device as u64, stream.number),
@@ -99,7 +99,7 @@ impl Runtime {
         if matches!(task.action, Action::Host(_)) {
             done.host_function = ticket.id;
         }
-        let (seen, submitted) = (state.lanes.seen.clone(), now());
+        let (seen, submitted) = (state.tracks.seen.clone(), now());
         let operation =
             Operation { task, ticket, seen, after, done: done.clone(), stream, health, submitted };
         self.queue.push(operation);

@@ -17,12 +17,12 @@ use super::clock::Ticket;
 use super::context::Health;
 use super::order::Frontier;
 use super::refusal::in_one_line;
-use super::{Error, Reach, Result, Runtime};
-use crate::host::{Process, now, tell};
+use super::{CheckedMemory, Error, Result, Runtime};
+use crate::host::{LaunchHost, now, tell};
 use crate::platform::processor_time;
 
 /// A copy, a memset or a library call.
-pub type Call = dyn Fn(&mut Reach) -> std::result::Result<(), Fault> + Send + Sync;
+pub type Call = dyn Fn(&mut CheckedMemory) -> std::result::Result<(), Fault> + Send + Sync;
 
 /// Work that can be queued, once or (from a graph) many times.
 pub struct Task {
@@ -107,7 +107,7 @@ impl Operation {
             (_, Err(_)) => {}
             (Action::Kernel(launch), _) => self.run_kernel(launch, runtime, footprint)?,
             (Action::Call(call), _) => {
-                call(&mut Reach { runtime, name: &self.task.name, footprint })?;
+                call(&mut CheckedMemory { runtime, name: &self.task.name, footprint })?;
             }
             (Action::Allocate(buffer), _) => {
                 buffer.written.iter().for_each(|written| written.set(0..buffer.size, false));
@@ -131,7 +131,7 @@ impl Operation {
         let Runtime { memory, settings, reporter, .. } = runtime;
         let (tracer, id) = (reporter.tracer.as_ref(), self.ticket.id);
         let traced = tracer.and_then(|tracer| tracer.blocks_to_trace(id, launch));
-        let host = Process::new(launch, settings, traced);
+        let host = LaunchHost::new(launch, settings, traced);
         let counting = reporter.watcher.settings(settings);
         let outcome = launch.run(&host, memory, &counting, footprint);
         let told = outcome.findings.iter().filter(|it| reporter.finding(it)).count();

@@ -2,7 +2,7 @@
 
 use super::{calls, require};
 use crate::abi::pointer::In;
-use crate::runtime::{Array, Error, Extent, Handle, Mode, Result, Side, started};
+use crate::runtime::{Error, Extent, Handle, Layout, Mode, Result, Side, started};
 
 /// An address that may be the caller's own memory.
 #[derive(Clone, Copy)]
@@ -36,25 +36,25 @@ impl Memory {
     const ARRAY: u32 = 3;
     const UNIFIED: u32 = 4;
 
-    /// The box in `array`, for which a pitch or a height of 0 means the box's own.
-    fn side(self, mut array: Array, extent: Extent) -> Result<Side> {
-        let [x, y, z] = array.corner;
-        if array.pitch == 0 {
-            array.pitch = x.saturating_add(extent.width);
+    /// The box in an array of this `layout`, in which a pitch or a height of 0 means the box's own.
+    fn side(self, mut layout: Layout, extent: Extent) -> Result<Side> {
+        let [x, y, z] = layout.corner;
+        if layout.pitch == 0 {
+            layout.pitch = x.saturating_add(extent.width);
         }
-        if array.height == 0 {
-            array.height = y.saturating_add(extent.height);
+        if layout.height == 0 {
+            layout.height = y.saturating_add(extent.height);
         }
-        let offset = array.offset((y, z)).saturating_add(x) as u64;
+        let offset = layout.offset((y, z)).saturating_add(x) as u64;
         let side = match self.kind {
             Self::HOST => self.host.plus(offset),
             Self::DEVICE => Side::device(self.device.0.saturating_add(offset)),
-            Self::ARRAY => return in_array(self.array, array.corner, extent),
+            Self::ARRAY => return in_array(self.array, layout.corner, extent),
             Self::UNIFIED => self.device.plus(offset),
             _ if extent.is_empty() => Side::device(0),
             kind => return Err(Error::no_such("CUmemorytype", kind)),
         };
-        Ok(side.within(array))
+        Ok(side.within(layout))
     }
 }
 
@@ -68,7 +68,7 @@ fn in_array(array: Handle, corner: [usize; 3], extent: Extent) -> Result<Side> {
             "in bytes, rows and slices, {size:?} at {corner:?} does not fit in an array of {whole:?}"
         ),
     )?;
-    Ok(Side::device(image.locate(corner)).within(Array {
+    Ok(Side::device(image.locate(corner)).within(Layout {
         corner,
         pitch: whole[0],
         height: whole[1],
@@ -125,7 +125,7 @@ impl Copy3D {
         let [width, height, depth] = self.size;
         let extent = Extent { width, height, depth };
         let [from, to] = self.sides.map(|Volume { corner, memory, pitch, height, .. }| {
-            memory.side(Array { corner, pitch, height }, extent)
+            memory.side(Layout { corner, pitch, height }, extent)
         });
         Ok((to?, from?, extent))
     }
@@ -139,7 +139,7 @@ fn copy_2d(copy: In<Copy2D>, mode: Mode) -> Result<()> {
     let Copy2D { sides, width, height } = copy.get()?;
     let extent = Extent { width, height, depth: 1 };
     let [from, to] = sides.map(|Plane { x, y, memory, pitch }| {
-        memory.side(Array { corner: [x, y, 0], pitch, height: 0 }, extent)
+        memory.side(Layout { corner: [x, y, 0], pitch, height: 0 }, extent)
     });
     started()?.copy(to?, from?, extent, mode)
 }
@@ -152,8 +152,8 @@ fn copy_3d(copy: In<Copy3D>, mode: Mode) -> Result<()> {
 /// Sets `width` values in each of `height` rows.
 fn fill(address: u64, [pitch, width, height]: [usize; 3], value: &[u8], mode: Mode) -> Result<()> {
     let extent = Extent { width: width.saturating_mul(value.len()), height, depth: 1 };
-    let array = Array { pitch: if height > 1 { pitch } else { 0 }, ..Array::default() };
-    started()?.fill(Side::device(address).within(array), extent, value, mode)
+    let layout = Layout { pitch: if height > 1 { pitch } else { 0 }, ..Layout::default() };
+    started()?.fill(Side::device(address).within(layout), extent, value, mode)
 }
 
 /// Exports the four memsets of one type: in one and two dimensions, blocking and in a stream.

@@ -4,7 +4,7 @@ use std::ffi::c_char;
 
 use crate::abi::pointer::{In, Out};
 use crate::host::tell;
-use crate::runtime::{Outcome, Result, Unfit};
+use crate::runtime::{LoadError, LoadResult, Result};
 
 /// The `CUjit_option`s that name the logs. Each one's successor gives the log's capacity, and
 /// receives the length of its text.
@@ -46,8 +46,8 @@ impl Log {
     }
 
     /// The status of an attempt to `act` on code. If the code is at fault, this says why.
-    pub fn report<T>(self, act: &str, outcome: Outcome<T>) -> Result<T> {
-        outcome.or_else(|Unfit(error, why)| {
+    pub fn report<T>(self, act: &str, result: LoadResult<T>) -> Result<T> {
+        result.or_else(|LoadError(error, why)| {
             if let Some(why) = why {
                 tell(&format!("emulator: cannot {act}: {why}"));
                 self.write(&why)?;

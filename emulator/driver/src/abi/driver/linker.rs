@@ -8,7 +8,7 @@ use super::jit::Log;
 use super::{calls, image};
 use crate::abi::pointer::{In, Out};
 use crate::mutex::lock;
-use crate::runtime::{ByHandle, Error, Handle, Outcome, Result, Unfit, started};
+use crate::runtime::{ByHandle, Error, Handle, LoadError, LoadResult, Result, started};
 
 // The `CUjitInputType`s.
 const CUBIN: u32 = 0;
@@ -23,19 +23,19 @@ fn logs() -> MutexGuard<'static, ByHandle<Log>> {
     lock(&LOGS)
 }
 
-fn report<T>(link: Handle, own: Log, outcome: Outcome<T>) -> Result<T> {
+fn report<T>(link: Handle, own: Log, result: LoadResult<T>) -> Result<T> {
     let log = logs().get(&link).copied().unwrap_or_default();
-    own.or(log).report("link", outcome)
+    own.or(log).report("link", result)
 }
 
-fn add(link: Handle, kind: u32, images: &[&[u8]], name: &str) -> Outcome<()> {
+fn add(link: Handle, kind: u32, images: &[&[u8]], name: &str) -> LoadResult<()> {
     match kind {
         // An image shows what it is, and what a link has made passes for a cubin.
         CUBIN | PTX | FATBIN => started()?.add_to_link(link, images, name),
         ..=NVVM => {
             let why = "the emulator links only PTX and fatbins, and no objects, archives or NVVM; \
                        compile each file with `nvcc -rdc=true -ptx`";
-            Err(Unfit(Error::NotSupported, Some(why.into())))
+            Err(LoadError(Error::NotSupported, Some(why.into())))
         }
         _ => Err(Error::no_such("CUjitInputType", kind).into()),
     }

@@ -9,7 +9,7 @@ use super::{Handles, Result, calls, queue, start, statuses, version, work_bytes}
 use crate::abi::pointer::Out;
 use crate::libraries::factor::Triangle;
 use crate::libraries::{Array, Element};
-use crate::runtime::{Error, Reach};
+use crate::runtime::{CheckedMemory, Error};
 
 statuses! {
     "CUSOLVER_STATUS_", named by [];
@@ -52,16 +52,20 @@ impl Info {
     fn argument<T>(&self, number: i32, checked: Result<T>) -> Result<T> {
         let address = self.address;
         if checked.is_err() {
-            queue(self.stream, "cuSOLVER refusal", 0, move |reach| {
-                set_info_if_given(reach, address, -number)
+            queue(self.stream, "cuSOLVER refusal", 0, move |memory| {
+                set_info_if_given(memory, address, -number)
             })?;
         }
         checked
     }
 }
 
-fn set_info_if_given(reach: &mut Reach, info: u64, value: i32) -> std::result::Result<(), Fault> {
-    if info == 0 { Ok(()) } else { reach.write(info, &value.to_le_bytes()) }
+fn set_info_if_given(
+    memory: &mut CheckedMemory,
+    info: u64,
+    value: i32,
+) -> std::result::Result<(), Fault> {
+    if info == 0 { Ok(()) } else { memory.write(info, &value.to_le_bytes()) }
 }
 
 calls! {
@@ -126,10 +130,10 @@ calls! {
         let needed = workspace_size(n);
         let rule = format_args!("at least the {needed} that cusolverDnXpotrf_bufferSize gives");
         require(size >= needed, "workspaceInBytesOnDevice", size, rule)?;
-        queue(stream, "cuSOLVER potrf", a.host_bytes(), move |reach| {
-            reach.write(workspace, &vec![0xff; needed])?;
-            let failed_minor = a.cholesky(reach)? as i32;
-            reach.write(info, &failed_minor.to_le_bytes())
+        queue(stream, "cuSOLVER potrf", a.host_bytes(), move |memory| {
+            memory.write(workspace, &vec![0xff; needed])?;
+            let failed_minor = a.cholesky(memory)? as i32;
+            memory.write(info, &failed_minor.to_le_bytes())
         })
     }
 
@@ -148,9 +152,9 @@ calls! {
         let factor = Triangle { matrix: Array::matrix(a, element, [n, n], lda), upper };
         let b = Array::matrix(b, element, [n, sides], ldb);
         let host_bytes = factor.host_bytes().saturating_add(b.loaded_bytes());
-        queue(stream, "cuSOLVER potrs", host_bytes, move |reach| {
-            factor.solve(reach, &b)?;
-            set_info_if_given(reach, info, 0)
+        queue(stream, "cuSOLVER potrs", host_bytes, move |memory| {
+            factor.solve(memory, &b)?;
+            set_info_if_given(memory, info, 0)
         })
     }
 }

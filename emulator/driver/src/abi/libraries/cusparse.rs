@@ -170,9 +170,9 @@ calls! {
         let Operands { transposed, factors: [alpha, beta], matrix, x, y } =
             Operands::new(operation, [alpha, beta], [matrix, x, y], compute, algorithm)?;
         not_null("externalBuffer", buffer)?;
-        queue(stream, "cuSPARSE SpMV", matrix.host_bytes(), move |reach| {
-            reach.write(buffer, &vec![0xff; work_bytes(matrix.values.len())])?;
-            matrix.multiply(reach, transposed, (alpha, &x), (beta, &y))
+        queue(stream, "cuSPARSE SpMV", matrix.host_bytes(), move |memory| {
+            memory.write(buffer, &vec![0xff; work_bytes(matrix.values.len())])?;
+            matrix.multiply(memory, transposed, (alpha, &x), (beta, &y))
         })
     }
 }

@@ -215,8 +215,8 @@ calls! {
         aligned("workspace", workspace, WORKSPACE_ALIGNMENT)?;
         let element = contraction.arrays[0].element;
         let factors = [host_scalar("alpha", alpha, element)?, host_scalar("beta", beta, element)?];
-        queue(stream, "cuTENSOR contraction", contraction.host_bytes(), move |reach| {
-            contraction.run(reach, factors, data)
+        queue(stream, "cuTENSOR contraction", contraction.host_bytes(), move |memory| {
+            contraction.run(memory, factors, data)
         })
     }
 

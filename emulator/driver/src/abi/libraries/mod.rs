@@ -20,7 +20,7 @@ use engine::Fault;
 
 use crate::host::{tell, tell_once};
 use crate::mutex::lock;
-use crate::runtime::{ByHandle, Error, Reach, runtime};
+use crate::runtime::{ByHandle, CheckedMemory, Error, runtime};
 use refusal::{Refusal, Result, calls, statuses};
 
 /// The live objects of one kind. Handles are never reused, so a stale one is always refused.
@@ -94,16 +94,16 @@ fn queue(
     stream: usize,
     name: &str,
     host_bytes: usize,
-    work: impl Fn(&mut Reach) -> std::result::Result<(), Fault> + Send + Sync + 'static,
+    work: impl Fn(&mut CheckedMemory) -> std::result::Result<(), Fault> + Send + Sync + 'static,
 ) -> Result {
     afford(name, host_bytes).map_err(|why| Refusal::new(Error::OutOfMemory, why))?;
     let own_name = name.to_owned();
-    let queued = runtime()?.queue_call(stream, name, move |reach| {
+    let queued = runtime()?.queue_call(stream, name, move |memory| {
         afford(&own_name, host_bytes).map_err(|why| {
             tell(&format!("emulator: {why}"));
             Fault::Trap
         })?;
-        work(reach)
+        work(memory)
     });
     queued.map_err(|error| match error {
         Error::InvalidHandle => {

@@ -30,7 +30,7 @@ routines! { cublasSgemv_v2: F32, cublasDgemv_v2: F64;
             c: vector(y, element, y_len, incy),
             rounding: None,
         };
-        blas.queue("gemv", move |reach| product.run(reach))
+        blas.queue("gemv", move |memory| product.run(memory))
     }
 }
 
@@ -54,7 +54,7 @@ routines! { cublasSger_v2: F32, cublasDger_v2: F64;
             c,
             rounding: None,
         };
-        blas.queue("ger", move |reach| product.run(reach))
+        blas.queue("ger", move |memory| product.run(memory))
     }
 }
 
@@ -80,7 +80,7 @@ routines! { cublasSgeam: F32, cublasDgeam: F64;
             (blas.scalar("alpha", alpha, element)?, a),
             (blas.scalar("beta", beta, element)?, b),
         ];
-        blas.queue("geam", move |reach| blas::add(reach, &terms, &sum))
+        blas.queue("geam", move |memory| blas::add(memory, &terms, &sum))
     }
 }
 
@@ -97,17 +97,17 @@ routines! { cublasSgetrfBatched: F32, cublasDgetrfBatched: F64;
         let (list, pivoting) = (Array::vector(matrices, Element::I64, batch), pivots != 0);
         let pivots = Array::matrix(pivots, Element::I32, [n, list.len()], n as i64);
         let infos = Array::vector(infos, Element::I32, list.len());
-        queue(stream, "cuBLAS getrfBatched", layout.loaded_bytes(), move |reach| {
+        queue(stream, "cuBLAS getrfBatched", layout.loaded_bytes(), move |memory| {
             for index in pieces(list.len(), 1) {
                 let index = [index];
-                let matrix = layout.at(list.part(&index).load(reach)?[0] as u64);
-                let mut values = matrix.load(reach)?;
+                let matrix = layout.at(list.part(&index).load(memory)?[0] as u64);
+                let mut values = matrix.load(memory)?;
                 let (swaps, info) = factor::lu(&mut values, n, pivoting);
-                matrix.store(reach, &values)?;
+                matrix.store(memory, &values)?;
                 if pivoting {
-                    pivots.part(&index).store(reach, &swaps)?;
+                    pivots.part(&index).store(memory, &swaps)?;
                 }
-                infos.part(&index).store(reach, &[info as f64])?;
+                infos.part(&index).store(memory, &[info as f64])?;
             }
             Ok(())
         })

@@ -14,7 +14,7 @@ use super::{Handles, Result, calls, queue, start, statuses, version};
 use crate::abi::pointer::{In, Out};
 use crate::libraries::blas::{HOST_BYTES, Operand};
 use crate::libraries::{Array, Element, Scalar};
-use crate::runtime::{Error, Reach, runtime};
+use crate::runtime::{CheckedMemory, Error, runtime};
 
 statuses! {
     "CUBLAS_STATUS_", named by [cublasGetStatusName, cublasGetStatusString];
@@ -53,7 +53,7 @@ impl Blas {
     fn queue(
         self,
         routine: &str,
-        work: impl Fn(&mut Reach) -> std::result::Result<(), Fault> + Send + Sync + 'static,
+        work: impl Fn(&mut CheckedMemory) -> std::result::Result<(), Fault> + Send + Sync + 'static,
     ) -> Result {
         queue(self.stream, &format!("cuBLAS {routine}"), HOST_BYTES, work)
     }

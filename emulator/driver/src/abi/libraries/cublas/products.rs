@@ -98,7 +98,7 @@ fn gemm(
     let alpha = blas.scalar("alpha", alpha, types.scalars)?;
     let beta = blas.scalar("beta", beta, types.scalars)?;
     let first = Product { alpha, a, b, beta, c, rounding };
-    blas.queue(if len > 1 { "batched gemm" } else { "gemm" }, move |reach| {
+    blas.queue(if len > 1 { "batched gemm" } else { "gemm" }, move |memory| {
         for index in 0..len as i64 {
             let mut addresses = [0; 3];
             for (which, array) in [&first.a.stored, &first.b.stored, &first.c].iter().enumerate() {
@@ -106,11 +106,11 @@ fn gemm(
                     Batch::Strided(_, strides) => array.offset(strides[which].wrapping_mul(index)),
                     Batch::Listed(_) => {
                         let pointers = Array::vector(array.address, Element::I64, 1);
-                        pointers.at(pointers.offset(index)).load(reach)?[0] as u64
+                        pointers.at(pointers.offset(index)).load(memory)?[0] as u64
                     }
                 };
             }
-            first.at(addresses).run(reach)?;
+            first.at(addresses).run(memory)?;
         }
         Ok(())
     })

@@ -5,7 +5,7 @@ use std::ffi::c_int;
 use super::Status;
 use crate::abi::libraries::arguments::{at_least, count, leading_dimension};
 use crate::abi::libraries::{Refusal, Result, calls, start};
-use crate::runtime::{Array, Extent, Mode, Side, runtime};
+use crate::runtime::{Extent, Layout, Mode, Side, runtime};
 
 #[derive(Clone, Copy)]
 enum Direction {
@@ -27,9 +27,9 @@ fn copy(
         true => Extent::line(width.saturating_mul(columns)),
         false => Extent { width, height: columns, depth: 1 },
     };
-    let array = |step: usize| {
+    let layout = |step: usize| {
         let pitch = extent.width.max(step * element_bytes);
-        Array { corner: [0; 3], pitch, height: extent.height }
+        Layout { corner: [0; 3], pitch, height: extent.height }
     };
     // SAFETY: the caller promises that memory which it hands to a copy is valid for the copy.
     let host = |address| unsafe { Side::anywhere(address) };
@@ -37,7 +37,7 @@ fn copy(
         Direction::ToDevice => (host(from.0), Side::device(to.0)),
         Direction::ToHost => (Side::device(from.0), host(to.0)),
     };
-    let (source, target) = (source.within(array(from.1)), target.within(array(to.1)));
+    let (source, target) = (source.within(layout(from.1)), target.within(layout(to.1)));
     let copied = runtime()?.copy(target, source, extent, mode);
     copied.map_err(|error| Refusal::from(error).with(Status::MAPPING_ERROR))
 }

@@ -19,10 +19,10 @@ impl Blas {
         let on_device = Array::vector(result.address(), element, 1);
         let on_host = Arc::new(OnceLock::new());
         let sender = on_host.clone();
-        self.queue(routine, move |reach| {
-            let value = what.run(reach)?;
+        self.queue(routine, move |memory| {
+            let value = what.run(memory)?;
             if self.scalars_on_device {
-                return on_device.store(reach, &[value]);
+                return on_device.store(memory, &[value]);
             }
             _ = sender.set(value);
             Ok(())
@@ -90,7 +90,7 @@ routines! { cublasSaxpy_v2: F32, cublasDaxpy_v2: F64;
         let (x, y) = (vector(x, element, n, incx), vector(y, element, n, incy));
         let terms = [(blas.scalar("alpha", alpha, element)?, x), (Scalar::Host(1.0), y.clone())];
         let terms = terms.map(|(factor, vector)| (factor, Operand::as_is(vector)));
-        blas.queue("axpy", move |reach| blas::add(reach, &terms, &y))
+        blas.queue("axpy", move |memory| blas::add(memory, &terms, &y))
     }
 }
 
@@ -101,10 +101,10 @@ routines! { cublasSscal_v2: F32, cublasDscal_v2: F64;
             return Ok(());
         }
         let alpha = blas.scalar("alpha", alpha, element)?;
-        blas.queue("scal", move |reach| {
+        blas.queue("scal", move |memory| {
             // Here even a factor of zero reads the vector, so a NaN stays.
-            let alpha = alpha.get(reach)?;
-            blas::map(reach, &x, &x, |x| alpha * x)
+            let alpha = alpha.get(memory)?;
+            blas::map(memory, &x, &x, |x| alpha * x)
         })
     }
 }
@@ -112,14 +112,14 @@ routines! { cublasSscal_v2: F32, cublasDscal_v2: F64;
 routines! { cublasScopy_v2: F32, cublasDcopy_v2: F64;
     for element in fn(handle: usize, n: c_int, x: u64, incx: c_int, y: u64, incy: c_int) {
         let (x, y) = (vector(x, element, n, incx), vector(y, element, n, incy));
-        HANDLES.get(handle)?.queue("copy", move |reach| blas::map(reach, &x, &y, |x| x))
+        HANDLES.get(handle)?.queue("copy", move |memory| blas::map(memory, &x, &y, |x| x))
     }
 }
 
 routines! { cublasSswap_v2: F32, cublasDswap_v2: F64;
     for element in fn(handle: usize, n: c_int, x: u64, incx: c_int, y: u64, incy: c_int) {
         let (x, y) = (vector(x, element, n, incx), vector(y, element, n, incy));
-        HANDLES.get(handle)?.queue("swap", move |reach| blas::mix(reach, &x, &y, &|x, y| (y, x)))
+        HANDLES.get(handle)?.queue("swap", move |memory| blas::mix(memory, &x, &y, &|x, y| (y, x)))
     }
 }
 
@@ -133,9 +133,9 @@ routines! { cublasSrot_v2: F32, cublasDrot_v2: F64;
         }
         let (x, y) = (vector(x, element, n, incx), vector(y, element, n, incy));
         let (c, s) = (blas.scalar("c", c, element)?, blas.scalar("s", s, element)?);
-        blas.queue("rot", move |reach| {
-            let (c, s) = (c.get(reach)?, s.get(reach)?);
-            blas::mix(reach, &x, &y, &|x, y| (c * x + s * y, c * y - s * x))
+        blas.queue("rot", move |memory| {
+            let (c, s) = (c.get(memory)?, s.get(memory)?);
+            blas::mix(memory, &x, &y, &|x, y| (c * x + s * y, c * y - s * x))
         })
     }
 }

@@ -114,10 +114,10 @@ fn execute(
         let rule = "given one by cufftSetWorkArea";
         Refusal::argument("plan", "without a work area", rule).with(Status::NO_WORKSPACE)
     })?;
-    queue(plan.stream, "cuFFT transform", transform.host_bytes(), move |reach| {
+    queue(plan.stream, "cuFFT transform", transform.host_bytes(), move |memory| {
         let (WorkArea::Callers(address) | WorkArea::Ours(address)) = *work_area;
-        reach.write(address, &vec![0xff; work_size(&transform.problem)])?;
-        transform.run(reach, data, direction == FORWARD)
+        memory.write(address, &vec![0xff; work_size(&transform.problem)])?;
+        transform.run(memory, data, direction == FORWARD)
     })
 }
 
