@@ -7,9 +7,9 @@ use std::process::Command;
 
 use anyhow::Result;
 use cargo_config2::Config;
+use emulator::install::loader_path_of;
 
 use crate::home::Home;
-use crate::nvrtc;
 
 /// The hidden option with which cargo starts this program as its runner.
 pub const AS_RUNNER: &str = "as-runner";
@@ -73,7 +73,7 @@ pub fn stand_in_for_the_toolkit(command: &mut Command) -> Result<()> {
     }
     if has("dynamic-linking") {
         let theirs = env::var_os(LINKER_PATH);
-        let path = theirs.iter().flat_map(env::split_paths).chain(nvrtc::loader_path(command));
+        let path = theirs.iter().flat_map(env::split_paths).chain(loader_path_of(command));
         let path = env::join_paths(path)?;
         command.env(LINKER_PATH, path);
     }

@@ -77,7 +77,7 @@ pub fn run(options: &ArgMatches, home: &Home) -> Result<u8> {
     command.envs(env::join_paths(&sources).map(|roots| (settings::SOURCES, roots)));
     install::attach(&mut command)?;
     if cfg!(target_os = "linux") {
-        install::attach_others(&mut command, &runtime::LIBRARIES)?;
+        install::put_first(&mut command, install::unpack_others(&runtime::LIBRARIES)?)?;
     }
     nvrtc::attach(&mut command, home)?;
     if !is_test {

@@ -5,6 +5,7 @@ use std::process;
 
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Command, arg, value_parser};
+use emulator::platform::exit_code;
 
 use crate::failure::refuse;
 
@@ -28,5 +29,5 @@ pub fn run(options: &ArgMatches) -> Result<u8> {
         "cannot run nvcc; put the `bin` folder of CUDA 12 or 13 on PATH (conda-forge has it as \
          `cuda-nvcc`, which needs no GPU)",
     )?;
-    Ok(status.code().map_or(1, |code| code as u8))
+    Ok(exit_code(status))
 }

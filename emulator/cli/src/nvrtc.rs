@@ -4,13 +4,11 @@
 mod variables;
 
 use std::env;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::Result;
 use emulator::install;
-use emulator::platform::LOADER_PATH;
 
 use crate::home::Home;
 use crate::toolkit;
@@ -24,34 +22,26 @@ const C_HEADERS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/headers.
 /// Puts the front first on the loader path of `command`, which is on the emulator already.
 pub fn attach(command: &mut Command, home: &Home) -> Result<()> {
     let name = install::file_name("nvrtc");
-    install::put_first(command, unpack(variables::FRONT_FOLDER, &[(&name, FRONT)])?)?;
+    install::put_first(
+        command,
+        install::keep_version(variables::FRONT_FOLDER, &[(&name, FRONT)])?,
+    )?;
     let library = if cfg!(windows) { "nvrtc64_120_0.dll" } else { &name };
     let wheels = cache(home)?.join(toolkit::NAME);
     command
         .env(variables::LIBRARY, wheels.join(toolkit::LIBRARIES).join(library))
         .env(variables::HEADERS, env::join_paths(toolkit::HEADERS.map(|it| wheels.join(it)))?)
-        .env(variables::C_HEADERS, unpack("headers-", C_HEADERS)?)
+        .env(variables::C_HEADERS, install::keep_version("headers-", C_HEADERS)?)
         .env(variables::FETCH, home.again(FETCH).join(" "))
         .env(variables::COPIES, install::keep("sources", &[])?);
     Ok(())
 }
 
-/// The folders in which `command` has been told to look for libraries.
-pub fn loader_path(command: &Command) -> Vec<PathBuf> {
-    let path = command.get_envs().find_map(|(name, value)| value.filter(|_| name == LOADER_PATH));
-    path.into_iter().flat_map(env::split_paths).collect()
-}
-
+/// Does what the option [`FETCH`] asks for.
 pub fn fetch(home: &Home) -> Result<()> {
     toolkit::install(&cache(home)?)
 }
 
 fn cache(home: &Home) -> Result<PathBuf> {
     Ok(home.cache.clone().map_or_else(|| install::keep("nvrtc", &[]), Ok)?)
-}
-
-/// Each version of `files` has a folder of its own, since several may be installed.
-fn unpack(prefix: &str, files: &[(&str, &[u8])]) -> Result<PathBuf> {
-    let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(files);
-    Ok(install::keep(&format!("{prefix}{hash:016x}"), files)?)
 }

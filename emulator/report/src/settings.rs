@@ -208,7 +208,8 @@ fn variable<T>(name: &str, parse: fn(&str) -> Result<T, String>) -> Result<Optio
     parsed.transpose().map_err(|why| format!("{name}: {why}"))
 }
 
-fn paths(name: &str) -> Vec<PathBuf> {
+/// The paths in a variable, which are separated as in `PATH`.
+pub(crate) fn paths(name: &str) -> Vec<PathBuf> {
     let list = std::env::var_os(name).unwrap_or_default();
     std::env::split_paths(&list).filter(|path| !path.as_os_str().is_empty()).collect()
 }

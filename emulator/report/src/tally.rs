@@ -1,4 +1,4 @@
-//! Counts that `cargo xtask emulate` shares with every process of its command.
+//! Counts that `cuda-emulate` shares with every process of its command.
 //!
 //! They lie in a file that is mapped into memory, so they are right however a process ends, and keeping them cannot
 //! fail as a write to a report can.
@@ -10,6 +10,8 @@ use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::{env, io};
 
 use memmap2::MmapRaw;
+
+use crate::settings::paths;
 
 /// The files of the tallies that a process adds to, separated as in `PATH`.
 const VARIABLE: &str = "WORKBOOK_TALLY";
@@ -42,7 +44,7 @@ impl Tally {
         // The zeros are written out, so that a full disk shows now and not at the first count.
         fs::write(path, [0; size_of::<Counts>()])?;
         let tally = Self::open(path)?;
-        let all = env::join_paths(inherited_paths().into_iter().chain([path.into()]));
+        let all = env::join_paths(paths(VARIABLE).into_iter().chain([path.into()]));
         command.env(VARIABLE, all.map_err(io::Error::other)?);
         Ok(tally)
     }
@@ -52,7 +54,7 @@ impl Tally {
         let open = |path: &PathBuf| {
             Self::open(path).map_err(|why| format!("cannot open {}: {why}", path.display()))
         };
-        inherited_paths().iter().map(open).collect()
+        paths(VARIABLE).iter().map(open).collect()
     }
 
     fn open(path: &Path) -> io::Result<Self> {
@@ -77,8 +79,4 @@ impl Tally {
     pub fn get(&self, count: Count) -> i64 {
         self.counts()[count as usize].load(Relaxed)
     }
-}
-
-fn inherited_paths() -> Vec<PathBuf> {
-    env::var_os(VARIABLE).map_or_else(Vec::new, |list| env::split_paths(&list).collect())
 }

@@ -1,9 +1,10 @@
 //! Puts the emulator where a program's loader finds it in place of NVIDIA's libraries.
 
 mod cache;
+mod front;
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, io, iter};
@@ -11,9 +12,6 @@ use std::{env, io, iter};
 use crate::platform::{self, LOADER_PATH, keep_private, link_library};
 
 const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/library.so"));
-/// An empty library that needs the emulator, with `PLACEHOLDER` for its SONAME.
-const FRONT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/front.so"));
-const PLACEHOLDER: &[u8] = env!("PLACEHOLDER").as_bytes();
 const NAME: &str = "workbook_emulator";
 
 /// The libraries that the emulator stands in for, each with the versions that programs ask for.
@@ -67,7 +65,7 @@ pub fn unpack() -> io::Result<PathBuf> {
             for file in versions.iter().map(|version| format!("lib{name}.so.{version}")) {
                 match name {
                     "cuda" => link_library(&folder.join(file), &emulator)?,
-                    _ => keep_private(&folder.join(&file), &front(&file))?,
+                    _ => keep_private(&folder.join(&file), &front::named(&file))?,
                 }
             }
         }
@@ -90,48 +88,28 @@ pub fn keep(name: &str, files: &[(&str, &[u8])]) -> io::Result<PathBuf> {
     })
 }
 
-/// A library called `name` that brings the emulator with it. The loader takes all links to one file
-/// for one library, but lists this under its own name, and so the emulator sees which version the
-/// program asked for.
-fn front(name: &str) -> Vec<u8> {
-    let mut bytes = FRONT.to_vec();
-    let start = bytes.windows(PLACEHOLDER.len()).position(|text| text == PLACEHOLDER);
-    let soname = &mut bytes[start.expect("the build script sets it")..][..PLACEHOLDER.len()];
-    soname.fill(0);
-    soname[..name.len()].copy_from_slice(name.as_bytes());
-    // The same text names the library's version, whose definition also holds a hash of it.
-    let [old, new] = [PLACEHOLDER, name.as_bytes()].map(|text| elf_hash(text).to_ne_bytes());
-    bytes.as_chunks_mut().0.iter_mut().filter(|word| **word == old).for_each(|word| *word = new);
-    bytes
-}
-
-fn elf_hash(name: &[u8]) -> u32 {
-    name.iter().fold(0, |hash, &byte| {
-        let hash = (hash << 4).wrapping_add(byte.into());
-        (hash ^ (hash >> 24 & 0xf0)) & 0x0fff_ffff
-    })
-}
-
-/// Makes `command` find further libraries, each given as its file name and its bytes.
+/// The same, in a folder for just this version of `files`, since several may be installed. Its name
+/// begins with `prefix`.
 #[doc(hidden)]
-pub fn attach_others(command: &mut Command, libraries: &[(&str, &[u8])]) -> io::Result<()> {
-    put_first(command, unpack_others(libraries)?)
+pub fn keep_version(prefix: &str, files: &[(&str, &[u8])]) -> io::Result<PathBuf> {
+    keep(&format!("{prefix}{}", fingerprint(files)), files)
 }
 
-/// Writes such libraries into the cache, and gives their folder.
+/// Writes further libraries into the cache, each given as its file name and its bytes, and gives
+/// their folder.
 #[doc(hidden)]
 pub fn unpack_others(libraries: &[(&str, &[u8])]) -> io::Result<PathBuf> {
-    let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(libraries);
-    cache::fill(&format!("libraries-{hash:016x}"), |folder| {
-        libraries.iter().try_for_each(|(name, bytes)| keep_private(&folder.join(name), bytes))
-    })
+    keep_version("libraries-", libraries)
+}
+
+fn fingerprint(value: impl Hash) -> String {
+    format!("{:016x}", BuildHasherDefault::<DefaultHasher>::default().hash_one(value))
 }
 
 /// Makes `command` find the library at `path` under the file name `alias`.
 #[doc(hidden)]
 pub fn alias(command: &mut Command, path: &Path, alias: &str) -> io::Result<()> {
-    let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(path);
-    let name = format!("{alias}-{hash:016x}");
+    let name = format!("{alias}-{}", fingerprint(path));
     if cfg!(windows) {
         put_first(command, path.with_file_name(""))?;
     }
@@ -141,11 +119,16 @@ pub fn alias(command: &mut Command, path: &Path, alias: &str) -> io::Result<()> 
 /// Makes the loader of `command` look in `folder` before the others on its path.
 #[doc(hidden)]
 pub fn put_first(command: &mut Command, folder: PathBuf) -> io::Result<()> {
-    let set = command.get_envs().find_map(|(name, path)| path.filter(|_| name == LOADER_PATH));
-    let others = set.map_or_else(loader_path, |path| env::split_paths(path).collect());
-    let path = env::join_paths(iter::once(folder).chain(others));
+    let path = env::join_paths(iter::once(folder).chain(loader_path_of(command)));
     command.env(LOADER_PATH, path.map_err(io::Error::other)?);
     Ok(())
+}
+
+/// The folders that the loader of `command` will be told to search.
+#[doc(hidden)]
+pub fn loader_path_of(command: &Command) -> Vec<PathBuf> {
+    let set = command.get_envs().find_map(|(name, path)| path.filter(|_| name == LOADER_PATH));
+    set.map_or_else(loader_path, |path| env::split_paths(path).collect())
 }
 
 /// The folders that the loader of this process was told to search.
