@@ -17,7 +17,8 @@
 //! On a GPU there are no counters and no findings. Both then give `None`, and say on standard error
 //! what was not checked.
 
-// This file is a copy of the emulator's own, and the workbook's tests see that the two agree.
+// This is a copy of the emulator's own file, so that this crate needs no other of the workbook's and
+// can be copied into any project. The workbook's tests see that the two agree.
 mod counters;
 mod watch;
 
