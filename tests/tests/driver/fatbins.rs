@@ -28,9 +28,7 @@ pub struct Wrapper(pub u32, pub u32, pub *const u8, pub *const c_void);
 
 impl Wrapper {
     pub fn load(&self) -> CUmodule {
-        let image = (&raw const *self).cast();
-        let library = get!(cuLibraryLoadData(image, 0 as _, 0 as _, 0, 0 as _, 0 as _, 0));
-        get!(cuLibraryGetModule(library))
+        get!(cuLibraryGetModule(load_library((&raw const *self).cast())))
     }
 }
 

@@ -21,8 +21,8 @@ fn cost_of(work: impl FnOnce()) -> usize {
     own("VmHWM") - before
 }
 
-/// As `ulimit -v` does.
-fn allow_addresses(more: usize) {
+/// Lets this process map only so many more bytes, as `ulimit -v` does.
+pub fn allow_addresses(more: usize) {
     let bytes = (own("VmSize") + more) as u64;
     let limit = libc::rlimit { rlim_cur: bytes, rlim_max: bytes };
     // SAFETY: the call only reads the limit.

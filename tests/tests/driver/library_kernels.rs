@@ -20,7 +20,7 @@ const TALLY: &str = ".version 8.4 .target sm_75 .address_size 64
 
 fn library(text: &str) -> CUlibrary {
     let text = CString::new(text).unwrap();
-    get!(cuLibraryLoadData(text.as_ptr().cast(), 0 as _, 0 as _, 0, 0 as _, 0 as _, 0))
+    load_library(text.as_ptr().cast())
 }
 
 fn kernel_of(library: CUlibrary, name: &CStr) -> CUkernel {

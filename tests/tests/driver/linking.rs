@@ -248,7 +248,7 @@ fn files_and_fatbins_can_be_linked_and_the_image_is_a_library_too() {
             ok!(cuLinkAddFile_v2(link, CU_JIT_INPUT_FATBINARY, path.as_ptr(), 0, 0 as _, 0 as _));
         }
         ok!(cuLinkComplete(link, &mut image, &mut 0));
-        let library = get!(cuLibraryLoadData(image, 0 as _, 0 as _, 0, 0 as _, 0 as _, 0));
+        let library = load_library(image);
         assert_eq!(result(get!(cuLibraryGetModule(library)), c"run"), 42);
         ok!(cuLinkDestroy(link));
     });

@@ -29,6 +29,6 @@ mod streams;
 mod tensor_maps;
 mod textures;
 mod unrunnable;
+mod waits;
 
 tests::ignored_off_linux!(growth);
-mod waits;

@@ -54,8 +54,7 @@ macro_rules! mistakes {
     ($($name:ident: $result:expr => $words:literal;)*) => {$(
         #[test]
         fn $name() {
-            let said = emulated(&[], || assert!($result.is_err())).stderr;
-            assert!(said.lines().count() == 1 && said.contains($words), "{said}");
+            emulated(&[], || assert!($result.is_err())).assert_lines(&[$words]);
         }
     )*};
 }
@@ -131,13 +130,11 @@ fn a_refusal_is_explained_even_with_its_check_off() {
         launch(kernel(c"fill"), DEFAULT, &[0, 1]);
         (0..2).for_each(|_| expect!(ILLEGAL_ADDRESS, cuCtxSynchronize()));
     });
-    let causes = ["is not on the device", "is for `cuMemFree` to free", "through a null pointer"];
-    assert_eq!(said.stderr.lines().count(), causes.len(), "{}", said.stderr);
-    assert!(
-        said.stderr.lines().zip(causes).all(|(line, cause)| line.contains(cause)),
-        "{}",
-        said.stderr
-    );
+    said.assert_lines(&[
+        "is not on the device",
+        "is for `cuMemFree` to free",
+        "through a null pointer",
+    ]);
 }
 
 #[test]

@@ -57,6 +57,16 @@ pub struct Said {
     pub stderr: String,
 }
 
+impl Said {
+    /// Asserts that standard error has one line for each of `causes`, in their order.
+    #[track_caller]
+    pub fn assert_lines(&self, causes: &[&str]) {
+        let lines = Vec::from_iter(self.stderr.lines());
+        let agree = lines.iter().zip(causes).all(|(line, cause)| line.contains(cause));
+        assert!(agree && lines.len() == causes.len(), "expected {causes:#?} in\n{}", self.stderr);
+    }
+}
+
 /// Runs a test that any device passes. On the emulator, `findings` is how many it draws.
 pub fn anywhere(findings: usize, test: fn()) {
     anywhere_with(&[], findings, test);
@@ -119,6 +129,11 @@ pub fn kernel_from(rest: &str) -> CUfunction {
     let text = format!(".version 8.4 .target sm_90 .address_size 64 .visible .entry k{rest}");
     let text = CString::new(text).unwrap();
     get!(cuModuleGetFunction(get!(cuModuleLoadData(text.as_ptr().cast())), c"k".as_ptr()))
+}
+
+/// Loads an image as a library, with no options.
+pub fn load_library(image: *const c_void) -> CUlibrary {
+    get!(cuLibraryLoadData(image, 0 as _, 0 as _, 0, 0 as _, 0 as _, 0))
 }
 
 /// The driver's call of this name in CUDA 13.0, for those that cudarc's bindings lack.

@@ -73,10 +73,7 @@ fn a_map_against_the_rules_is_refused_in_words() {
             expect!(INVALID_VALUE, encode(map.as_mut_ptr(), address, request));
         }
     });
-    assert_eq!(said.stderr.lines().count(), REFUSED.len(), "{}", said.stderr);
-    for (line, (_, cause)) in said.stderr.lines().zip(REFUSED) {
-        assert!(line.contains(cause), "{line}");
-    }
+    said.assert_lines(&REFUSED.map(|(_, cause)| cause));
 }
 
 #[test]

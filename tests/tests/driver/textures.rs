@@ -156,7 +156,7 @@ fn a_texture_against_the_rules_is_refused_in_words() {
         expect!(INVALID_VALUE, cuTexObjectDestroy(surface(array())));
         expect!(INVALID_VALUE, cuMemcpyDtoA_v2(array(), 4, buffer(0), BYTES));
     });
-    let causes = [
+    said.assert_lines(&[
         "a filter gives floats",
         "a multiple of 512",
         "in no live buffer",
@@ -164,11 +164,7 @@ fn a_texture_against_the_rules_is_refused_in_words() {
         "made from a CUDA array",
         "no live object of this kind",
         "does not fit in an array of [128, 1, 1]",
-    ];
-    assert_eq!(said.stderr.lines().count(), causes.len(), "{}", said.stderr);
-    for (line, cause) in said.stderr.lines().zip(causes) {
-        assert!(line.contains(cause), "{line}");
-    }
+    ]);
 }
 
 #[test]

@@ -69,10 +69,8 @@ fn the_rest_of_its_module_runs() {
             assert_eq!(download(out)[0], 7);
         }
     });
-    assert_eq!(said.stderr.lines().count(), CASES.len(), "{}", said.stderr);
-    for (line, (.., cause)) in said.stderr.lines().zip(CASES) {
-        assert!(line.contains("the kernel `odd` cannot run") && line.contains(cause), "{line}");
-    }
+    said.assert_lines(&["the kernel `odd` cannot run"; CASES.len()]);
+    said.assert_lines(&CASES.map(|(.., cause)| cause));
 }
 
 #[test]
@@ -87,7 +85,7 @@ fn it_is_listed_and_its_launch_says_why_it_fails() {
         assert_eq!(unsafe { CStr::from_ptr(name) }, c"odd");
         expect!(INVALID_PTX, launch_shaped(both[1], ([1; 3], [1; 3], 0), DEFAULT, &[]));
 
-        let library = get!(cuLibraryLoadData(image, 0 as _, 0 as _, 0, 0 as _, 0 as _, 0));
+        let library = load_library(image);
         expect!(INVALID_PTX, cuLibraryGetKernel(&mut null_mut(), library, c"odd".as_ptr()));
         ok!(cuLibraryGetKernel(&mut null_mut(), library, c"fine".as_ptr()));
     });

@@ -1,3 +1,5 @@
+//! cuBLAS's products and its routines on vectors.
+
 use std::ptr::{null, null_mut};
 
 use cudarc::cublas::sys::cublasOperation_t::{self, CUBLAS_OP_N as N, CUBLAS_OP_T as T};

@@ -1,3 +1,5 @@
+//! cuFFT, against the definition of the transform.
+
 use std::f64::consts::TAU;
 use std::ptr::null_mut;
 

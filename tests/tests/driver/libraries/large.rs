@@ -1,6 +1,5 @@
 //! Calls that are too large for the stand-ins to do in one piece.
 
-use std::fs;
 use std::ptr::null_mut;
 
 use cudarc::cublas::sys::cublasOperation_t::{CUBLAS_OP_N as N, CUBLAS_OP_T as T};
@@ -12,6 +11,7 @@ use cudarc::cusolver::{DnHandle, sys as cusolver};
 
 use super::blas::host_gemm;
 use super::{assert_close, numbers, raw, stream};
+use crate::growth::allow_addresses;
 use crate::rig::{anywhere, emulated};
 
 #[test]
@@ -66,16 +66,6 @@ fn every_transform_of_a_long_batch_is_done() {
     });
 }
 
-/// Lets this process map only so many more bytes.
-fn leave_room_for(bytes: u64) {
-    let sizes = fs::read_to_string("/proc/self/statm").unwrap();
-    let pages: u64 = sizes.split(' ').next().unwrap().parse().unwrap();
-    let limit = pages * 4096 + bytes;
-    let limits = libc::rlimit { rlim_cur: limit, rlim_max: limit };
-    // SAFETY: the call only reads `limits`.
-    assert_eq!(unsafe { libc::setrlimit(libc::RLIMIT_AS, &limits) }, 0);
-}
-
 #[test]
 fn a_call_needs_little_of_the_hosts_memory_or_is_refused() {
     let said = emulated(&[], || {
@@ -84,7 +74,7 @@ fn a_call_needs_little_of_the_hosts_memory_or_is_refused() {
         let (blas, solver, n) = (blas.unwrap(), solver.unwrap(), 6000);
         let matrix = stream.clone_htod(&vec![1f32; 6000 * 6000]).unwrap();
         let (a, mut sum, mut plan) = (raw(&matrix), 0.0, get!(cufftPlan2d(3000, 6000, CUFFT_C2C)));
-        leave_room_for(100 << 20);
+        allow_addresses(100 << 20);
 
         ok!(cublas::cublasSscal_v2(*blas.handle(), 6000 * 6000, &2.0, a, 1));
         ok!(cublas::cublasSasum_v2(*blas.handle(), 6000 * 6000, a, 1, &mut sum));

@@ -1,3 +1,5 @@
+//! cuRAND, against the values that an H100 gave.
+
 use std::ptr::null_mut;
 
 use cudarc::curand::{CudaRng, result, sys};

@@ -1,3 +1,5 @@
+//! cuSOLVER's Cholesky factors and solves.
+
 use std::ptr::null_mut;
 
 use cudarc::cusolver::DnHandle;

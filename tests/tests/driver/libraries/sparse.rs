@@ -1,3 +1,5 @@
+//! cuSPARSE's descriptors, and its product with a vector.
+
 use std::ptr::{from_ref, null_mut};
 
 use cudarc::cusparse::sys::cudaDataType_t::CUDA_R_64F as F64;

@@ -1,3 +1,5 @@
+//! cuTENSOR's contractions.
+
 use std::ptr::{from_ref, null_mut};
 
 use cudarc::cutensor::result::*;
