@@ -54,8 +54,7 @@ macro_rules! mistakes {
     ($($name:ident: $result:expr => $words:literal;)*) => {$(
         #[test]
         fn $name() {
-            let said = emulated(&[], || assert!($result.is_err())).stderr;
-            assert!(said.lines().count() == 1 && said.contains($words), "{said}");
+            emulated(&[], || assert!($result.is_err())).assert_lines(&[$words]);
         }
     )*};
 }
@@ -67,6 +66,8 @@ mistakes! {
         => "renamed it to `_Z5scalePf`; declare it `extern \"C\" __global__`";
     a_kernel_in_a_namespace: module_of(&["_ZN4mine5scaleEPf"]).load_function("scale")
         => "renamed it to `_ZN4mine5scaleEPf`";
+    a_longer_name_is_another_kernel: module_of(&["_Z15scale_and_shiftPf"]).load_function("scale")
+        => "it has `_Z15scale_and_shiftPf`; check the spelling";
     a_template: module_of(&["_Z5scaleIfEvPT_"]).load_function("scale") => "it is a template";
     no_kernel_at_all: module_of(&[]).load_function("scale") => "it has none at all";
     source_in_place_of_ptx: context().load_module("__global__ void k() {}".into())
@@ -129,13 +130,11 @@ fn a_refusal_is_explained_even_with_its_check_off() {
         launch(kernel(c"fill"), DEFAULT, &[0, 1]);
         (0..2).for_each(|_| expect!(ILLEGAL_ADDRESS, cuCtxSynchronize()));
     });
-    let causes = ["is not on the device", "is for `cuMemFree` to free", "through a null pointer"];
-    assert_eq!(said.stderr.lines().count(), causes.len(), "{}", said.stderr);
-    assert!(
-        said.stderr.lines().zip(causes).all(|(line, cause)| line.contains(cause)),
-        "{}",
-        said.stderr
-    );
+    said.assert_lines(&[
+        "is not on the device",
+        "is for `cuMemFree` to free",
+        "through a null pointer",
+    ]);
 }
 
 #[test]

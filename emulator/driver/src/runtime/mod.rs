@@ -6,6 +6,7 @@
 mod advice;
 mod buffer;
 mod capture;
+mod checked_memory;
 mod clock;
 mod context;
 mod copy;
@@ -42,35 +43,37 @@ mod texture;
 pub mod usage;
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::thread::{self, ThreadId};
+
+use engine::memory::Memory;
+use report::settings::{Check, Settings};
+use report::tally::Count;
 
 pub use advice::{Hint, HintValue};
 pub use buffer::BufferFacts;
 pub use capture::{CaptureMode, CaptureStatus};
+pub use checked_memory::CheckedMemory;
 use context::Health;
 pub use copy::Mode;
 pub use error::{Error, Result};
 pub use function::Function;
 use handle::Table;
 pub use handle::{ByHandle, Handle};
-pub use image::{Outcome, Unfit};
+pub use image::{LoadError, LoadResult};
 pub use launch::Shape;
-use order::{Frontier, Lanes};
+use order::{Frontier, Tracks};
 pub use pool::PoolAttribute;
 use preferences::Preferences;
 use queue::{Purpose, Queue};
-pub use refusal::{explained, speak_for, tell_once};
-pub use region::{Array, Extent, Side};
+pub use refusal::{explained, speak_for};
+pub use region::{Extent, Layout, Side};
 pub use stream::with_per_thread_default_stream;
-pub use task::Reach;
 pub use texture::CudaArray;
 
 use crate::host::tell;
+use crate::mutex::lock;
 use crate::reporter::Reporter;
-use engine::memory::Memory;
-use report::settings::{Check, Settings};
-use report::tally::Count;
 
 static RUNTIME: OnceLock<Result<Runtime>> = OnceLock::new();
 
@@ -106,7 +109,7 @@ struct State {
     arrays: Table<CudaArray>,
     buffers: BTreeMap<u64, buffer::Buffer>,
     device_allocations: u64,
-    lanes: Lanes,
+    tracks: Tracks,
 }
 
 /// What the driver keeps for each host thread.
@@ -174,7 +177,7 @@ impl Runtime {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     /// Runs the work up to `goal`, and orders it before whatever is submitted afterwards.
@@ -199,8 +202,8 @@ impl Runtime {
 
     fn note_finished(&self, work: &Frontier) {
         let mut state = self.state();
-        state.lanes.seen.join(work);
-        self.queue.note_seen(self, &state.lanes.seen);
+        state.tracks.seen.join(work);
+        self.queue.note_seen(self, &state.tracks.seen);
     }
 }
 

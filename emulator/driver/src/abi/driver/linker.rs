@@ -2,12 +2,13 @@
 
 use std::ffi::c_char;
 use std::hash::BuildHasherDefault;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use super::jit::Log;
 use super::{calls, image};
 use crate::abi::pointer::{In, Out};
-use crate::runtime::{ByHandle, Error, Handle, Outcome, Result, Unfit, started};
+use crate::mutex::lock;
+use crate::runtime::{ByHandle, Error, Handle, LoadError, LoadResult, Result, started};
 
 // The `CUjitInputType`s.
 const CUBIN: u32 = 0;
@@ -19,22 +20,22 @@ const NVVM: u32 = 5;
 fn logs() -> MutexGuard<'static, ByHandle<Log>> {
     static LOGS: Mutex<ByHandle<Log>> =
         Mutex::new(ByHandle::with_hasher(BuildHasherDefault::new()));
-    LOGS.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&LOGS)
 }
 
-fn report<T>(link: Handle, own: Log, outcome: Outcome<T>) -> Result<T> {
+fn report<T>(link: Handle, own: Log, result: LoadResult<T>) -> Result<T> {
     let log = logs().get(&link).copied().unwrap_or_default();
-    own.or(log).report("link", outcome)
+    own.or(log).report("link", result)
 }
 
-fn add(link: Handle, kind: u32, images: &[&[u8]], name: &str) -> Outcome<()> {
+fn add(link: Handle, kind: u32, images: &[&[u8]], name: &str) -> LoadResult<()> {
     match kind {
         // An image shows what it is, and what a link has made passes for a cubin.
         CUBIN | PTX | FATBIN => started()?.add_to_link(link, images, name),
         ..=NVVM => {
             let why = "the emulator links only PTX and fatbins, and no objects, archives or NVVM; \
                        compile each file with `nvcc -rdc=true -ptx`";
-            Err(Unfit(Error::NotSupported, Some(why.into())))
+            Err(LoadError(Error::NotSupported, Some(why.into())))
         }
         _ => Err(Error::no_such("CUjitInputType", kind).into()),
     }
