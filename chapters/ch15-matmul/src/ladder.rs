@@ -15,7 +15,7 @@ use common::{Counters, Lab, Table, cell};
 use tensors::Shape;
 
 use crate::problem::Problem;
-use crate::steps::{Matmul, Step};
+use crate::steps::{Step, load_ladder};
 
 const SECTOR_BYTES: u64 = 32;
 /// A word from each bank.
@@ -42,7 +42,7 @@ pub fn run(lab: &mut Lab) -> Result<()> {
     let whole = Problem::random(&stream, WHOLE)?;
 
     let mut table = Table::new(["kernel", "FLOP/global byte", "FLOP/shared byte", "FMAs/load"]);
-    for matmul in Matmul::ladder(&lab.context())? {
+    for matmul in load_ladder(lab)? {
         let Step { name, units: (n_unit, k_unit), .. } = matmul.step;
         let check = |lab: &mut Lab, problem: &Problem| {
             problem

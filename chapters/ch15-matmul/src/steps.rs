@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use common::{Kernel, Module, is_skip, shape};
+use common::{Kernel, Lab, Module, shape};
 use cudarc::driver::{CudaContext, CudaSlice, CudaStream};
 use kernels::Source;
 use kernels::ch15::{MATMUL, MATMUL_REGISTERS, MATMUL_TUNED, MATMUL_WIDE};
@@ -54,16 +54,9 @@ pub struct Matmul {
 }
 
 impl Matmul {
-    /// Every step that the device can run, from the slowest to the fastest.
-    pub fn ladder(context: &Arc<CudaContext>) -> Result<Vec<Self>> {
-        let mut ladder = Vec::new();
-        for step in [NAIVE, COALESCED, TILED, REGISTERS, WIDE, BUFFERED, TUNED] {
-            match Module::load(context, step.source) {
-                Err(why) if is_skip(&why) => println!("{} is left out: {why}", step.name),
-                module => ladder.push(Self { step, kernel: module?.kernel(step.name)? }),
-            }
-        }
-        Ok(ladder)
+    /// The error is a skip if the GPU is too old for the step.
+    fn load(context: &Arc<CudaContext>, step: Step) -> Result<Self> {
+        Ok(Self { step, kernel: Module::load(context, step.source)?.kernel(step.name)? })
     }
 
     /// Queues C = A B, for matrices that are stored row by row.
@@ -87,4 +80,13 @@ impl Matmul {
         // SAFETY: the buffers have the sizes that m, n and k imply, and the kernels guard the edges.
         unsafe { launch.launch(config) }
     }
+}
+
+/// Every step that the device can run, from the slowest to the fastest.
+pub fn load_ladder(lab: &mut Lab) -> Result<Vec<Matmul>> {
+    let mut ladder = Vec::new();
+    for step in [NAIVE, COALESCED, TILED, REGISTERS, WIDE, BUFFERED, TUNED] {
+        ladder.extend(lab.unless_skipped(step.name, Matmul::load(&lab.context(), step))?);
+    }
+    Ok(ladder)
 }

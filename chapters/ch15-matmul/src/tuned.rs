@@ -10,7 +10,7 @@ use cudarc::driver::CudaSlice;
 use tensors::Shape;
 
 use crate::problem::Problem;
-use crate::steps::{DEPTH, Matmul};
+use crate::steps::{DEPTH, Matmul, load_ladder};
 
 const PEER: &str = "cublasSgemm";
 
@@ -41,7 +41,7 @@ pub fn run(lab: &mut Lab) -> Result<()> {
 
     let problem = Problem::random(&stream, shape)?;
     let multiply = |matmul: &Matmul, c: &mut _| matmul.launch(&stream, shape, problem.factors(), c);
-    let ladder = Matmul::ladder(&lab.context())?;
+    let ladder = load_ladder(lab)?;
     for matmul in &ladder {
         problem.check(lab, matmul.step.name, |c| multiply(matmul, c))?;
     }

@@ -13,7 +13,7 @@
 //! `cargo run --release -p ch15-tensor-cores -- matmul-bf16`
 
 use anyhow::Result;
-use common::{Bytes, Comparison, Kernel, Lab, Role, Sizes, Table, cell, is_skip, refuse};
+use common::{Bytes, Comparison, Kernel, Lab, Role, Sizes, Table, refuse};
 use cudarc::cublas::sys::cublasOperation_t::{CUBLAS_OP_N as AS_IS, CUBLAS_OP_T as TRANSPOSED};
 use cudarc::cublas::{CudaBlas, Gemm, GemmConfig};
 use cudarc::driver::CudaSlice;
@@ -68,6 +68,8 @@ pub fn run(lab: &mut Lab) -> Result<()> {
     if !n.is_multiple_of(16) {
         return refuse(format_args!("--size must be a multiple of 16 for wmma, and {n} is not"));
     }
+    // A GPU that is too old for the first step can run none, and then this skips the program.
+    lab.module(WMMA)?;
     let plain = |shape| Problem::new(lab, shape, |sum, _| sum);
     let (square, ragged) = (plain(Shape { m: n, n, k: n })?, plain(odd)?);
     let (whole_fragments, factors) = (plain(Shape { m: 48, n: 80, k: 112 })?, &square.factors);
@@ -84,14 +86,7 @@ pub fn run(lab: &mut Lab) -> Result<()> {
     let mut counts = Table::new(["kernel", "bank conflicts", "KiB loaded"]);
     for (role, source, kernel, remark, launch) in STEPS {
         let name = &*format!("{kernel}{remark}");
-        let kernel = match lab.kernel(source, kernel) {
-            // Without the first step there is nothing to show.
-            Err(why) if is_skip(&why) && role != Role::First => {
-                println!("{name} is left out: {why}.");
-                continue;
-            }
-            kernel => kernel?,
-        };
+        let Some(kernel) = lab.unless_skipped(name, lab.kernel(source, kernel))? else { continue };
         whole_fragments
             .check(lab, name, ROUNDING, |c| launch(&kernel, &whole_fragments.factors, c))?;
         // `wmma` takes only whole fragments.
@@ -99,10 +94,9 @@ pub fn run(lab: &mut Lab) -> Result<()> {
             ragged.check(lab, name, ROUNDING, |c| launch(&kernel, &ragged.factors, c))?;
         }
         let mut c = square.check(lab, name, ROUNDING, |c| launch(&kernel, factors, c))?;
-        if let Some(it) = lab.counters()? {
-            let loaded = (32 * it.global_load_sectors) / 1024;
-            let figures = [it.bank_conflicts(), loaded];
-            counts.row([name.into()].into_iter().chain(figures.map(|it| cell(Some(it as f64), 0))));
+        if let Some(counters) = lab.counters()? {
+            let kib_loaded = 32 * counters.global_load_sectors / 1024;
+            counts.row([name, &counters.bank_conflicts().to_string(), &kib_loaded.to_string()]);
         }
         let work = || launch(&kernel, factors, &mut c);
         match peer.take_if(|_| role == Role::Tuned) {

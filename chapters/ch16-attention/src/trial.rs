@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use common::{Comparison, Lab, Role, is_skip};
+use common::{Comparison, Lab, Role};
 use cudarc::driver::{CudaSlice, CudaStream};
 
 use crate::reference::{Expected, Output};
@@ -51,13 +51,7 @@ impl<'a> Trial<'a> {
         name: &str,
         version: Result<Launch<'b, T>>,
     ) -> Result<Option<impl FnMut() -> Result<()> + use<'b, T>>> {
-        let mut launch = match version {
-            Err(why) if is_skip(&why) => {
-                println!("{name} is left out: {why}.");
-                return Ok(None);
-            }
-            version => version?,
-        };
+        let Some(mut launch) = self.lab.unless_skipped(name, version)? else { return Ok(None) };
         let (out, mut out_dev) =
             output(&self.lab.stream(), self.expected.shape.elements(), &mut launch)?;
         self.expected.check(self.lab, name, &out);

@@ -3,7 +3,7 @@
 //! `cargo run --release -p ch16-softmax -- softmax-tuned`
 
 use anyhow::Result;
-use common::{Bytes, Comparison, Lab, Role, Sizes, is_skip};
+use common::{Bytes, Comparison, Lab, Role, Sizes};
 use tensors::{Input, PyTorch, normal};
 
 use crate::reference::{self, check_softmax};
@@ -15,14 +15,11 @@ const COLUMNS: usize = 50_257;
 const PEER: &str = "torch.softmax";
 
 /// The versions that this GPU can run on such rows, from the first to the most tuned.
-fn load_versions(lab: &Lab) -> Result<Vec<(Version, Softmax)>> {
+fn load_versions(lab: &mut Lab) -> Result<Vec<(Version, Softmax)>> {
     let mut loaded = Vec::new();
     for version in [Version::Block, Version::Online, Version::Shared, Version::Cluster] {
-        match Softmax::new(&lab.context(), version, COLUMNS) {
-            Ok(softmax) => loaded.push((version, softmax)),
-            Err(why) if is_skip(&why) => println!("{} is left out: {why}.", version.name()),
-            Err(why) => return Err(why),
-        }
+        let softmax = Softmax::new(&lab.context(), version, COLUMNS);
+        loaded.extend(lab.unless_skipped(version.name(), softmax)?.map(|it| (version, it)));
     }
     Ok(loaded)
 }

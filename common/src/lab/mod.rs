@@ -27,7 +27,7 @@ use crate::device::library;
 use crate::options::Options;
 use crate::platform::Journal;
 use crate::report::Report;
-use crate::{Check, Counters, Finding, Kernel, Module, Real, heap};
+use crate::{Check, Counters, Finding, Kernel, Module, Real, heap, is_skip};
 
 /// A program's device, the user's options, and the record of its checks.
 pub struct Lab {
@@ -41,6 +41,8 @@ pub struct Lab {
     needs: Cell<Option<memory::Needs>>,
     /// The size that the program was given, and the memory that goes with it.
     chosen: OnceCell<memory::ChosenSize>,
+    /// The versions that this GPU cannot run.
+    left_out: Vec<String>,
     /// `None` on a GPU.
     emulation: Option<Emulation>,
     pub(crate) results: Results,
@@ -75,6 +77,7 @@ impl Lab {
             fewest_devices,
             needs: Cell::default(),
             chosen: OnceCell::new(),
+            left_out: Vec::new(),
             emulation,
             results: Results::default(),
         })
@@ -112,6 +115,22 @@ impl Lab {
     /// The kernel `name_f32` or `name_f64`, whichever is for `T`.
     pub fn kernel_for<T: Real>(&self, source: Source, name: &str) -> Result<Kernel> {
         self.kernel(source, &format!("{name}_{}", T::NAME))
+    }
+
+    /// Lets a program carry on without the version `name`, if loading it ended in a skip. The user
+    /// is told why, and `--json` lists the version in the metric `left_out`.
+    ///
+    /// The emulator has to run every version, so there the skip is still the whole program's.
+    pub fn unless_skipped<T>(&mut self, name: &str, loaded: Result<T>) -> Result<Option<T>> {
+        match loaded {
+            Err(why) if is_skip(&why) && !self.is_emulated() => {
+                println!("{name} is left out: {why}.");
+                self.left_out.push(name.into());
+                self.metric("left_out", self.left_out.clone());
+                Ok(None)
+            }
+            loaded => loaded.map(Some),
+        }
     }
 
     /// Whether the device is the emulator.

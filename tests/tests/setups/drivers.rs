@@ -1,7 +1,8 @@
 //! Drivers and GPUs. A libcuda that loads is not yet a GPU.
 
+use serde_json::json;
 use tests::mock::{DRIVER, EMULATOR, Machine};
-use tests::run;
+use tests::{Ended, run};
 
 use crate::Commands;
 
@@ -136,6 +137,36 @@ fn a_gpu_too_old_for_one_program() {
     start("ampere")
         .assert(0, "Skipped: edited.cu needs compute capability 8.0 and this GPU has 7.5");
     start("crlf").assert(0, "Program Passed");
+}
+
+/// Runs a program on a mock GPU with this compute capability. Without a PATH there is no PyTorch.
+fn on_capability(capability: &str, lesson: &str, program: &str) -> Ended {
+    let machine = Machine::with_gpu();
+    let mut command = machine.command(lesson, program);
+    run(command.arg("--json").env("MOCK_CAPABILITY", capability).env("PATH", ""))
+}
+
+#[test]
+fn a_gpu_too_old_for_some_steps_runs_the_others_and_names_those() {
+    for (lesson, program, steps) in [
+        ("ch15-matmul", "matmul-tuned --size 8", &["matmul_tuned"][..]),
+        ("ch16-softmax", "softmax-tuned --size 1", &["softmax_shared", "softmax_cluster"]),
+    ] {
+        let ended = on_capability("75", lesson, program);
+        let record = &ended.json()[0];
+        assert!(record["device"] == "gpu" && record["status"] == "passed", "{ended}");
+        assert_eq!(record["metrics"]["left_out"], json!(steps), "{ended}");
+        for step in steps {
+            ended.assert(0, &format!("{step} is left out: kernels/"));
+        }
+    }
+}
+
+#[test]
+fn a_gpu_too_old_for_every_step_skips_the_program() {
+    let ended = on_capability("75", "ch15-tensor-cores", "matmul-bf16 --size 16");
+    assert_eq!(ended.json()[0]["status"], "skipped", "{ended}");
+    ended.assert(0, "Program Skipped: kernels/ch15/wmma.cu needs compute capability 8.0");
 }
 
 #[test]
