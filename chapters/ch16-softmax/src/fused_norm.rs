@@ -9,8 +9,6 @@ use kernels::ch16::FUSED_NORM;
 use rayon::prelude::*;
 use tensors::normal;
 
-use crate::reference::check_each;
-
 const COLUMNS: usize = 2048;
 
 /// The kernels' constants of the same names.
@@ -57,9 +55,8 @@ impl Kernels {
         // SAFETY: `layout` has checked the lengths, and gives a block for each row.
         unsafe {
             self.add.on(stream).arg(&mut *state).arg(&*change).arg(&quads).launch(config)?;
-            self.norm.on(stream).arg(&*state).arg(&*weight).arg(out).arg(&quads).launch(config)?;
+            self.norm.on(stream).arg(&*state).arg(&*weight).arg(out).arg(&quads).launch(config)
         }
-        Ok(())
     }
 
     fn together(&self, stream: &CudaStream, buffers: &mut Buffers) -> Result<()> {
@@ -67,8 +64,7 @@ impl Kernels {
         let Buffers { state, change, weight, out } = buffers;
         let launch = self.fused.on(stream).arg(state).arg(&*change).arg(&*weight).arg(out);
         // SAFETY: as above.
-        unsafe { launch.arg(&quads).launch(config) }?;
-        Ok(())
+        unsafe { launch.arg(&quads).launch(config) }
     }
 }
 
@@ -105,8 +101,8 @@ fn compare(lab: &mut Lab, rows: usize, columns: usize) -> Result<Comparison> {
         way(&kernels, &stream, &mut buffers)?;
         lab.check_all(format!("{name}: state"), &stream.clone_dtoh(&buffers.state)?, &sums);
         // Nothing cancels, so a result is only a few roundings from the truth.
-        let close = |got, expected| Tolerance::Relative(2e-6).allows(got, expected);
-        check_each(lab, name, &stream.clone_dtoh(&buffers.out)?, &expected, close);
+        let close = Tolerance::Relative(2e-6);
+        lab.check_all_close(name, &stream.clone_dtoh(&buffers.out)?, &expected, close);
         comparison.time(lab, role, name, || way(&kernels, &stream, &mut buffers))?;
     }
     Ok(comparison)

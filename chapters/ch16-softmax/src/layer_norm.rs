@@ -11,7 +11,6 @@ use kernels::ch16::LAYER_NORM;
 use rayon::prelude::*;
 use tensors::{Input, PyTorch, bf16, narrow, normal, widen};
 
-use crate::reference::check_each;
 use crate::variance::moments;
 
 const COLUMNS: usize = 4096;
@@ -72,8 +71,7 @@ impl LayerNorm {
         assert!(x.len() == rows * self.weight.len() && out.len() == x.len());
         let launch = self.kernel.on(stream).arg(x).arg(&self.weight).arg(&self.bias).arg(out);
         // SAFETY: `x` and `out` are `rows` whole rows, and `new` chose a block that holds one.
-        unsafe { launch.arg(&columns).launch(shape(rows, self.block)) }?;
-        Ok(())
+        unsafe { launch.arg(&columns).launch(shape(rows, self.block)) }
     }
 }
 
@@ -117,7 +115,7 @@ impl Case {
     /// of a mean near 1000.
     fn check(&self, lab: &mut Lab, name: &str, got: &[bf16]) {
         let what = format!("{name}, rows of {}", self.weight.len());
-        check_each(lab, &what, &widen(got), &self.expected, |got, expected| {
+        lab.check_all_by(what, &widen(got), &self.expected, |got, expected| {
             (got - expected).abs() <= expected.abs() / 256.0 + 2e-4
         });
     }

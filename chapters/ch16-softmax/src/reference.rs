@@ -10,9 +10,6 @@ pub const MASKED: f32 = f32::NEG_INFINITY;
 /// for a term, and the rest is for `expf` and the sum.
 const TOLERANCE: f32 = 2e-5;
 
-/// How many elements one core checks at a time.
-const PIECE: usize = 1 << 16;
-
 /// Eleven rows, each of which some mistake would get wrong.
 pub fn hard_logits(columns: usize) -> Vec<f32> {
     let mut logits = normal(1, 11 * columns);
@@ -50,30 +47,8 @@ pub fn softmax(logits: &[f32], columns: usize) -> Vec<f32> {
 
 /// Holds even the smallest probability to a share of itself, down to where an `f32` loses digits.
 pub fn check_softmax(lab: &mut Lab, what: &str, got: &[f32], expected: &[f32]) {
-    check_each(lab, what, got, expected, |got, expected| {
+    lab.check_all_by(what, got, expected, |got, expected| {
         (got - expected).abs() <= TOLERANCE * expected + f32::MIN_POSITIVE
             || got.is_nan() && expected.is_nan()
     });
-}
-
-/// Like [`Lab::check_all_close`], but on all cores, since there may be hundreds of millions.
-pub fn check_each(
-    lab: &mut Lab,
-    what: &str,
-    got: &[f32],
-    expected: &[f32],
-    agree: impl Fn(f32, f32) -> bool + Sync,
-) {
-    lab.check_eq(format_args!("{what}: the number of elements"), got.len(), expected.len());
-    let pieces = got.par_chunks(PIECE).zip(expected.par_chunks(PIECE)).enumerate();
-    let first_wrong = pieces.find_map_first(|(piece, (got, expected))| {
-        let wrong = got.iter().zip(expected).position(|(&got, &expected)| !agree(got, expected));
-        Some(piece * PIECE + wrong?)
-    });
-    if let Some(i) = first_wrong {
-        lab.fail(format_args!(
-            "{what}: expected {} but got {} at element {i}",
-            expected[i], got[i]
-        ));
-    }
 }

@@ -101,8 +101,7 @@ impl Softmax {
         };
         let launch = self.kernel.on(stream).arg(logits).arg(out).arg(&rows).arg(&columns);
         // SAFETY: both buffers are `rows` whole rows, and `new` made sure that a row can be held.
-        unsafe { launch.launch(config) }?;
-        Ok(())
+        unsafe { launch.launch(config) }
     }
 
     /// Uploads the logits, and gives their probabilities.

@@ -38,7 +38,7 @@ impl Lab {
         got: &[T],
         expected: impl IntoIterator<Item: Borrow<T>>,
     ) {
-        self.record(difference(got, expected, T::eq).map(|how| format!("{what}: {how}")));
+        self.check_all_by(what, got, expected, T::eq);
     }
 
     /// Like [`check_all`](Self::check_all), for numbers that need only be close.
@@ -49,8 +49,19 @@ impl Lab {
         expected: impl IntoIterator<Item: Borrow<T>>,
         tolerance: Tolerance,
     ) {
-        let how = difference(got, expected, |&got, &expected| tolerance.allows(got, expected));
-        self.record(how.map(|how| format!("{what}, {tolerance}: {how}")));
+        let is_close = |&got: &T, &expected: &T| tolerance.allows(got, expected);
+        self.check_all_by(format_args!("{what}, {tolerance}"), got, expected, is_close);
+    }
+
+    /// Like [`check_all`](Self::check_all), where `agree(got, expected)` judges each element.
+    pub fn check_all_by<T: Debug>(
+        &mut self,
+        what: impl Display,
+        got: &[T],
+        expected: impl IntoIterator<Item: Borrow<T>>,
+        agree: impl Fn(&T, &T) -> bool,
+    ) {
+        self.record(difference(got, expected, agree).map(|how| format!("{what}: {how}")));
     }
 
     /// Fails the program for this `reason`, and lets it carry on.
