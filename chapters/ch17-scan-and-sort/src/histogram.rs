@@ -8,9 +8,9 @@ use cudarc::driver::{CudaSlice, LaunchConfig};
 use kernels::ch17::HISTOGRAM;
 use rand::distr::StandardUniform;
 use rayon::prelude::*;
+use tensors::random;
 
 use crate::cub::Cub;
-use crate::random::random;
 
 const BINS: usize = 256;
 const BLOCK: usize = 1024;

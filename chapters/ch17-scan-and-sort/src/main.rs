@@ -4,7 +4,6 @@ mod cub;
 mod histogram;
 mod merge;
 mod radix;
-mod random;
 mod scan;
 mod sort;
 

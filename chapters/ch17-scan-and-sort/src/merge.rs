@@ -8,8 +8,7 @@ use cudarc::driver::CudaSlice;
 use kernels::ch17::MERGE;
 use rand::distr::StandardUniform;
 use rayon::prelude::*;
-
-use crate::random::random;
+use tensors::random;
 
 /// The kernels' constants of the same names.
 const BLOCK: usize = 256;
@@ -82,7 +81,8 @@ fn check_edges(lab: &mut Lab) -> Result<()> {
 pub fn run(lab: &mut Lab) -> Result<()> {
     lab.needs(|n| Bytes { host: 13 * n, device: 8 * n });
     let n = lab.size_at_least(2, Sizes { gpu: 1 << 26, emulator: 50_001, max: 1 << 28 })?;
-    let (a_len, b_len) = ((n / 3).max(1), n - (n / 3).max(1));
+    let a_len = (n / 3).max(1);
+    let b_len = n - a_len;
     println!("{a_len} and {b_len} u32");
     let comparison = compare(lab, &sorted_keys(a_len), &sorted_keys(b_len))?;
     comparison.report(lab, Some(2 * n * size_of::<u32>()))?;

@@ -9,9 +9,9 @@ use common::{Bytes, Comparison, Kernel, Lab, Module, Role, Sizes, shape};
 use cudarc::driver::{CudaSlice, CudaStream};
 use kernels::ch17::SCAN;
 use rand::distr::StandardUniform;
+use tensors::random;
 
 use crate::cub::Cub;
-use crate::random::random;
 
 /// The kernels' constants of the same names.
 const BLOCK: usize = 256;

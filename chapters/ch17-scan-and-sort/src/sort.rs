@@ -10,10 +10,10 @@ use cudarc::driver::CudaSlice;
 use rand::distr::{Distribution, StandardUniform, slice::Choose};
 use rand_distr::StandardNormal;
 use rayon::prelude::*;
+use tensors::random;
 
 use crate::cub::Cub;
 use crate::radix::{Method, Radix, TILE};
-use crate::random::random;
 
 const PEER: (&str, &str) = ("CUB DeviceRadixSort", "sort");
 
