@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::{Counters, Lab, Table, cell};
+use crate::{Counters, Lab, Table, cell, is_skip, skip};
 
 /// How often each side is timed in [`Comparison::time_in_turn`].
 const TURNS: usize = 7;
@@ -128,6 +128,21 @@ impl Comparison {
     /// Gives what the peer `name` needs in order to run, or else notes why the peer is missing.
     pub fn peer_needs<T>(&mut self, name: &str, needed: Result<T>) -> Option<T> {
         needed.map_err(|why| self.missing = Some((name.into(), format!("{why:#}")))).ok()
+    }
+
+    /// Starts the peer `name`, which only a GPU can run, or else notes why it is missing. If `start`
+    /// ends in any error but a skip, the program fails.
+    pub fn start_peer<T>(
+        &mut self,
+        lab: &mut Lab,
+        name: &str,
+        start: impl FnOnce() -> Result<T>,
+    ) -> Option<T> {
+        let started = if lab.is_emulated() { skip("it needs a GPU") } else { start() };
+        if let Some(why) = started.as_ref().err().filter(|why| !is_skip(why)) {
+            lab.fail(format_args!("{name}: {why:#}"));
+        }
+        self.peer_needs(name, started)
     }
 
     /// Makes the times those of one of the `parts` that each version's work consists of.

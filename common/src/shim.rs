@@ -14,7 +14,7 @@ use cudarc::driver::{CudaContext, CudaStream, DriverError};
 use libloading::Library;
 
 use crate::platform::{end_with_parent, uninterrupted};
-use crate::{Comparison, Lab, is_skip, skip};
+use crate::{Comparison, Lab, skip};
 
 /// A shared library that nvcc has made from one file. It dereferences to libloading's library.
 ///
@@ -100,14 +100,8 @@ impl Comparison {
         source: &'static str,
         options: &[&str],
     ) -> Option<Shim> {
-        let shim = match lab.is_emulated() {
-            true => skip("it needs a GPU"),
-            false => Shim::load(&lab.context(), source, options),
-        };
-        if let Some(why) = shim.as_ref().err().filter(|why| !is_skip(why)) {
-            lab.fail(format_args!("{name}: {why:#}"));
-        }
-        self.peer_needs(name, shim)
+        let context = lab.context();
+        self.start_peer(lab, name, || Shim::load(&context, source, options))
     }
 }
 

@@ -5,7 +5,7 @@ use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use bytemuck::Pod;
-use common::{Comparison, Lab, is_skip, skip};
+use common::{Comparison, Lab, skip};
 use half::bf16;
 
 const SERVER: &str = include_str!("pytorch.py");
@@ -57,14 +57,9 @@ impl PyTorch {
         (name, script): (&str, &str),
         inputs: &[Input],
     ) -> Option<(Self, Vec<T>)> {
-        let started = match lab.is_emulated() {
-            true => skip("it needs a GPU"),
-            false => Self::start(Command::new("python3").args(["-c", SERVER, script]), inputs),
-        };
-        if let Some(why) = started.as_ref().err().filter(|why| !is_skip(why)) {
-            lab.fail(format_args!("{name}: {why:#}"));
-        }
-        comparison.peer_needs(name, started)
+        comparison.start_peer(lab, name, || {
+            Self::start(Command::new("python3").args(["-c", SERVER, script]), inputs)
+        })
     }
 
     /// The median time of `run` in milliseconds, measured as [`Lab::time`] does.
@@ -113,6 +108,8 @@ impl Drop for PyTorch {
 
 #[cfg(test)]
 mod tests {
+    use common::is_skip;
+
     use super::*;
 
     /// Stands in for the server. It gives its input back reversed, and takes 1 ms longer each time.
