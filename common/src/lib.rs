@@ -68,4 +68,4 @@ pub use report::{Operation, Report};
 #[doc(inline)]
 pub use runner::{Program, run};
 pub use shim::Shim;
-pub use stop::{is_skip, refuse, skip, unable};
+pub use stop::{is_skip, refuse, require_multiple, skip, unable};

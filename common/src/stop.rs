@@ -36,6 +36,14 @@ pub fn refuse<T>(why: impl Display) -> anyhow::Result<T> {
     Err(Stop::Usage(why.to_string()).into())
 }
 
+/// Turns down a `--size` that is no multiple of `unit`.
+pub fn require_multiple(size: usize, unit: usize) -> anyhow::Result<()> {
+    if !size.is_multiple_of(unit) {
+        return refuse(format_args!("--size must be a multiple of {unit}, and {size} is not"));
+    }
+    Ok(())
+}
+
 /// An error for what this machine cannot do, with exit status 3. Say the cause and the cure.
 pub fn unable(why: impl Display) -> anyhow::Error {
     Stop::Unable(format!("{why:#}")).into()

@@ -3,7 +3,7 @@
 //! `cargo run --release -p ch05-transpose -- transpose-tuned`
 
 use anyhow::Result;
-use common::{Bytes, Comparison, Lab, Role, Sizes, refuse, shape};
+use common::{Bytes, Comparison, Lab, Role, Sizes, require_multiple, shape};
 use cudarc::cublas::sys::cublasOperation_t::{CUBLAS_OP_N as AS_IS, CUBLAS_OP_T as TRANSPOSED};
 use cudarc::cublas::{CudaBlas, sys};
 use cudarc::driver::{CudaFunction, CudaSlice, CudaStream, DevicePtr, DevicePtrMut, PushKernelArg};
@@ -100,9 +100,7 @@ fn compare(lab: &mut Lab, matrix: &Matrix) -> Result<Comparison> {
 pub fn run(lab: &mut Lab) -> Result<()> {
     lab.needs(|n| Bytes { host: 12 * n * n, device: 8 * n * n });
     let n = lab.size(Sizes { gpu: 8192, emulator: 256, max: 1 << 14 })?;
-    if !n.is_multiple_of(QUAD) {
-        return refuse(format_args!("--size must be a multiple of {QUAD}, and {n} is not"));
-    }
+    require_multiple(n, QUAD)?;
     // Neither side of the first matrix is a multiple of the tile's.
     compare(lab, &Matrix::random(140, 76))?;
     println!("{n} x {n} f32");

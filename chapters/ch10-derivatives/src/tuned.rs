@@ -4,7 +4,7 @@
 
 use anyhow::Result;
 use common::Tolerance::Absolute;
-use common::{Bytes, Comparison, Lab, Role, Sizes, refuse, shape};
+use common::{Bytes, Comparison, Lab, Role, Sizes, require_multiple, shape};
 use cudarc::driver::{CudaFunction, CudaSlice, CudaStream, LaunchConfig, PushKernelArg};
 use cudarc::nvrtc::Ptx;
 use kernels::ch10::DERIVATIVE_TUNED;
@@ -81,9 +81,7 @@ fn check_box(lab: &mut Lab, axis: Axis) -> Result<()> {
 fn run(lab: &mut Lab, axis: Axis) -> Result<()> {
     lab.needs(|m| Bytes { host: 12 * m.pow(3), device: 24 * m.pow(3) });
     let (stream, m) = (lab.stream(), lab.size_at_least(MIN_POINTS, SIZES)?);
-    if !m.is_multiple_of(QUAD) {
-        return refuse(format_args!("--size must be a multiple of {QUAD}, and {m} is not"));
-    }
+    require_multiple(m, QUAD)?;
     check_box(lab, axis)?;
 
     let cube = Problem { shape: [m; 3], axis, spacing: Spacing::Uniform };

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use common::{Bytes, Comparison, Lab, Role, refuse, shape};
+use common::{Bytes, Comparison, Lab, Role, require_multiple, shape};
 use cudarc::driver::{
     CudaFunction, CudaModule, CudaSlice, CudaStream, LaunchConfig, PushKernelArg,
 };
@@ -159,9 +159,7 @@ fn check_known_residuals(lab: &mut Lab, module: &Arc<CudaModule>) -> Result<()> 
 pub fn run(lab: &mut Lab) -> Result<()> {
     lab.needs(|n| Bytes { host: 20 * n * n, device: 20 * n * n });
     let n = lab.size_at_least(MIN_POINTS, SIZES)?;
-    if !n.is_multiple_of(QUAD) {
-        return refuse(format_args!("--size must be a multiple of {QUAD}, and {n} is not"));
-    }
+    require_multiple(n, QUAD)?;
     let module = load(&lab.stream())?;
     check_known_residuals(lab, &module)?;
     compare(lab, &module, RAGGED.0, &noise(RAGGED.0 * RAGGED.1))?;

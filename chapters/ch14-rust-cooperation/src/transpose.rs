@@ -3,7 +3,7 @@
 //! `cargo run --release -p ch14-rust-cooperation -- rust-transpose`
 
 use anyhow::Result;
-use common::{Bytes, Comparison, Lab, Role, Sizes, cover, refuse, shape};
+use common::{Bytes, Comparison, Lab, Role, Sizes, cover, require_multiple, shape};
 use cudarc::driver::{CudaFunction, CudaSlice, LaunchConfig, PushKernelArg};
 use cudarc::nvrtc::Ptx;
 use kernels::ch05::TRANSPOSE_TUNED;
@@ -80,9 +80,7 @@ fn compare(lab: &mut Lab, size: Size) -> Result<Comparison> {
 pub fn run(lab: &mut Lab) -> Result<()> {
     lab.needs(|n| Bytes { host: 12 * n * n, device: 8 * n * n });
     let n = lab.size(Sizes { gpu: 8192, emulator: 256, max: 1 << 14 })?;
-    if !n.is_multiple_of(4) {
-        return refuse(format_args!("--size must be a multiple of 4, and {n} is not"));
-    }
+    require_multiple(n, 4)?;
     // A square would hide a mix-up of width and height, and whole tiles a missing guard.
     compare(lab, [140, 76])?;
     println!("{n} x {n} f32");

@@ -3,7 +3,7 @@
 //! `cargo run --release -p ch15-matmul -- matmul-tuned`
 
 use anyhow::{Context, Result};
-use common::{Bytes, Comparison, Lab, Role, Sizes, refuse};
+use common::{Bytes, Comparison, Lab, Role, Sizes, require_multiple};
 use cudarc::cublas::sys::cublasOperation_t::CUBLAS_OP_N as AS_IS;
 use cudarc::cublas::{CudaBlas, Gemm, GemmConfig};
 use cudarc::driver::CudaSlice;
@@ -32,9 +32,7 @@ fn with_cublas(
 pub fn run(lab: &mut Lab) -> Result<()> {
     lab.needs(|n| Bytes { host: 48 * n * n, device: 20 * n * n });
     let n = lab.size(Sizes { gpu: 4096, emulator: 128, max: 1 << 13 })?;
-    if !n.is_multiple_of(DEPTH) {
-        return refuse(format_args!("--size must be a multiple of {DEPTH}, and {n} is not"));
-    }
+    require_multiple(n, DEPTH)?;
     let (stream, shape) = (lab.stream(), Shape { m: n, n, k: n });
     let mut comparison = Comparison::of_operations(shape.operations());
     let has_cublas = comparison.peer_needs(PEER, lab.require_library("cublas")).is_some();

@@ -13,7 +13,7 @@
 //! `cargo run --release -p ch15-tensor-cores -- matmul-bf16`
 
 use anyhow::Result;
-use common::{Bytes, Comparison, Kernel, Lab, Role, Sizes, Table, refuse};
+use common::{Bytes, Comparison, Kernel, Lab, Role, Sizes, Table, require_multiple};
 use cudarc::cublas::sys::cublasOperation_t::{CUBLAS_OP_N as AS_IS, CUBLAS_OP_T as TRANSPOSED};
 use cudarc::cublas::{CudaBlas, Gemm, GemmConfig};
 use cudarc::driver::CudaSlice;
@@ -65,9 +65,7 @@ pub fn run(lab: &mut Lab) -> Result<()> {
     let fixed = odd.m * (odd.n + odd.k);
     lab.needs(move |n| Bytes { host: 37 * n * n + 12 * fixed, device: 8 * n * n + 2 * fixed });
     let n = lab.size(Sizes { gpu: 4096, emulator: 256, max: 1 << 14 })?;
-    if !n.is_multiple_of(16) {
-        return refuse(format_args!("--size must be a multiple of 16 for wmma, and {n} is not"));
-    }
+    require_multiple(n, 16)?; // `wmma` takes only whole fragments.
     // A GPU that is too old for the first step can run none, and then this skips the program.
     lab.module(WMMA)?;
     let plain = |shape| Problem::new(lab, shape, |sum, _| sum);

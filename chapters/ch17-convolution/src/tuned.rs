@@ -3,7 +3,7 @@
 //! `cargo run --release -p ch17-convolution -- convolution-tuned`
 
 use anyhow::Result;
-use common::{Bytes, Comparison, Lab, Role, Sizes, refuse};
+use common::{Bytes, Comparison, Lab, Role, Sizes, require_multiple};
 use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 
@@ -37,9 +37,7 @@ fn check(lab: &mut Lab, weights: &Weights, plane: &Plane) -> Result<()> {
 pub fn run(lab: &mut Lab) -> Result<()> {
     lab.needs(|n| Bytes { host: 12 * n * n, device: 12 * n * n });
     let n = lab.size(Sizes { gpu: 8192, emulator: 128, max: 1 << 14 })?;
-    if !n.is_multiple_of(QUAD) {
-        return refuse(format_args!("--size must be a multiple of {QUAD}, and {n} is not"));
-    }
+    require_multiple(n, QUAD)?;
     // Symmetric weights would hide a filter that is mirrored or transposed.
     let mut rng = SmallRng::seed_from_u64(7);
     let weights: Weights = std::array::from_fn(|_| rng.random_range(-1.0..1.0));
