@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use common::Tolerance::Absolute;
-use common::{Bytes, Counters, Lab, Sizes, Table, Tolerance, cell, cover};
+use common::{Bytes, Lab, Sizes, Table, Tolerance, cell, cover};
 use cudarc::driver::{CudaFunction, CudaSlice, CudaStream, PushKernelArg};
 use cudarc::nvrtc::Ptx;
 use kernels::ch03::LIMITING_FACTOR;
@@ -56,10 +56,6 @@ fn reference(x: f32) -> f32 {
     harmonics.map(|kx| kx.sin() + kx.cos()).sum::<f64>() as f32
 }
 
-fn sectors(counters: Counters) -> u64 {
-    counters.global_load_sectors + counters.global_store_sectors
-}
-
 pub fn run(lab: &mut Lab) -> Result<()> {
     lab.needs(|n| Bytes { host: 8 * n, device: 8 * n });
     let n = lab.size(Sizes { gpu: 1 << 26, emulator: 1 << 14, max: 1 << 28 })?;
@@ -86,7 +82,7 @@ pub fn run(lab: &mut Lab) -> Result<()> {
         let ms = lab.time(|| launch(&stream, (name, &kernel), &in_dev, &mut out_dev))?.ms();
         let counters = lab.counters()?;
         let instructions = cell(counters.map(|counters| counters.warp_instructions as f64), 0);
-        let traffic = cell(counters.map(|counters| sectors(counters) as f64), 0);
+        let traffic = cell(counters.map(|counters| counters.sectors() as f64), 0);
         table.row([name, &cell(ms, 3), &instructions, &traffic]);
         lab.metric(&format!("{name}_ms"), ms);
         times.extend(ms);
@@ -99,8 +95,8 @@ pub fn run(lab: &mut Lab) -> Result<()> {
     }
     // The experiment is fair only if each variant keeps one half of the work and drops the other.
     if let [base, memory, math] = counts[..] {
-        lab.check_eq("the sectors of `memory`", sectors(memory), sectors(base));
-        lab.check_eq("the sectors of `math`", sectors(math), 0);
+        lab.check_eq("the sectors of `memory`", memory.sectors(), base.sectors());
+        lab.check_eq("the sectors of `math`", math.sectors(), 0);
         let [whole, copying, computing] = [base, memory, math].map(|one| one.warp_instructions);
         lab.check("`memory` has under half of the instructions", 2 * copying < whole);
         lab.check("`math` has over nine tenths of the instructions", 10 * computing > 9 * whole);

@@ -31,11 +31,11 @@ fn compare<T: Real>(lab: &mut Lab, m: usize, spacing: Spacing) -> Result<()> {
     for variant in VARIANTS {
         let (problem, uniform) =
             convergence::differentiate::<T>(lab, &modules[0], variant, m, even)?;
-        let (_, slack) =
+        let (_, without_stretch) =
             convergence::differentiate::<T>(lab, &modules[1], variant, m, unstretched)?;
         let rounding = Absolute(problem.rounding_error::<T>());
         let what = format!("{} with no stretch", variant.name());
-        lab.check_all_close(what, &slack, uniform, rounding);
+        lab.check_all_close(what, &without_stretch, uniform, rounding);
     }
     Ok(())
 }

@@ -124,14 +124,10 @@ impl<T: Real> Derivative<T> {
         Ok(())
     }
 
-    /// The output. It is NaN wherever no launch has written.
-    pub fn download(&self) -> Result<Vec<T>> {
-        Ok(self.stream.clone_dtoh(&self.df)?)
-    }
-
+    /// Runs the kernel, and gives its output. That is NaN wherever no launch has written.
     pub fn compute(&mut self) -> Result<Vec<T>> {
         self.queue()?;
-        self.download()
+        Ok(self.stream.clone_dtoh(&self.df)?)
     }
 }
 

@@ -135,14 +135,14 @@ pub fn best_first(t: &mut Trial) -> Result<()> {
         let (x, y) = (scores[i], scores[j]);
         let order = y.partial_cmp(&x).unwrap_or(x.is_nan().cmp(&y.is_nan()));
         if keys[i].cmp(&keys[j]) != order {
-            let (i, j, x, y) = (keys[i], keys[j], x, y);
+            let (of_x, of_y) = (keys[i], keys[j]);
             let relation = match order {
                 Ordering::Less => "a lower key than",
                 Ordering::Equal => "the same key as",
                 Ordering::Greater => "a higher key than",
             };
             anyhow::bail!(
-                "{x:?} should have {relation} {y:?}, but they have {i:#010x} and {j:#010x}"
+                "{x:?} should have {relation} {y:?}, but they have {of_x:#010x} and {of_y:#010x}"
             );
         }
     }
