@@ -42,7 +42,10 @@ pub struct Solution {
 
 impl Problem {
     pub fn from_options(lab: &Lab) -> Result<Self> {
-        lab.needs(|nx| Bytes { host: 16 * nx * nx, device: 12 * nx * nx });
+        // Too many rows are refused below, and must not overflow this count before that.
+        let rows: Option<usize> = lab.parsed_option("rows")?;
+        let points = move |nx: usize| nx * rows.unwrap_or(nx).min(SIZES.max);
+        lab.needs(move |nx| Bytes { host: 16 * points(nx), device: 12 * points(nx) });
         let nx = lab.size_at_least(MIN_POINTS, SIZES)?;
         Ok(Self {
             nx,

@@ -183,6 +183,14 @@ fn a_gpu_too_small_for_the_books_size() {
 }
 
 #[test]
+fn a_gpu_too_small_for_a_narrow_mesh_of_many_rows() {
+    let machine = Machine::with_gpu();
+    let mut command = machine.command("ch10-laplace", "laplace2d --size 128 --rows 16384");
+    run(command.env("MOCK_FREE_BYTES", "1000000"))
+        .assert(3, "a size of 128 needs 24.0 MiB of the device's memory");
+}
+
+#[test]
 fn the_doctor_describes_a_gpu_and_its_libraries() {
     let machine = Machine::with_gpu().with("cuda/lib64/libcublas.so.13", &EMULATOR);
     let ended = run(&mut machine.command("xtask", "doctor"));
