@@ -232,6 +232,20 @@ fn a_jump_past_its_table_faults() {
     assert_eq!(run(body, 3, Checks::NONE, &mut [0]).fault, Some(Fault::InvalidPc));
 }
 
+#[test]
+fn local_arrays_are_told_apart_however_their_move_is_spelt() {
+    for ty in ["u64", "b64", "s64"] {
+        // Each thread writes one word of the first of two arrays, which has room for two.
+        let body = format!(
+            ".local .align 4 .b8 __local_depot0[16]; .reg .b64 %SPL; mov.{ty} %SPL, __local_depot0;
+            add.u64 %d1, %SPL, 0; add.u64 %d2, %SPL, 8;
+            mul.wide.u32 %d3, %t, 4; add.s64 %d4, %d1, %d3; st.local.u32 [%d4], %t;"
+        );
+        assert_eq!(run(&body, 2, Checks::ALL, &mut [0]).fault, None, "{ty}");
+        assert_eq!(run(&body, 3, Checks::ALL, &mut [0]).fault, Some(Fault::IllegalAddress), "{ty}");
+    }
+}
+
 /// A quick cousin of the fuzz target.
 #[test]
 fn damaged_modules_get_an_error_with_a_line() {

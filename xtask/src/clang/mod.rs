@@ -64,8 +64,6 @@ pub fn compile_staged(stage: &Path, source: &Path, build: Build, trust: Trust) -
 
     let back = run(&options.back, &draft)?;
     let ptx = lines::with_callers(&String::from_utf8_lossy(&back.stdout));
-    // The emulator finds a function's local arrays by this move, as NVRTC spells it.
-    let ptx = ptx.replace("mov.b64 \t%SPL", "mov.u64 \t%SPL");
     let stdout = format!("{HEADING}{ptx}").into();
     Ok(Output { status: back.status, stdout, stderr: [front.stderr, back.stderr].concat() })
 }

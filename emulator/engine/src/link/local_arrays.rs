@@ -9,13 +9,10 @@ use std::ops::Range;
 
 use super::dataflow::Dataflow;
 use crate::isa::{BitOp, CompareOp, Function, Instruction, IntegerOp, Opcode, Operator};
-use crate::ptx::{Literal, Operand, Space, Type};
+use crate::ptx::{Literal, Operand, Type};
 
 /// The most registers through which an address is traced.
 const MAX_STEPS: usize = 64;
-/// `cvta.local.u64`
-const MAKE_GENERIC: Opcode =
-    Opcode::ConvertAddress { space: Space::Local, ty: Type::U64, to_generic: true };
 
 #[derive(Default)]
 pub struct LocalArrays {
@@ -32,7 +29,8 @@ impl LocalArrays {
         let depot = function.body.iter().find_map(|instruction| {
             match (&instruction.opcode, &instruction.operands[..]) {
                 (
-                    Opcode::Move { ty: Type::U64, .. },
+                    // NVRTC writes `mov.u64`, and clang and rustc `mov.b64`.
+                    Opcode::Move { .. },
                     &[Operand::Register { index, .. }, Operand::Variable(variable, 0)],
                 ) => function.variables[variable]
                     .name
@@ -44,7 +42,9 @@ impl LocalArrays {
         let Some((depot, variable)) = depot else { return Self::default() };
         let generic = function.body.iter().find_map(|instruction| match instruction.operands[..] {
             [Operand::Register { index, .. }, Operand::Register { index: source, .. }] => {
-                (instruction.opcode == MAKE_GENERIC && source == depot).then_some(index)
+                let makes_generic =
+                    matches!(instruction.opcode, Opcode::ConvertAddress { to_generic: true, .. });
+                (makes_generic && source == depot).then_some(index)
             }
             _ => None,
         });
@@ -109,8 +109,8 @@ impl LocalArrays {
     }
 }
 
-/// The result, the register and the constant of an `add.u64`. For other sums of addresses the
-/// compiler writes `add.s64`.
+/// The result, the register and the constant of an `add.u64`. Here the spelling matters: compilers
+/// write `add.u64` for the start of an array, and `add.s64` for a place inside one.
 fn constant_sum(instruction: &Instruction) -> Option<(usize, usize, u64)> {
     let Opcode::Arithmetic(sum) = &instruction.opcode else { return None };
     match (&sum.operator, sum.results[0], &instruction.operands[..]) {
