@@ -246,6 +246,18 @@ fn local_arrays_are_told_apart_however_their_move_is_spelt() {
     }
 }
 
+#[test]
+fn a_race_gets_the_same_cure_however_its_index_is_spelt() {
+    let cure = |index: &str| {
+        let body = format!(
+            "mov.u32 %r1, %ctaid.x; mad.lo.u32 %r2, %r1, 32, %t; {index};
+            mad.wide.u32 %d1, %r4, 4, %data; st.global.u32 [%d1], %t;"
+        );
+        run(&body, 32, Checks::ALL, &mut [0; 16]).findings.remove(0).help
+    };
+    assert_eq!(cure("bfe.u32 %r4, %r2, 3, 2"), cure("shr.u32 %r3, %r2, 3; and.b32 %r4, %r3, 3"));
+}
+
 /// A quick cousin of the fuzz target.
 #[test]
 fn damaged_modules_get_an_error_with_a_line() {

@@ -122,13 +122,13 @@ pub fn reads_data(instruction: &Instruction) -> bool {
         && instruction.operands.len() > 1
 }
 
-/// Whether it may make one index of several.
+/// Whether it may give several threads the same index, as a division or a mask does.
 fn folds(instruction: &Instruction) -> bool {
     use Approximation::{Div, DivFull};
     matches!(
         instruction.opcode.operator(),
         Some(
-            Operator::Bits(BitOp::And | BitOp::Shr)
+            Operator::Bits(BitOp::And | BitOp::Shr | BitOp::Bfe)
                 | Operator::Integer(IntegerOp::Div | IntegerOp::Rem)
                 | Operator::Float(FloatOp::Div | FloatOp::Approximate(Div | DivFull), _)
         )

@@ -172,7 +172,10 @@ impl Action {
 /// An operation on integers that is commutative and associative.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reduction {
-    Add(Type),
+    /// Signed and unsigned sums have the same bits.
+    Add {
+        bits: u32,
+    },
     Min(Type),
     Max(Type),
     And,

@@ -17,8 +17,10 @@ impl Linker<'_, '_> {
         let (ty, len) = (access.ty, access.ty.bytes().min(8));
         let argument = self.argument(address, len).filter(|_| access.count == 1);
         self.note_pointer(result, ty, argument);
+        // A move would not extend the sign of an `s32` into a wider register.
         if let Some(offset) = argument
-            && matches!(ty, Type::B32 | Type::U32 | Type::F32 | Type::B64 | Type::U64 | Type::F64)
+            && matches!(ty.bits(), 32 | 64)
+            && ty != Type::S32
         {
             let argument = self.preset(ty, Preset::Argument { offset, len });
             return self.copy(result, ty, argument);
@@ -181,7 +183,7 @@ impl Linker<'_, '_> {
 
 fn reduction(operator: AtomicOp, ty: Type) -> Option<Reduction> {
     match operator {
-        AtomicOp::Add if ty.is_integer() => Some(Reduction::Add(ty)),
+        AtomicOp::Add if ty.is_integer() => Some(Reduction::Add { bits: ty.bits() }),
         AtomicOp::Min if ty.is_integer() => Some(Reduction::Min(ty)),
         AtomicOp::Max if ty.is_integer() => Some(Reduction::Max(ty)),
         AtomicOp::And => Some(Reduction::And),

@@ -99,8 +99,8 @@ fn bits(operator: BitOp, ty: Type, x: Operands) -> Option<Op> {
         (Not, B32) => x.unary(|a: u32| !a),
         (Shl, B32) => x.linear(Shift).binary(u32::unbounded_shl),
         (Shl, B64) => x.linear(Shift).binary(u64::unbounded_shl),
-        (Shr, U32) => x.binary(u32::unbounded_shr),
-        (Shr, U64) => x.binary(u64::unbounded_shr),
+        (Shr, U32 | B32) => x.binary(u32::unbounded_shr),
+        (Shr, U64 | B64) => x.binary(u64::unbounded_shr),
         (Shr, S32) => x.binary(|a: i32, by: u32| a >> by.min(31)),
         (Shr, S64) => x.binary(|a: i64, by: u32| a >> by.min(63)),
         (Shf { left: true, clamp: false }, _) => {
@@ -161,9 +161,9 @@ fn flushed(operator: FloatOp, x: Operands) -> Option<Op> {
 fn convert(conversion: Conversion, to: Type, from: Type, x: Operands) -> Option<Op> {
     match conversion {
         Conversion::IntegerToInteger { saturates: false } => match (to, from) {
-            (S64, S32) => x.linear(Sum).unary(<i64 as From<i32>>::from),
-            (U64, U32) => x.linear(Sum).unary(<u64 as From<u32>>::from),
-            (U32, U64) => x.linear(Sum).unary(|a: u64| a as u32),
+            (S64 | U64, S32) => x.linear(Sum).unary(<i64 as From<i32>>::from),
+            (S64 | U64, U32) => x.linear(Sum).unary(<u64 as From<u32>>::from),
+            (S32 | U32, S64 | U64) => x.linear(Sum).unary(|a: u64| a as u32),
             (U32, U16) => x.unary(<u32 as From<u16>>::from),
             (U16, U32) => x.unary(|a: u32| a as u16),
             _ => None,

@@ -178,7 +178,7 @@ impl<'a, L: Linearity> Operands<'a, L> {
             ..relation
         };
         match ty {
-            U16 => self.compare::<u16>(relation),
+            U16 | B16 => self.compare::<u16>(relation),
             S16 if relation.less == relation.greater => self.compare::<u16>(relation),
             U32 | B32 => self.compare::<u32>(relation),
             S32 => self.compare::<i32>(relation),

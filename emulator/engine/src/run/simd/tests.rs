@@ -14,7 +14,7 @@ fn ramps_give_what_each_lane_computes() {
     let opcodes = "add.s32 add.s64 sub.s32 sub.s64 neg.s32 neg.s64 mul.lo.s32 mul.lo.s64 mad.lo.s32 \
         mul.wide.s32 mul.wide.u32 mad.wide.s32 mad.wide.u32 shl.b32 shl.b64 shr.u32 and.b32 \
         cvt.s64.s32 cvt.u64.u32 cvt.u32.u64 min.s32 selp.b32 setp.lt.s32 setp.le.u32 setp.eq.s32 \
-        setp.ge.u64 setp.gt.s64 setp.lt.f32";
+        setp.ge.u64 setp.gt.s64 setp.lt.f32 shr.b32 shr.b64 cvt.u64.s32 cvt.s64.u32 cvt.s32.s64";
     let opcodes = Vec::from_iter(opcodes.split_whitespace());
     let edges: [u64; 7] = [0, 0, 1 << 25, 1 << 29, 1 << 31, 1 << 32, 1 << 63];
     let mut random = Random(4);

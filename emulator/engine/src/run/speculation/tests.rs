@@ -124,6 +124,7 @@ fn a_speculation_is_kept_only_if_no_order_could_show() {
         (Kept, "cvt.u64.u32 %d, %g; add.u64 %d, %d, %full; st.u8 [%d], %v;"),
         (Kept, "red.add.u32 [%full], %v; red.max.u32 [%half], %v; red.add.f32 [%tile], %v;"),
         (Kept, "ld.u32 %r, [%cell]; st.u32 [%cell], %v; bar.sync 0; ld.u32 %r, [%cell+4];"),
+        (Kept, "red.add.u32 [%full], %v; red.add.s32 [%full], %v;"),
         (NotTried, "red.add.f32 [%full], %v;"),
         (NotTried, "atom.add.u32 %r, [%full], 1; st.u32 [%fresh], %r;"),
         (NotTried, "st.u32 [%own], %v; bar.sync 0; ld.u32 %r, [%own+4];"),
