@@ -17,6 +17,8 @@ const MAX_INSTRUCTIONS: usize = 4 << 20;
 const MAX_QUOTE: usize = 200;
 /// A function that wraps some assembly has instructions from at most this many lines.
 const WRAPPER_LINES: usize = 4;
+/// What stands between the folders of a path, which may be from Windows.
+const SEPARATORS: [char; 2] = ['/', '\\'];
 
 /// A file's number, and a line in it.
 type Line = (u32, u32);
@@ -177,7 +179,7 @@ impl<'a> Symbols<'a> {
     /// Whether `instruction` is part of cooperative groups, and not of a lambda that they call.
     pub fn is_for_groups(&self, instruction: &Instruction) -> bool {
         let mut inner = self.lines_of(&instruction.origin).take_while(|(file, _)| is_toolkit(file));
-        inner.any(|(file, _)| file.contains("cooperative_groups/"))
+        inner.any(|(file, _)| is_in_folder(file, "cooperative_groups"))
     }
 
     fn own_line(&self, origin: &[Line]) -> Option<(&Arc<str>, u32)> {
@@ -196,10 +198,14 @@ pub fn is_thrust_or_cub(symbol: &str) -> bool {
     symbol.starts_with("_ZN6thrust") || symbol.starts_with("_ZN3cub")
 }
 
+/// Whether a source file is NVIDIA's, or some other header that findings pass over.
 pub fn is_toolkit(path: &str) -> bool {
-    path.starts_with("nvidia/")
-        || path.contains("include/")
-        || path.rsplit('/').next().is_some_and(|name| name.starts_with("__nv"))
+    let name = path.rsplit(SEPARATORS).next().unwrap_or_default();
+    path.starts_with("nvidia/") || is_in_folder(path, "include") || name.starts_with("__nv")
+}
+
+fn is_in_folder(path: &str, folder: &str) -> bool {
+    path.rsplit(SEPARATORS).skip(1).any(|part| part == folder)
 }
 
 /// An instruction counts once, and a jump table once for each entry.
@@ -219,4 +225,16 @@ pub fn names<'a>(instruction: &'a Instruction<'a>) -> impl Iterator<Item = &'a s
         .flat_map(|operand| [operand].into_iter().chain(operand.parts()));
     operands
         .filter_map(|operand| if let Operand::Name(name, _) = operand { Some(*name) } else { None })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_toolkit;
+
+    #[test]
+    fn the_toolkits_files_are_known_by_their_folder() {
+        assert!(is_toolkit("/usr/local/cuda/include/crt/mma.hpp"));
+        assert!(is_toolkit(r"C:\CUDA\v12.4\include\sm_30_intrinsics.hpp"));
+        assert!(!is_toolkit("what_to_include/sum.cu"));
+    }
 }
