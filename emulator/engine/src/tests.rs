@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use report::settings::{Checks, Settings};
 
-use super::{Fault, Launch, Module, Outcome, Quiet};
+use super::{Cause, Fault, Launch, Module, Outcome, Quiet};
 use crate::memory::{Kind, Memory, from_heap};
 
 /// SplitMix64: seeded, so that a failure can be repeated.
@@ -112,6 +112,27 @@ fn what_cannot_run_is_refused_by_name_and_line() {
     ];
     for (body, why) in cases {
         assert_eq!(refusal(&kernel(body)), format!("PTX line 5: {why}"));
+    }
+}
+
+#[test]
+fn a_name_before_coordinates_refuses_only_its_kernel() {
+    let cases = [
+        (
+            ".global .texref far;",
+            "tex.1d.v4.u32.s32 {%r1, %r2, %r3, %r4}, [far, {%t}];",
+            Cause::Lacking,
+        ),
+        (
+            ".extern .global .align 64 .b8 far[128];",
+            "cp.async.bulk.tensor.1d.global.shared::cta.bulk_group [far, {%t}], [%t];",
+            Cause::Unresolved,
+        ),
+    ];
+    for (declaration, body, cause) in cases {
+        let memory = Arc::new(Memory::new(false, from_heap));
+        let module = Module::load(&(kernel(body) + declaration), &memory, 0).unwrap();
+        assert_eq!(module.refused()[0].1.cause, cause);
     }
 }
 

@@ -219,12 +219,11 @@ fn weight(instruction: &Instruction) -> usize {
 
 /// The names from outside its function that an instruction uses.
 pub fn names<'a>(instruction: &'a Instruction<'a>) -> impl Iterator<Item = &'a str> {
-    let operands = instruction
-        .operands
-        .iter()
-        .flat_map(|operand| [operand].into_iter().chain(operand.parts()));
-    operands
-        .filter_map(|operand| if let Operand::Name(name, _) = operand { Some(*name) } else { None })
+    // The deepest are those in a list in square brackets, as in `[image, {x, y}]`.
+    let parts = instruction.operands.iter().flat_map(Operand::parts);
+    let all =
+        instruction.operands.iter().chain(parts.clone()).chain(parts.flat_map(Operand::parts));
+    all.filter_map(|operand| if let Operand::Name(name, _) = operand { Some(*name) } else { None })
 }
 
 #[cfg(test)]
