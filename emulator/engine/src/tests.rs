@@ -279,6 +279,13 @@ fn a_race_gets_the_same_cure_however_its_index_is_spelt() {
     assert_eq!(cure("bfe.u32 %r4, %r2, 3, 2"), cure("shr.u32 %r3, %r2, 3; and.b32 %r4, %r3, 3"));
 }
 
+#[test]
+fn too_large_an_alloca_is_named_as_a_stack_overflow() {
+    let outcome = run("alloca.u64 %d1, 1 << 20;", 1, Checks::ALL, &mut [0]);
+    assert_eq!(outcome.fault, Some(Fault::StackOverflow));
+    assert_eq!(outcome.findings[0].title, "a stack overflow");
+}
+
 /// A quick cousin of the fuzz target.
 #[test]
 fn damaged_modules_get_an_error_with_a_line() {

@@ -6,7 +6,7 @@ use report::settings::Check;
 use super::Context;
 use crate::kernel::Fault;
 use crate::layout::{MAX_CALL_DEPTH, MAX_LOCAL};
-use crate::program::{BasicBlock, Builtin, Call, Callee, End, Function, Slot};
+use crate::program::{BasicBlock, Builtin, Call, Callee, End, Function, Site, Slot};
 use crate::registers::{Mask, lanes};
 use crate::state::{Flow, Group, Stop, Taint, Warp};
 
@@ -75,12 +75,7 @@ impl Context<'_> {
         for lane in lanes(group.lanes) {
             self.warp.read_slots(&call.arguments, lane, &mut parcel);
             if !self.warp.push_frame(program, lane, index, group.pc) {
-                let limit = format!(
-                    "a thread's stack holds {MAX_CALL_DEPTH} calls and {} KiB",
-                    MAX_LOCAL >> 10
-                );
-                let finding = self.bad_call("a stack overflow", block, 1 << lane).note(limit);
-                return Err(Stop::new(Fault::StackOverflow, finding));
+                return Err(self.stack_overflow(block.last_site(), lane, "calls here"));
             }
             self.warp.write_slots(&function.parameters, lane, &parcel);
         }
@@ -106,6 +101,18 @@ impl Context<'_> {
                 _ => warp.ready.push(Group { lanes: 1 << lane, pc: caller.next, depth }),
             }
         }
+    }
+
+    /// What `lane` `does` at `site` takes its stack past a limit.
+    #[cold]
+    pub(super) fn stack_overflow(&self, site: Site, lane: usize, does: &str) -> Box<Stop> {
+        let finding = Finding::new(Check::Memory, "a stack overflow")
+            .label(self.grid.place(site), format!("{} {does}", self.name(1 << lane)))
+            .note(format!(
+                "a thread's stack holds {MAX_CALL_DEPTH} calls and {} KiB",
+                MAX_LOCAL >> 10
+            ));
+        Stop::new(Fault::StackOverflow, finding)
     }
 
     fn bad_call(&self, title: &str, block: &BasicBlock, lanes: Mask) -> Finding {

@@ -1,24 +1,23 @@
 //! Instructions that grow and shrink a function's local memory.
 
-use crate::kernel::Fault;
 use crate::layout::{FRAME_VARIABLES, LOCAL_REGION, MAX_LOCAL};
+use crate::program::Site;
 use crate::registers::{FRAME_BASE, Register, Registers, lanes};
 use crate::run::Op;
-use crate::state::Stop;
 
-pub fn allocate(result: Register, size: Register, align: usize) -> Op {
-    resize_frame(Some(result), move |registers, lane, len| {
+pub fn allocate(site: Site, result: Register, size: Register, align: usize) -> Op {
+    resize_frame(site, Some(result), move |registers, lane, len| {
         let start = len.next_multiple_of(align);
         (start, start.saturating_add(registers.get(size, lane) as usize))
     })
 }
 
-pub fn save(result: Register) -> Op {
-    resize_frame(Some(result), |_, _, len| (len, len))
+pub fn save(site: Site, result: Register) -> Op {
+    resize_frame(site, Some(result), |_, _, len| (len, len))
 }
 
-pub fn restore(saved: Register) -> Op {
-    resize_frame(None, move |registers, lane, _| {
+pub fn restore(site: Site, saved: Register) -> Op {
+    resize_frame(site, None, move |registers, lane, _| {
         (0, (registers.get(saved, lane) % LOCAL_REGION) as usize)
     })
 }
@@ -26,6 +25,7 @@ pub fn restore(saved: Register) -> Op {
 /// Resizes the frame's variables. From their length, `plan` gives an offset for `result` to point
 /// to, and the new length.
 fn resize_frame(
+    site: Site,
     result: Option<Register>,
     plan: impl Fn(&Registers, usize, usize) -> (usize, usize) + Send + Sync + 'static,
 ) -> Op {
@@ -35,7 +35,7 @@ fn resize_frame(
             let frame = cx.warp.stacks[lane].top();
             let (offset, len) = plan(registers, lane, frame.variables.len());
             if len.saturating_add(frame.height() - frame.variables.len()) > MAX_LOCAL {
-                return Err(Stop::new(Fault::StackOverflow, None));
+                return Err(cx.stack_overflow(site, lane, "asks for more local memory here"));
             }
             frame.variables.resize(len);
             if let Some(result) = result {

@@ -52,9 +52,9 @@ pub fn prepare(operation: Operation, site: Site) -> Op {
             infallible(move |cx, mask| cx.map_to_rank(result, address, rank, mask))
         }
         RankOf { result, address } => infallible(move |cx, mask| cx.rank_of(result, address, mask)),
-        StackAllocate { result, size, align } => frame::allocate(result, size, align),
-        StackSave { result } => frame::save(result),
-        StackRestore { saved } => frame::restore(saved),
+        StackAllocate { result, size, align } => frame::allocate(site, result, size, align),
+        StackSave { result } => frame::save(site, result),
+        StackRestore { saved } => frame::restore(site, saved),
 
         Load { location, results, may_poll } => {
             Box::new(move |cx, mask| cx.load(&location, &results, may_poll, mask))
