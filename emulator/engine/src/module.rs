@@ -48,7 +48,7 @@ impl Module {
         inline_wrappers(&mut module);
         let lender = twin.map(|twin| twin.variables.clone());
         let variables = Arc::new(Variables::allocate(&module, memory, device, lender)?);
-        let mut symbols = Symbols::new(inputs.lines(), &module, &variables)?;
+        let mut symbols = Symbols::new(inputs.lines(), &module, &variables);
         variables.initialise(&symbols)?;
 
         let (mut kernels, mut refused) = (Vec::new(), Vec::new());

@@ -2,6 +2,10 @@
 
 use crate::ptx::Type::{self, *};
 
+/// Bulk copies and `wgmma` move aligned pieces of this many bytes.
+pub const PIECE: usize = 16;
+/// The NaN that a tensor copy puts in each 16 bits beyond a tensor's edge.
+pub const OUT_OF_BOUNDS: u16 = 0x7FF7;
 /// The most dimensions that a tensor can have.
 const MAX_RANK: usize = 5;
 /// The first word of every encoded map.

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use cudarc::driver::{CudaContext, DevicePtr, LaunchConfig, PushKernelArg};
+use cudarc::driver::{CudaContext, CudaModule, CudaStream, DevicePtr, LaunchConfig, PushKernelArg};
 
 use crate::operand::Random;
 use crate::{digest, tensor};
@@ -28,9 +28,7 @@ pub fn run(context: &Arc<CudaContext>, path: &Path, show_values: bool) -> Result
 fn launch(context: &Arc<CudaContext>, ptx: &str) -> Result<Vec<u32>> {
     let stream = context.default_stream();
     let module = context.load_module(ptx.into())?;
-    let launch = stream.clone_dtoh(&module.get_global("launch", &stream)?)?;
-    let fields: Vec<_> =
-        launch.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+    let fields = read_global(&module, &stream, "launch")?;
     let [blocks, threads, shared_mem_bytes, cooperative] = fields[..] else {
         bail!("the global `launch` is not a `Launch`");
     };
@@ -43,7 +41,8 @@ fn launch(context: &Arc<CudaContext>, ptx: &str) -> Result<Vec<u32>> {
     let mut output = stream.alloc_zeros::<u32>(WORDS)?;
     if ptx.contains(" tensors[") {
         let buffers = [input.device_ptr(&stream).0, output.device_ptr(&stream).0];
-        tensor::make_maps(&module, &stream, buffers)?;
+        let maps = tensor::encode_all(&read_global(&module, &stream, "tensors")?, buffers)?;
+        stream.memcpy_htod(&maps, &mut module.get_global("maps", &stream)?)?;
     }
     let kernel = module.load_function("run")?;
     let mut launch = stream.launch_builder(&kernel);
@@ -54,4 +53,10 @@ fn launch(context: &Arc<CudaContext>, ptx: &str) -> Result<Vec<u32>> {
     }?;
     stream.synchronize()?;
     Ok(stream.clone_dtoh(&output)?)
+}
+
+/// The words of one of the module's variables.
+fn read_global(module: &Arc<CudaModule>, stream: &Arc<CudaStream>, name: &str) -> Result<Vec<u32>> {
+    let bytes = stream.clone_dtoh(&module.get_global(name, stream)?)?;
+    Ok(bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect())
 }

@@ -1,26 +1,17 @@
 //! Makes the tensor maps that a kernel asks for by the conventions of `tensor.cuh`.
 
 use std::mem::{MaybeUninit, transmute};
-use std::sync::Arc;
 
 use anyhow::Result;
 use cudarc::driver::sys::*;
-use cudarc::driver::{CudaModule, CudaStream};
 
-/// Fills the `maps` of `module` from its `tensors`. Each lies in one of the two `buffers`.
-pub fn make_maps(
-    module: &Arc<CudaModule>,
-    stream: &Arc<CudaStream>,
-    buffers: [CUdeviceptr; 2],
-) -> Result<()> {
-    let tensors = module.get_global("tensors", stream)?;
-    let words = stream.clone_dtoh(&tensors)?;
-    let words = Vec::from_iter(words.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)));
+/// The bytes of a map for each `Tensor` in `words`. Each tensor lies in one of the two `buffers`.
+pub fn encode_all(words: &[u32], buffers: [CUdeviceptr; 2]) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     for tensor in words.as_chunks().0 {
         bytes.extend(encode(tensor, buffers)?.opaque.into_iter().flat_map(u64::to_le_bytes));
     }
-    Ok(stream.memcpy_htod(&bytes, &mut module.get_global("maps", stream)?)?)
+    Ok(bytes)
 }
 
 fn encode(tensor: &[u32; 16], buffers: [CUdeviceptr; 2]) -> Result<CUtensorMap> {

@@ -59,7 +59,7 @@ pub fn link(symbols: &mut Symbols, kernel: usize) -> ptx::Result<(Program, Vec<R
         outputs: (members.len() == 1).then(Vec::new),
     };
     let functions =
-        members.iter().map(|&member| Linker::new(&mut whole, &storage, member)?.finish());
+        members.iter().map(|&member| Linker::new(&mut whole, &storage, member).finish());
     let functions = functions.collect::<ptx::Result<_>>()?;
     let Whole { allocator, blocks, places, traits, outputs, local_arrays, .. } = whole;
     let (registers, presets) = allocator.finish();
@@ -123,12 +123,12 @@ struct Linker<'l, 'a> {
 }
 
 impl<'l, 'a> Linker<'l, 'a> {
-    fn new(whole: &'l mut Whole<'a>, storage: &'l Storage<'a>, index: usize) -> ptx::Result<Self> {
+    fn new(whole: &'l mut Whole<'a>, storage: &'l Storage<'a>, index: usize) -> Self {
         let function = &whole.symbols.module.functions[index];
         let graph = Graph::new(function);
         let dataflow = Dataflow::new(function, &graph);
         let (homes, entry) = (vec![None; function.registers.len()], whole.blocks.len() as Pc);
-        Ok(Self {
+        Self {
             places: whole.symbols.places(function),
             storage,
             index,
@@ -143,7 +143,7 @@ impl<'l, 'a> Linker<'l, 'a> {
             entry,
             position: usize::MAX,
             uses: Uses::default(),
-        })
+        }
     }
 
     fn finish(mut self) -> ptx::Result<Function> {

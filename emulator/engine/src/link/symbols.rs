@@ -38,11 +38,7 @@ pub struct Symbols<'a> {
 }
 
 impl<'a> Symbols<'a> {
-    pub fn new(
-        lines: Vec<&'a str>,
-        module: &'a isa::Module<'a>,
-        variables: &'a Variables,
-    ) -> ptx::Result<Self> {
+    pub fn new(lines: Vec<&'a str>, module: &'a isa::Module<'a>, variables: &'a Variables) -> Self {
         let functions = module.functions.iter().map(|function| function.name).zip(0..).collect();
         let files =
             module.files.iter().map(|(&number, path)| (number, path.as_str().into())).collect();
@@ -67,7 +63,7 @@ impl<'a> Symbols<'a> {
         let loaded = code.filter(|instruction| instruction.opcode != Opcode::Call).flat_map(names);
         symbols.pointed_to =
             stored.chain(loaded).filter_map(|name| symbols.device_function(name)).collect();
-        Ok(symbols)
+        symbols
     }
 
     /// The index in the module of the function called `name`.

@@ -11,10 +11,7 @@ use crate::layout::SharedAddress;
 use crate::program::{Action, Agent, Site, Touch};
 use crate::registers::Mask;
 use crate::state::{Buffer, Grid, Warp, WarpId};
-use crate::tensor_map::Swizzle;
-
-/// The async proxy moves aligned pieces of this many bytes.
-const PIECE: usize = 16;
+use crate::tensor_map::{PIECE, Swizzle};
 
 /// The resident blocks, by slot.
 #[derive(Default)]

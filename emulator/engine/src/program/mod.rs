@@ -114,6 +114,12 @@ impl BasicBlock {
         self.sites.end.saturating_sub(1)
     }
 
+    /// The barrier that ends it, if one does.
+    #[inline]
+    pub fn barrier(&self) -> Option<&Barrier> {
+        if let End::Barrier(barrier) = &self.end { Some(barrier) } else { None }
+    }
+
     pub fn successors(&self) -> Vec<Pc> {
         let falls_through = self.guard != Predicate::ALWAYS
             || matches!(self.end, End::Call(_) | End::Barrier(_) | End::Collective(_));

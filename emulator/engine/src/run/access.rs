@@ -83,10 +83,8 @@ impl Context<'_> {
         addresses: &[u64],
         transfer: &mut dyn FnMut(usize, &Cells),
     ) -> Flow {
-        for (first, some) in (0..).step_by(LANES).zip(addresses.chunks(LANES)) {
-            let mut row = [0; LANES];
-            row[..some.len()].copy_from_slice(some);
-            self.access(touch, FULL >> (LANES - some.len()), &row, &mut |_, cells| {
+        for (first, mask, row) in requests(addresses) {
+            self.access(touch, mask, &row, &mut |_, cells| {
                 transfer(first, cells);
                 if touch.action.writes() { FULL } else { 0 }
             })?;
@@ -184,6 +182,16 @@ impl Context<'_> {
         )?;
         Ok(value)
     }
+}
+
+/// Cuts `addresses` into a warp's requests. Each has the index of its first address, its lanes, and
+/// their addresses.
+pub fn requests(addresses: &[u64]) -> impl Iterator<Item = (usize, Mask, [u64; LANES])> {
+    addresses.chunks(LANES).enumerate().map(|(number, some)| {
+        let mut row = [0; LANES];
+        row[..some.len()].copy_from_slice(some);
+        (number * LANES, FULL >> (LANES - some.len()), row)
+    })
 }
 
 /// The lanes whose `size` bytes lie in `window`, which is at least that long.

@@ -9,7 +9,7 @@ use super::{Block, Code, Core, UsualEnd};
 use crate::isa::{TallyOp, WARPGROUP};
 use crate::kernel::Fault;
 use crate::observe::PartialBarrier;
-use crate::program::{Barrier, End, Tally};
+use crate::program::{Barrier, Tally};
 use crate::registers::{LANES, Mask, first_lane, lanes};
 use crate::state::{Flow, Grid, Group, Stop, Warp};
 
@@ -53,11 +53,7 @@ fn partial(id: u32) -> PartialBarrier {
 }
 
 fn barrier_at<'a>(grid: &Grid<'a>, group: &Group) -> Option<&'a Barrier> {
-    if let End::Barrier(barrier) = &grid.program.blocks[group.pc as usize].end {
-        Some(barrier)
-    } else {
-        None
-    }
+    grid.program.blocks[group.pc as usize].barrier()
 }
 
 impl Block {

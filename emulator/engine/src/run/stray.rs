@@ -48,7 +48,7 @@ impl Context<'_> {
 
     #[cold]
     pub(super) fn stray(&mut self, touch: &Touch, lane: usize, address: u64) -> Box<Stop> {
-        let diagnosis = match touch.space_at(address) {
+        let (title, note, cure) = match touch.space_at(address) {
             Space::Global | Space::Const => self.stray_global(touch, address),
             Space::Shared => self.stray_shared(touch, address as u32),
             Space::Local => self.stray_local(touch, lane, address),
@@ -58,8 +58,8 @@ impl Context<'_> {
                 CHECK_THE_INDEX,
             ),
         };
-        let cure = if touch.swizzle.is_some() { CHECK_THE_LAYOUT } else { diagnosis.2 };
-        self.stop(Fault::IllegalAddress, touch, lane, (diagnosis.0, diagnosis.1, cure))
+        let cure = if touch.swizzle.is_some() { CHECK_THE_LAYOUT } else { cure };
+        self.stop(Fault::IllegalAddress, touch, lane, (title, note, cure))
     }
 
     fn stray_global(&self, touch: &Touch, address: u64) -> Diagnosis {

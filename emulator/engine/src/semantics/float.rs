@@ -4,9 +4,7 @@ use super::softfloat::{Exact, Format};
 use super::{Formula, Inputs, approximate, single};
 use crate::isa::{Clamp, Extremum, FloatMode, FloatOp, Rounding};
 use crate::ptx::Type;
-
-/// The NaN that tensor copies put beyond a tensor's edge. As a factor, it makes `fma.oob` give zero.
-const OUT_OF_BOUNDS: u64 = 0x7FF7;
+use crate::tensor_map::OUT_OF_BOUNDS;
 
 pub fn formula(operator: FloatOp, mode: FloatMode, ty: Type) -> Formula {
     use FloatOp::*;
@@ -21,7 +19,7 @@ pub fn formula(operator: FloatOp, mode: FloatMode, ty: Type) -> Formula {
         Fma => exactly(Operation::MultiplyAdd),
         FmaOob => {
             let fma = exactly(Operation::MultiplyAdd);
-            let is_outside = move |factor| factor & !sign == OUT_OF_BOUNDS;
+            let is_outside = move |factor| factor & !sign == u64::from(OUT_OF_BOUNDS);
             Box::new(
                 move |inputs @ [a, b, ..]: Inputs| {
                     if is_outside(a) || is_outside(b) { [0; 2] } else { fma(inputs) }

@@ -20,9 +20,3 @@ pub struct PendingCopy {
     /// The group that each lane's copy belongs to.
     pub groups: Groups,
 }
-
-impl Copies {
-    pub fn clear(&mut self) {
-        self.pending.clear();
-    }
-}

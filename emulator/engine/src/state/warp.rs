@@ -119,7 +119,7 @@ impl Warp {
         self.ready.push(Group { lanes: self.threads, pc: 0, depth: 0 });
         (self.cluster_arrived, self.cluster_cleared) = (0, 0);
         self.asleep = 0;
-        self.copies.clear();
+        self.copies.pending.clear();
         self.bulk_stores.pending.clear();
         self.products = Products::default();
         (self.awaited, self.dozing) = (None, 0);

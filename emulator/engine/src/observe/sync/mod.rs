@@ -18,7 +18,7 @@ pub use mbarrier::stuck_at_mbarriers;
 pub use spin::{Spin, Watch};
 
 use super::{Findings, Observer};
-use crate::program::{Barrier, BasicBlock, End, Program, Site};
+use crate::program::{Barrier, BasicBlock, Program, Site};
 use crate::registers::{FULL, Mask, first_lane};
 use crate::state::{Grid, Group, Visit, Warp};
 use report::Finding;
@@ -68,7 +68,7 @@ impl<'a> LaneGroup<'a> {
     }
 
     fn barrier(self) -> Option<&'a Barrier> {
-        if let End::Barrier(barrier) = &self.block().end { Some(barrier) } else { None }
+        self.block().barrier()
     }
 }
 

@@ -9,6 +9,7 @@ use crate::kernel::Fault;
 use crate::program::{Agent, Tile, Touch};
 use crate::ptx::Space;
 use crate::registers::{FULL, LANES, Mask, each_lane, lanes};
+use crate::run::access::requests;
 use crate::run::{Cells, Context};
 use crate::state::{Flow, Origin, Pieces, Stop, Taint};
 
@@ -80,15 +81,6 @@ impl Pieces {
         }
         self.fragment.pack(&values)
     }
-
-    /// Each request: the number of its first piece, its lanes, and their addresses.
-    fn requests(&self) -> impl Iterator<Item = (usize, Mask, [u64; LANES])> {
-        self.addresses.chunks(LANES).enumerate().map(|(number, some)| {
-            let mut addresses = [0; LANES];
-            addresses[..some.len()].copy_from_slice(some);
-            (number * LANES, FULL >> (LANES - some.len()), addresses)
-        })
-    }
 }
 
 /// The transpose of 8 × 8 elements of 16 bits.
@@ -124,7 +116,7 @@ impl Context<'_> {
         let (values, bits) =
             (matrix.fragment.unpack(&matrix.slices), matrix.fragment.element.bits());
         self.core.observer.warp_synchronised(self.warp, FULL);
-        for (first, mask, addresses) in pieces.requests() {
+        for (first, mask, addresses) in requests(&pieces.addresses) {
             for lane in lanes(mask).filter(|_| !matrix.taints.is_empty()) {
                 for (index, place) in pieces.places(first + lane).enumerate() {
                     if let Some(taint) = matrix.taint_at(place).filter(may_stage) {
@@ -161,7 +153,7 @@ impl Context<'_> {
     ) -> Flow<Matrix> {
         let mut matrix = Matrix::new(pieces.fragment, Vec::new());
         self.core.charge_pieces(pieces.addresses.len());
-        for (first, mask, addresses) in pieces.requests() {
+        for (first, mask, addresses) in requests(&pieces.addresses) {
             self.access(&pieces.touch, mask, &addresses, &mut |_, cells| {
                 take(first, cells);
                 0

@@ -11,9 +11,8 @@ use crate::registers::{FULL, Mask, lanes};
 use crate::run::{Context, SharedMemory};
 use crate::semantics;
 use crate::state::{BulkLoad, BulkStore, BulkStores, Flow, Route};
+use crate::tensor_map::PIECE;
 
-/// Sizes and addresses are multiples of this.
-pub const PIECE: usize = 16;
 /// No shared memory has so many pieces, so a copy that has more faults before it gets to them.
 pub const MAX_PIECES: usize = 1 << 14;
 /// Beyond this many, copies land unasked: a loop that never waits must not fill the host.

@@ -1,6 +1,6 @@
 //! `cp.async.bulk.tensor`: a bulk copy of one box of a tensor, which a tensor map describes.
 
-use super::bulk::{MAX_PIECES, PIECE};
+use super::bulk::MAX_PIECES;
 use crate::kernel::Fault;
 use crate::layout::space_of;
 use crate::program::{Action, Agent, Site, TensorCopy, Touch};
@@ -8,10 +8,10 @@ use crate::ptx::{Space, Type};
 use crate::run::Context;
 use crate::semantics::Format;
 use crate::state::{Flow, Route, Stop};
-use crate::tensor_map::{Piece, TensorMap};
+use crate::tensor_map::{OUT_OF_BOUNDS, PIECE, Piece, TensorMap};
 
 /// What an H100 fills a piece with, whatever the type of its elements.
-const NAN: u128 = 0x7FF7 * (u128::MAX / 0xFFFF);
+const NAN: u128 = OUT_OF_BOUNDS as u128 * (u128::MAX / 0xFFFF);
 
 impl Context<'_> {
     pub(super) fn copy_tensor(&mut self, site: Site, copy: &TensorCopy, lane: usize) -> Flow {

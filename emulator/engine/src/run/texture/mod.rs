@@ -6,20 +6,10 @@ mod surface;
 use super::Context;
 use crate::kernel::Fault;
 use crate::program::TexelAccess;
-use crate::registers::{Mask, first_lane, mask_where};
 use crate::state::Stop;
 use crate::texture::View;
 
 impl Context<'_> {
-    /// Takes the next lanes that have the same handle out of those `left`, and looks that up.
-    fn next_view(&self, access: &TexelAccess, left: &mut Mask) -> (Mask, Option<View>) {
-        let handles = self.warp.registers.get_all(access.handle);
-        let handle = handles[first_lane(*left)];
-        let alike = *left & mask_where(|lane| handles[lane] == handle);
-        *left &= !alike;
-        (alike, self.grid.memory.views.get(handle))
-    }
-
     /// For a lane whose handle stands for no `noun`.
     #[cold]
     fn unusable(&self, access: &TexelAccess, lane: usize, noun: &str) -> Box<Stop> {

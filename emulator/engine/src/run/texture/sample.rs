@@ -16,11 +16,9 @@ type Channels = [[u64; LANES]; 4];
 
 impl Context<'_> {
     pub(in crate::run) fn sample(&mut self, it: Sample, access: &TexelAccess, mask: Mask) -> Flow {
-        let mut left = mask;
-        while left != 0 {
-            let (alike, view) = self.next_view(access, &mut left);
+        for (handle, alike) in self.partition(access.handle, mask) {
             let lane = first_lane(alike);
-            let Some(View::Texture(image, sampler)) = view else {
+            let Some(View::Texture(image, sampler)) = self.grid.memory.views.get(handle) else {
                 return Err(self.unusable(access, lane, "texture"));
             };
             if !suits(it.geometry, image.geometry) {

@@ -14,10 +14,9 @@ impl Context<'_> {
         access: &TexelAccess,
         mask: Mask,
     ) -> Flow {
-        let (mut left, mut inside, mut addresses) = (mask, 0, [0; LANES]);
-        while left != 0 {
-            let (alike, view) = self.next_view(access, &mut left);
-            let Some(View::Surface(image)) = view else {
+        let (mut inside, mut addresses) = (0, [0; LANES]);
+        for (handle, alike) in self.partition(access.handle, mask) {
+            let Some(View::Surface(image)) = self.grid.memory.views.get(handle) else {
                 return Err(self.unusable(access, first_lane(alike), "surface"));
             };
             for lane in lanes(alike) {

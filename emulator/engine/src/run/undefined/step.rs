@@ -72,7 +72,10 @@ impl Context<'_> {
         let spread = || worst.map(|taint| taint.map(Taint::spread));
         let results = match uses.effect {
             Effect::Loads(transfer) => self.taints_loaded(transfer, uses, spread()),
-            Effect::Stores(transfer) => self.store_taints(transfer, uses, active),
+            Effect::Stores(transfer) => {
+                self.store_taints(transfer, uses, active);
+                Vec::new()
+            }
             _ if sources.is_empty() => Vec::new(),
             Effect::Moves | Effect::Scales | Effect::Computes => {
                 let changes = self.probe(step, uses, active, &sources)?;
@@ -175,7 +178,7 @@ impl Context<'_> {
     }
 
     /// Keeps the taints that a store takes to local memory, and reports those that it would publish.
-    fn store_taints(&mut self, transfer: Transfer, uses: &Uses, active: Mask) -> Vec<Taints> {
+    fn store_taints(&mut self, transfer: Transfer, uses: &Uses, active: Mask) {
         let values = &uses.reads[uses.reads.len().saturating_sub(transfer.elements)..];
         let (starts, width) = (self.local_addresses(transfer), low_bits(8 * transfer.len as u32));
         let addresses = self.addresses(transfer.address, transfer.space);
@@ -220,7 +223,6 @@ impl Context<'_> {
                 }
             }
         }
-        Vec::new()
     }
 
     /// Where in its local memory each lane's access starts, if it is there.
