@@ -112,12 +112,12 @@ impl Launch {
     }
 
     /// "block 3", or "block (3, 1)" in a grid of two dimensions.
-    pub fn name_block(&self, block: u64) -> String {
+    pub(crate) fn name_block(&self, block: u64) -> String {
         format!("block {}", coordinates(block, self.grid))
     }
 
     /// "thread 5 of block 3"
-    pub fn name_thread(&self, block: u64, thread: usize) -> String {
+    pub(crate) fn name_thread(&self, block: u64, thread: usize) -> String {
         format!("thread {} of {}", coordinates(thread as u64, self.block), self.name_block(block))
     }
 

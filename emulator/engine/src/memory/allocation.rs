@@ -84,7 +84,7 @@ impl Allocation {
 
     /// Whether kernels on `device` can use it. `peers` has a bit for each device that their context
     /// has peer access to, which does not extend to pools.
-    pub fn is_open_to(&self, device: usize, peers: u32) -> bool {
+    pub(crate) fn is_open_to(&self, device: usize, peers: u32) -> bool {
         let is_admitted = match self.pool_guests.get() {
             Some(guests) => guests.load(Relaxed) >> device & 1 == 1,
             None => peers >> self.device & 1 == 1,
@@ -176,7 +176,7 @@ impl Span {
     }
 
     /// The same, but it does not count as a write.
-    pub fn restore(&self, bytes: &[u8]) {
+    pub(crate) fn restore(&self, bytes: &[u8]) {
         assert_eq!(bytes.len(), self.range.len());
         // SAFETY: both sides are valid for this length; `copy` allows them to overlap.
         unsafe { ptr::copy(bytes.as_ptr(), self.start(), bytes.len()) }

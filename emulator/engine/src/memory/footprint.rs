@@ -42,7 +42,7 @@ impl Access {
     }
 
     /// Whether it expects company.
-    pub fn is_strong(self) -> bool {
+    pub(crate) fn is_strong(self) -> bool {
         matches!(self, Self::Watch | Self::Signal | Self::Atomic)
     }
 }

@@ -136,7 +136,7 @@ impl Memory {
     }
 
     /// Allocates for `malloc` in a kernel, from a heap of `heap_bytes`.
-    pub fn allocate_from_heap(
+    pub(crate) fn allocate_from_heap(
         &self,
         device: usize,
         size: usize,

@@ -61,7 +61,7 @@ impl Display for Stray {
 
 impl Memory {
     /// Says what is wrong with `len` bytes at `address`, which no live allocation holds.
-    pub fn explain(&self, address: u64, len: usize) -> Stray {
+    pub(crate) fn explain(&self, address: u64, len: usize) -> Stray {
         let map = self.read();
         let freed = match map.holder(address) {
             Some(buffer) => Some(buffer).filter(|buffer| !self.is_alive(buffer)),

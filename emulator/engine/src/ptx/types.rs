@@ -62,17 +62,17 @@ impl Type {
     }
 
     /// Whether it is one floating-point number of a format that has arithmetic.
-    pub fn is_scalar_float(self) -> bool {
+    pub(crate) fn is_scalar_float(self) -> bool {
         matches!(self, Self::F16 | Self::Bf16 | Self::F32 | Self::F64)
     }
 
     /// Whether it is one signed integer.
-    pub fn is_signed(self) -> bool {
+    pub(crate) fn is_signed(self) -> bool {
         matches!(self, Self::S8 | Self::S16 | Self::S32 | Self::S64)
     }
 
     /// Whether it is one integer, and not just bits.
-    pub fn is_integer(self) -> bool {
+    pub(crate) fn is_integer(self) -> bool {
         self.is_signed() || matches!(self, Self::U8 | Self::U16 | Self::U32 | Self::U64)
     }
 

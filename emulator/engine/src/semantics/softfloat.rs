@@ -136,7 +136,7 @@ pub struct Format {
 
 impl Format {
     /// It has no infinity: its top exponent holds numbers, but for one NaN of each sign.
-    pub const E4M3: Self = Self { exponent_bits: 4, fraction_bits: 3 };
+    pub(crate) const E4M3: Self = Self { exponent_bits: 4, fraction_bits: 3 };
     pub(crate) const E5M2: Self = Self { exponent_bits: 5, fraction_bits: 2 };
     /// IEEE half precision.
     pub const F16: Self = Self { exponent_bits: 5, fraction_bits: 10 };
@@ -172,7 +172,7 @@ impl Format {
     }
 
     /// The NaN that hardware makes in every format but that of doubles.
-    pub fn nan(self) -> u64 {
+    pub(crate) fn nan(self) -> u64 {
         self.sign_bit() - 1
     }
 
@@ -181,7 +181,7 @@ impl Format {
     }
 
     /// What arithmetic makes of a NaN operand: only doubles keep their payload.
-    pub fn propagate(self, nan: u64) -> u64 {
+    pub(crate) fn propagate(self, nan: u64) -> u64 {
         if self == Self::F64 { self.nan_from(self, nan) } else { self.nan() }
     }
 
@@ -192,7 +192,7 @@ impl Format {
     }
 
     /// Replaces a subnormal number by the zero of its sign, if `flush` is set.
-    pub fn flush_if(self, flush: bool, bits: u64) -> u64 {
+    pub(crate) fn flush_if(self, flush: bool, bits: u64) -> u64 {
         let tiny = (bits & !self.sign_bit()) >> self.fraction_bits == 0;
         if flush && tiny { bits & self.sign_bit() } else { bits }
     }
@@ -238,7 +238,7 @@ impl Format {
     /// Rounds, and gives zero for a result that would be tiny even with an unlimited exponent.
     ///
     /// So a number just short of the least normal one may be flushed though it rounds up to that.
-    pub fn round_flushing_if(self, flush: bool, exact: Exact, rounding: Rounding) -> u64 {
+    pub(crate) fn round_flushing_if(self, flush: bool, exact: Exact, rounding: Rounding) -> u64 {
         let bits = self.round(exact, rounding);
         let (true, Exact::Finite(x)) = (flush, exact) else { return bits };
         let doubled = self.round_magnitude(Finite { exponent: x.exponent + 1, ..x }, rounding);
@@ -246,7 +246,7 @@ impl Format {
     }
 
     /// Carries the sign and the leading payload of a NaN over from another format, and quiets it.
-    pub fn nan_from(self, from: Self, bits: u64) -> u64 {
+    pub(crate) fn nan_from(self, from: Self, bits: u64) -> u64 {
         let payload = bits << (64 - from.fraction_bits) | 1 << 63;
         let sign = if bits & from.sign_bit() != 0 { self.sign_bit() } else { 0 };
         sign | self.infinity() | payload >> (64 - self.fraction_bits)
