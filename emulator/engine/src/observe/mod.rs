@@ -171,14 +171,20 @@ impl Observer {
     }
 
     #[inline(always)]
-    pub fn block_starts(&mut self, warp: &Warp, group: Group) {
-        self.watch.iter_mut().for_each(|watch| watch.block_starts(warp, group));
+    pub fn basic_block_starts(&mut self, warp: &Warp, group: Group) {
+        self.watch.iter_mut().for_each(|watch| watch.basic_block_starts(warp, group));
         self.record(|recorder| recorder.enter(warp, group));
     }
 
     /// A group has run a basic block, and the lanes in `taken` take its end.
     #[inline(always)]
-    pub fn block_ran(&mut self, warp: &mut Warp, group: Group, block: &BasicBlock, taken: Mask) {
+    pub fn basic_block_ran(
+        &mut self,
+        warp: &mut Warp,
+        group: Group,
+        block: &BasicBlock,
+        taken: Mask,
+    ) {
         self.record(|recorder| recorder.leave(warp.id, taken));
         if self.sync.is_some() {
             warp.history.note_branch(group, block);
@@ -202,7 +208,8 @@ impl Observer {
             counters.count_access(event);
             ignores_reads = false;
         }
-        if let Some(init) = self.init.as_mut().filter(|_| event.touch.agent != Agent::Returner) {
+        if let Some(init) = self.init.as_mut().filter(|_| event.touch.agent != Agent::AsyncReadEnd)
+        {
             ignores_reads &= init.access(event, &mut warp.undefined, &mut self.findings);
         }
         let is_global = matches!(event.target, Target::Global(_));
@@ -279,7 +286,7 @@ impl Observer {
     #[inline]
     pub fn lanes_exit(&mut self, grid: &Grid, warp: &Warp, some: Mask) {
         if self.proxies.is_some() {
-            proxy::look_for_loans(grid, warp, some, &mut self.findings);
+            proxy::look_for_unfinished_stores(grid, warp, some, &mut self.findings);
         }
     }
 
@@ -321,16 +328,16 @@ impl Observer {
     }
 
     /// Some lanes arrive at a barrier that is not for the whole block.
-    pub fn enter(&mut self, warp: WarpId, lanes: Mask, barrier: PartialBarrier) {
+    pub fn barrier_reached(&mut self, warp: WarpId, lanes: Mask, barrier: PartialBarrier) {
         self.counters.iter_mut().for_each(|counters| counters.steps.meet(warp, false));
-        self.races.iter_mut().for_each(|races| races.order.enter(warp, lanes, barrier));
+        self.races.iter_mut().for_each(|races| races.order.reach_barrier(warp, lanes, barrier));
     }
 
     /// Some lanes pass such a barrier.
-    pub fn leave(&mut self, warp: WarpId, lanes: Mask, barrier: PartialBarrier) {
+    pub fn barrier_passed(&mut self, warp: WarpId, lanes: Mask, barrier: PartialBarrier) {
         self.record(|recorder| recorder.release(warp, lanes));
         self.counters.iter_mut().for_each(|counters| counters.steps.meet(warp, true));
-        self.races.iter_mut().for_each(|races| races.order.leave(warp, lanes, barrier));
+        self.races.iter_mut().for_each(|races| races.order.pass_barrier(warp, lanes, barrier));
     }
 
     /// Every thread of a cluster that has not exited has arrived at its barrier.

@@ -28,8 +28,8 @@ struct Block {
 struct Piece {
     writer: Writer,
     /// How many asynchronous reads of it are under way, and who started the last.
-    loans: u32,
-    borrower: User,
+    open_reads: u32,
+    last_reader: User,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -83,8 +83,8 @@ impl Proxies {
                 };
                 let meeting = || Meeting { event, user, offset };
                 if touch.action.writes() {
-                    if piece.loans > 0 {
-                        meeting().overwrites(piece.borrower, findings);
+                    if piece.open_reads > 0 {
+                        meeting().overwrites(piece.last_reader, findings);
                     }
                     piece.writer = match (touch.agent, touch.swizzle) {
                         (Agent::Thread, _) if rank == event.warp.rank => {
@@ -96,7 +96,9 @@ impl Proxies {
                     continue;
                 }
                 match (touch.agent, piece.writer, touch.swizzle) {
-                    (Agent::Returner, ..) => piece.loans = piece.loans.saturating_sub(1),
+                    (Agent::AsyncReadEnd, ..) => {
+                        piece.open_reads = piece.open_reads.saturating_sub(1)
+                    }
                     (_, Writer::Thread(writer, then), _) if then == *fences => {
                         meeting().lacks_fence(writer, findings)
                     }
@@ -105,8 +107,8 @@ impl Proxies {
                     }
                     _ => {}
                 }
-                if touch.agent == Agent::Borrower {
-                    (piece.loans, piece.borrower) = (piece.loans + 1, user);
+                if touch.agent == Agent::AsyncReadStart {
+                    (piece.open_reads, piece.last_reader) = (piece.open_reads + 1, user);
                 }
             }
         }
@@ -114,7 +116,7 @@ impl Proxies {
 }
 
 /// Warns if `some` lanes that exit have started a bulk copy that may still read shared memory.
-pub fn look_for_loans(grid: &Grid, warp: &Warp, some: Mask, findings: &mut Findings) {
+pub fn look_for_unfinished_stores(grid: &Grid, warp: &Warp, some: Mask, findings: &mut Findings) {
     for store in warp.bulk_stores.pending.iter().filter(|it| some >> it.route.lane() & 1 == 1) {
         let (Some(&address), site) = (store.from.first(), store.route.read.site) else { continue };
         let buffer = Buffer::Shared(SharedAddress::decode(address as u32).variable);

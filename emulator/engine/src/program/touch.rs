@@ -126,20 +126,6 @@ pub enum Action {
     Post,
 }
 
-/// What makes an access.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Agent {
-    Thread,
-    /// A bulk copy or a `wgmma` that the thread has started.
-    Unit,
-    /// One of those that may go on reading until the thread waits for it.
-    Borrower,
-    /// The same, at that wait.
-    Returner,
-    /// A `wgmma` that reads what the first warp of its warpgroup borrows for all four.
-    Follower,
-}
-
 impl Action {
     pub fn writes(self) -> bool {
         self != Self::Load
@@ -167,6 +153,21 @@ impl Action {
         };
         format!("{verb} {}", count_bytes(size))
     }
+}
+
+/// What makes an access.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Agent {
+    Thread,
+    /// A bulk copy that the thread has started. It reaches memory by a path of its own.
+    AsyncProxy,
+    /// A bulk copy or a `wgmma` starts a read, which may go on until the thread waits for it.
+    AsyncReadStart,
+    /// The thread waits, and so that read ends.
+    AsyncReadEnd,
+    /// A warp's `wgmma` reads the factor that its warpgroup shares. The first warp starts and ends
+    /// that read for all four.
+    AsyncReadJoin,
 }
 
 /// An operation on integers that is commutative and associative.

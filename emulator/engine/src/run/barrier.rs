@@ -90,7 +90,7 @@ impl Block {
         state.expected = expected;
         state.arrived += LANES as u32;
         if expected.is_some() {
-            core.observer.enter(warp.id, warp.live, partial(id));
+            core.observer.barrier_reached(warp.id, warp.live, partial(id));
         }
         for group in &warp.waiting {
             if let Some(Barrier::Block { tally: Some(tally), .. }) = barrier_at(grid, group) {
@@ -128,7 +128,7 @@ impl Block {
         for index in lanes(state.waiters) {
             let warp = &mut self.warps[index];
             if state.expected.is_some() {
-                core.observer.leave(warp.id, warp.live, partial(id));
+                core.observer.barrier_passed(warp.id, warp.live, partial(id));
             }
             for group in if state.voters > 0 { &warp.waiting[..] } else { &[] } {
                 if let Some(Barrier::Block {
@@ -177,7 +177,7 @@ impl Warp {
         if passed != 0 {
             self.cluster_cleared &= !passed;
             self.history.forget(passed);
-            core.observer.leave(self.id, passed, PartialBarrier::Cluster);
+            core.observer.barrier_passed(self.id, passed, PartialBarrier::Cluster);
         }
     }
 }

@@ -107,11 +107,11 @@ impl Context<'_> {
             self.warp.parked.push(group);
             return Ok(None);
         }
-        self.core.observer.block_starts(self.warp, group);
+        self.core.observer.basic_block_starts(self.warp, group);
         self.run_steps(block, prepared, group)?;
 
         let taken = self.lanes_where(block.guard, group.lanes);
-        self.core.observer.block_ran(self.warp, group, block, taken);
+        self.core.observer.basic_block_ran(self.warp, group, block, taken);
         match (&block.end, prepared.end) {
             _ if taken == 0 => Ok(Some(block.next)),
             (&End::Jump(target), _) if taken == group.lanes => Ok(Some(target)),

@@ -10,7 +10,7 @@ use std::time::Duration;
 use report::settings::Check;
 
 use super::cluster::{Cluster, Round};
-use super::patience::Stall;
+use super::stall::Stall;
 use super::{Core, Output, speculation};
 use crate::geometry::volume;
 use crate::kernel::Launch;

@@ -120,7 +120,7 @@ impl Linker<'_, '_> {
         let sums = self.held(product.d, d, Self::destination)?;
 
         let touch = self.piece(Some(Space::Shared), 16, element, Action::Load);
-        let touch = Touch { agent: Agent::Borrower, ..touch };
+        let touch = Touch { agent: Agent::AsyncReadStart, ..touch };
         (self.whole.traits.uses_async_proxy, self.whole.traits.starts_products) = (true, true);
         let start = Start { product, factors, sums, accumulates, is_negated: sign < 0, touch };
         Ok(MatrixOperation::Start(Box::new(start)))

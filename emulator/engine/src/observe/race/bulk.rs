@@ -25,9 +25,9 @@ pub fn access(event: &Event, order: &Order, shadow: &mut Shadow, findings: &mut 
         // A read that lasts until a wait must start after all writes, and end before the next. Those
         // that come in between are the proxy check's to find.
         match touch.agent {
-            Agent::Borrower | Agent::Follower => shadow.compare(new, judge),
-            Agent::Returner => shadow.add(new, &mut |_, _, _| {}),
-            Agent::Thread | Agent::Unit => shadow.add(new, judge),
+            Agent::AsyncReadStart | Agent::AsyncReadJoin => shadow.compare(new, judge),
+            Agent::AsyncReadEnd => shadow.add(new, &mut |_, _, _| {}),
+            Agent::Thread | Agent::AsyncProxy => shadow.add(new, judge),
         }
     };
 

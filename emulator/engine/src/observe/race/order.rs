@@ -149,7 +149,7 @@ impl WarpOrder {
     }
 
     /// What each of `some` lanes knows, unless the one before it knows the same.
-    fn opinions(&self, some: Mask) -> impl Iterator<Item = &Knowledge> {
+    fn distinct_knowledge(&self, some: Mask) -> impl Iterator<Item = &Knowledge> {
         let (all, mut last) = (lanes(some).filter_map(|lane| self.lanes.get(lane)), None);
         all.map(|own| &own.known)
             .filter(move |&own| !last.replace(own).is_some_and(|it| own.is(it)))
@@ -158,7 +158,7 @@ impl WarpOrder {
     /// Adds what the lanes in `some` know and have fenced to `known`.
     fn pool(&self, id: WarpId, some: Mask, known: &mut Knowledge) {
         let owners = || lanes(some).filter_map(|lane| Some((lane, self.lanes.get(lane)?)));
-        self.opinions(some).for_each(|own| known.join(own));
+        self.distinct_knowledge(some).for_each(|own| known.join(own));
         for (scope, fenced) in known.fenced.iter_mut().enumerate() {
             let by_all = owners()
                 .map(|(_, own)| own.fences[scope])
@@ -340,7 +340,7 @@ impl Order {
         let warp = &mut self.blocks[id.slot].warps[id.index];
         if !warp.lanes.is_empty() {
             let mut pooled = Knowledge::default();
-            warp.opinions(some).for_each(|own| pooled.join_news(own));
+            warp.distinct_knowledge(some).for_each(|own| pooled.join_news(own));
             for lane in lanes(some) {
                 let known = &mut warp.lanes[lane].known;
                 (known.seen, known.heard) = (pooled.seen.clone(), pooled.heard.clone());
@@ -348,7 +348,7 @@ impl Order {
         }
     }
 
-    pub fn enter(&mut self, id: WarpId, some: Mask, barrier: PartialBarrier) {
+    pub fn reach_barrier(&mut self, id: WarpId, some: Mask, barrier: PartialBarrier) {
         let (now, mut known) = (self.tick(), Knowledge::default());
         match barrier {
             PartialBarrier::Warpgroup(_) => {
@@ -381,7 +381,7 @@ impl Order {
         }
     }
 
-    pub fn leave(&mut self, id: WarpId, some: Mask, barrier: PartialBarrier) {
+    pub fn pass_barrier(&mut self, id: WarpId, some: Mask, barrier: PartialBarrier) {
         let news = match barrier {
             PartialBarrier::Cluster => self.blocks[id.slot - id.rank].cluster_completed.clone(),
             PartialBarrier::Named(_) | PartialBarrier::Warpgroup(_) => {

@@ -79,7 +79,7 @@ impl Record {
             is_broadcast: run.is_broadcast,
             is_reversed: is_reversed(event),
             is_bulk: false,
-            ends_product: touch.agent == Agent::Returner && touch.owner.is_none(),
+            ends_product: touch.agent == Agent::AsyncReadEnd && touch.owner.is_none(),
             action: touch.action,
             scope: touch.scope,
             absorbs: touch.concludes || draws_ticket,

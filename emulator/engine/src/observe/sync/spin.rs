@@ -59,7 +59,7 @@ pub struct Spin {
 
 impl Watch {
     #[cold]
-    pub fn block_starts(&mut self, warp: &Warp, group: Group) {
+    pub fn basic_block_starts(&mut self, warp: &Warp, group: Group) {
         let is_new = self.loop_blocks.insert(group.pc);
         let Some(causes) = &self.causes else { return };
         self.has_moved_on |= is_new;

@@ -55,7 +55,7 @@ impl Context<'_> {
         let &Start { product, factors: [ref a, ref b], ref touch, is_negated, .. } = start;
         let first_row = self.warp.id.index % WARPGROUP * product.a.rows;
         let (left, a) = self.factor(a, product.a, first_row as u64, touch)?;
-        let agent = if first_row == 0 { Agent::Borrower } else { Agent::Follower };
+        let agent = if first_row == 0 { Agent::AsyncReadStart } else { Agent::AsyncReadJoin };
         let (right, b) = self.factor(b, product.b, 0, &Touch { agent, ..*touch })?;
         let mut sums =
             match self.agreed(touch.site, start.accumulates, "whether to keep the sums")? {
@@ -143,10 +143,10 @@ impl Context<'_> {
         let ended = self.deliver_products(count);
         for factor in ended.iter().flat_map(|it| &it.factors) {
             if let Source::Shared(pieces) = factor
-                && pieces.touch.agent == Agent::Borrower
+                && pieces.touch.agent == Agent::AsyncReadStart
                 && self.core.observer.checks_races()
             {
-                let touch = Touch { agent: Agent::Returner, ..pieces.touch };
+                let touch = Touch { agent: Agent::AsyncReadEnd, ..pieces.touch };
                 self.access_all(&touch, &pieces.addresses, &mut |_, _| {})?;
             }
         }

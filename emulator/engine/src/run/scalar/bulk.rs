@@ -32,14 +32,14 @@ impl Route {
             ..Touch::plain(site, Some(space), PIECE, action)
         };
         let (reader, action) = match to {
-            Space::Global => (Agent::Borrower, Action::Store),
-            _ => (Agent::Unit, Action::Post),
+            Space::Global => (Agent::AsyncReadStart, Action::Store),
+            _ => (Agent::AsyncProxy, Action::Post),
         };
         let write = match reduction {
             Some(_) => {
-                Touch { scope: Some(Scope::Device), ..touch(Agent::Unit, to, Action::Update) }
+                Touch { scope: Some(Scope::Device), ..touch(Agent::AsyncProxy, to, Action::Update) }
             }
-            None => touch(Agent::Unit, to, action),
+            None => touch(Agent::AsyncProxy, to, action),
         };
         Self { read: touch(reader, from, Action::Load), write, reduction }
     }
@@ -165,7 +165,7 @@ impl Context<'_> {
         };
         for BulkStore { route, from, to, .. } in Vec::from_iter(pending.extract_if(.., is_due)) {
             let pieces =
-                self.read_in_bulk(&Touch { agent: Agent::Returner, ..route.read }, &from)?;
+                self.read_in_bulk(&Touch { agent: Agent::AsyncReadEnd, ..route.read }, &from)?;
             self.write_in_bulk(&route, &to, &pieces)?;
         }
         Ok(())

@@ -90,7 +90,7 @@ pub fn prepare(operation: Operation, site: Site) -> Op {
         Matrix(operation) => Box::new(move |cx, mask| cx.matrix(&operation, site, mask)),
         ClusterArrive => infallible(|cx, mask| {
             cx.warp.cluster_arrived |= mask;
-            cx.core.observer.enter(cx.warp.id, mask, PartialBarrier::Cluster);
+            cx.core.observer.barrier_reached(cx.warp.id, mask, PartialBarrier::Cluster);
         }),
         // A thread that sleeps is waiting for something, so its loop should let others run.
         Sleep => infallible(|cx, mask| {

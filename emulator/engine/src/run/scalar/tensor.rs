@@ -84,7 +84,7 @@ impl Context<'_> {
             _ if !address.is_multiple_of(64) => "its address is no multiple of 64",
             _ => {
                 let plain = Touch::plain(site, None, 8, Action::Load);
-                let touch = Touch { agent: Agent::Unit, owner: Some(lane as u8), ..plain };
+                let touch = Touch { agent: Agent::AsyncProxy, owner: Some(lane as u8), ..plain };
                 let addresses = Vec::from_iter((address..).step_by(8).take(words.len()));
                 let bits = self.read_in_bulk(&touch, &addresses)?;
                 words = std::array::from_fn(|at| bits[at] as u64);

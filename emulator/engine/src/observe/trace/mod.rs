@@ -127,7 +127,7 @@ impl Recorder {
 
     /// An access has been made. `shared` gives the shared memory of the block of a rank.
     pub fn access<'a>(&mut self, event: &Event, shared: impl Fn(usize) -> &'a [u128]) {
-        if event.touch.agent == Agent::Returner {
+        if event.touch.agent == Agent::AsyncReadEnd {
             return;
         }
         let (touch, buffer) = (event.touch, self.number(event));
