@@ -15,7 +15,7 @@ const TYPES: [Type; 11] = [U8, U16, U32, S32, U64, S64, F16, Bf16, Tf32, F32, F6
 /// A tensor in global memory, and the *box* of it that one copy moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TensorMap {
-    /// That of the first element.
+    /// The address of the first element.
     pub address: u64,
     /// The type of an element.
     pub element: Type,

@@ -6,7 +6,7 @@ use std::sync::{PoisonError, RwLock};
 /// Texels in global memory.
 #[derive(Clone, Copy, Debug)]
 pub struct Image {
-    /// That of the first texel.
+    /// The address of the first texel.
     pub address: u64,
     /// The type of a texel.
     pub texel: Texel,
@@ -62,7 +62,7 @@ pub enum Number {
 /// The form of an image, or that which an instruction expects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Geometry {
-    /// That of one layer.
+    /// The shape of one layer.
     pub shape: Shape,
     /// Whether an integer picks one of several such.
     pub is_layered: bool,

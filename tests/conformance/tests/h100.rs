@@ -34,7 +34,7 @@ fn check(subcommand: &str, files: &[PathBuf], checks: &str, recording: &str) {
     assert!(findings.is_empty(), "{findings:#?}");
 }
 
-/// The checks take the machine along other paths, so kernels run both with and without them.
+/// The checks take the emulator along other paths, so kernels run both with and without them.
 fn check_kernels(files: &[PathBuf], recording: &str) {
     for checks in ["none", "all"] {
         check("kernels", files, checks, recording);

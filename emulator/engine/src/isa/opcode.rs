@@ -204,7 +204,7 @@ impl Opcode {
         }
     }
 
-    /// The same, if it is a store or an atomic.
+    /// How it reaches memory, if it is a store or an atomic.
     pub fn write(&self) -> Option<&Access> {
         self.access().filter(|_| !matches!(self, Self::Load(_)))
     }

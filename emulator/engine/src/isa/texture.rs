@@ -9,7 +9,7 @@ use crate::texture::{Geometry, Shape};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sample {
     pub geometry: Geometry,
-    /// That of the four results.
+    /// The type of the four results.
     pub ty: Type,
     /// `tld4` gives this channel of each of the four texels that a filter would blend.
     pub gathers: Option<usize>,

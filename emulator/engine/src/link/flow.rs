@@ -12,7 +12,7 @@ const MAX_LOOP_DEPTH: usize = 32;
 #[derive(Clone, Default)]
 pub struct Node {
     pub instructions: Range<usize>,
-    /// Those and their neighbours, as far as a label or a branch.
+    /// Its instructions and their neighbours, as far as a label or a branch.
     pub stretch: Range<usize>,
     /// The node that it falls through to. Only the empty node at the function's end has none.
     pub next: Option<usize>,

@@ -98,7 +98,8 @@ impl LocalArrays {
         self.array_at(found?)
     }
 
-    /// The same for the array whose address `instruction` takes, if the function makes calls.
+    /// The variable and the bytes of the array whose address `instruction` takes, if the function
+    /// makes calls.
     pub fn lent_by(&self, instruction: &Instruction) -> Option<(usize, Range<u64>)> {
         let (result, ..) = constant_sum(instruction)?;
         self.array_at(*self.roots.get(&result).filter(|_| self.has_calls)?)

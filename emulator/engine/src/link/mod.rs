@@ -108,9 +108,9 @@ struct Linker<'l, 'a> {
     places: Vec<Place>,
     graph: Graph,
     dataflow: Dataflow,
-    /// That of each instruction.
+    /// The idiom of each instruction.
     idioms: Vec<Idiom>,
-    /// For each register.
+    /// For each register, whether a thread may read it before writing it.
     may_be_unset: Vec<bool>,
     local_arrays: LocalArrays,
     /// Where each of the function's registers is kept, once it has been met.
@@ -237,8 +237,8 @@ impl<'l, 'a> Linker<'l, 'a> {
         Ok((guard, self.lower(&instruction.opcode, &instruction.operands)?))
     }
 
-    /// That of the instruction at hand. Before the first, the linker is at the function's signature,
-    /// whose operands are like those of a call.
+    /// The opcode of the instruction at hand. Before the first, the linker is at the function's
+    /// signature, whose operands are like those of a call.
     fn opcode(&self) -> &'a Opcode {
         self.function.body.get(self.position).map_or(&Opcode::Call, |at_hand| &at_hand.opcode)
     }

@@ -12,14 +12,14 @@ use crate::ptx::{self, Error, Space, Variable};
 /// The size of a module's constant memory, as on hardware.
 const MAX_CONSTANT: usize = 64 << 10;
 
-/// They are freed when this is dropped.
+/// The buffers of a module's variables. They are freed when this is dropped.
 pub struct Variables {
-    /// Those that are declared outside functions.
+    /// The variables that are declared outside functions.
     pub by_name: HashMap<String, Arc<Allocation>>,
     /// The others, by the index of the function in the module and their own index in that.
     pub in_functions: HashMap<(usize, usize), Arc<Allocation>>,
     pub constant_bytes: usize,
-    /// Those of another module from the same text, whose managed variables are this one's too.
+    /// The variables of another module from the same text. The two share the managed ones.
     lender: Option<Arc<Self>>,
     memory: Arc<Memory>,
 }

@@ -175,7 +175,7 @@ impl Span {
         self.mark(0..bytes.len(), true);
     }
 
-    /// The same, but it does not count as a write.
+    /// Like [`Self::write`], but the bytes do not count as written.
     pub(crate) fn restore(&self, bytes: &[u8]) {
         assert_eq!(bytes.len(), self.range.len());
         // SAFETY: both sides are valid for this length; `copy` allows them to overlap.

@@ -134,7 +134,7 @@ impl Run {
         (runs, len)
     }
 
-    /// The same for a bulk copy or a `wgmma`, which have a run for each piece.
+    /// Like [`Self::split`], for a bulk copy or a `wgmma`. They have a run for each piece.
     pub fn pieces(
         touch: &Touch,
         mask: Mask,

@@ -177,7 +177,7 @@ impl Gap {
     }
 }
 
-/// Those of one lane's read at `start`.
+/// The gaps in one lane's read at `start`.
 fn gaps(
     touch: &Touch,
     start: usize,

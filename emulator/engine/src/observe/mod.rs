@@ -1,6 +1,6 @@
 //! Watches a launch: the checks, the counters and the footprint.
 //!
-//! The machine reports what happens and never asks what became of it, so nothing here changes a
+//! The executor reports what happens and never asks what became of it, so nothing here changes a
 //! kernel's results.
 
 mod counters;
@@ -54,9 +54,9 @@ pub struct Observer {
     races: Option<Races>,
     /// That part of the race check which only bulk copies and `wgmma` need.
     proxies: Option<Proxies>,
-    /// As long as the launch may still be run speculatively.
+    /// It is kept as long as the launch may still be run speculatively.
     ownership: Option<Ownership>,
-    /// Whether this run is such a one. Global memory then has only the check on `ownership`.
+    /// Whether this run is speculative. Global memory then has only the check on `ownership`.
     is_speculative: bool,
     sync: Option<sync::SyncCheck>,
     touched: Option<Touched>,
@@ -371,7 +371,7 @@ impl Observer {
         });
     }
 
-    /// That collective was a `__syncwarp`, the only one that orders memory.
+    /// The lanes in `present` complete a `__syncwarp`, the only collective that orders memory.
     pub fn warp_synchronised(&mut self, warp: &Warp, present: Mask) {
         self.races
             .iter_mut()

@@ -39,7 +39,7 @@ pub enum Usage {
 #[derive(Default)]
 pub struct Ownership {
     pub usages: Usages,
-    /// Those that this worker has met, which it can look up without the lock.
+    /// The usages that this worker has met, which it can look up without the lock.
     known: BTreeMap<u64, Arc<Usage>>,
     /// For each resident block, each warp's latest runs.
     claims: Vec<[VecDeque<Claim>; LANES]>,

@@ -24,7 +24,7 @@ pub struct Call {
 }
 
 pub enum Callee {
-    /// An index into [`Program::functions`].
+    /// An index into [`Program::functions`](super::Program::functions).
     Function(usize),
     Pointer(Register),
     Builtin(Builtin),

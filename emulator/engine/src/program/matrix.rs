@@ -45,7 +45,7 @@ pub struct Tile {
     pub address: Address,
     /// The elements from the start of one row or column to that of the next.
     pub stride: Register,
-    /// That of one piece of a row or a column.
+    /// The access to one piece of a row or a column.
     pub touch: Touch,
 }
 
@@ -58,7 +58,7 @@ pub struct Start {
     /// A predicate. Where it is false, the sums start from zero.
     pub accumulates: Register,
     pub is_negated: bool,
-    /// That of 16 bytes of a factor in shared memory.
+    /// The access to 16 bytes of a factor in shared memory.
     pub touch: Touch,
 }
 

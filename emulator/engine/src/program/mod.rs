@@ -67,13 +67,13 @@ pub struct Traits {
     pub listens: bool,
     /// Its threads read what others write atomically, so what they learn depends on who comes first.
     pub meets_by_chance: bool,
-    /// It has a write of [`Touch::overwrites`].
+    /// It has a write for which [`Touch::overwrites`] holds.
     pub overwrites: bool,
     /// It has a volatile load that may not overlap a write, unless its thread has seen that already.
     pub rereads: bool,
     /// It has an atomic update.
     pub updates: bool,
-    /// It has a block of [`BasicBlock::draws_ticket`].
+    /// It has a basic block for which [`BasicBlock::draws_ticket`] holds.
     pub draws_tickets: bool,
     /// It has a fence or the like, without which nothing orders two blocks.
     pub orders_blocks: bool,
@@ -96,7 +96,7 @@ pub struct BasicBlock {
     pub sites: Range<Site>,
     /// The registers that each step reads and writes.
     pub uses: Vec<Uses>,
-    /// Those of its `end`.
+    /// The registers that its `end` reads and writes.
     pub ending: Uses,
     /// Whether it has an access by which threads may tell each other something.
     pub synchronises: bool,
@@ -142,7 +142,7 @@ pub struct Step {
 #[derive(Default)]
 pub struct Uses {
     pub site: Site,
-    /// Each with the type as which it is read.
+    /// Each register that it reads, and the type as which it does.
     pub reads: Vec<(Register, Type)>,
     pub writes: Vec<Register>,
     /// Those of its registers whose values nothing reads after it.
@@ -202,7 +202,7 @@ pub struct Function {
     pub parameter_bytes: usize,
     /// The registers that a recursive call must save.
     pub registers: Vec<Register>,
-    /// Those that it may read before it has written them.
+    /// The registers that it may read before it has written them.
     pub unset: Vec<Register>,
 }
 

@@ -8,7 +8,7 @@ pub struct TexelAccess {
     /// The texture or surface object.
     pub handle: Register,
     pub layer: Register,
-    /// Those that the instruction lacks are zero, like its layer.
+    /// A coordinate or a layer that the instruction lacks is zero.
     pub coordinates: [Register; 3],
     /// The results, or what a store writes.
     pub values: Vec<Register>,

@@ -23,7 +23,7 @@ pub struct Touch {
     pub agent: Agent,
     /// For a bulk copy, the lane that started it. It takes a warp's worth of pieces at a time.
     pub owner: Option<u8>,
-    /// That of a tensor map or of a descriptor.
+    /// The swizzle of the tensor map or the descriptor that it goes by.
     pub swizzle: Option<Swizzle>,
     /// For an atomic or volatile access: the threads with which it may overlap.
     pub scope: Option<Scope>,

@@ -10,7 +10,7 @@ pub struct Module<'a, I = Instruction<'a>> {
     /// 75 for `sm_75`.
     pub target: u32,
     pub variables: Vec<Variable<'a>>,
-    /// Those that have a body.
+    /// The functions that have a body.
     pub functions: Vec<Function<'a, I>>,
     /// Each declaration and definition outside the functions.
     pub declarations: Vec<Declaration<'a>>,

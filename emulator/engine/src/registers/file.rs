@@ -119,7 +119,7 @@ impl Registers {
         self.row(index)
     }
 
-    /// Those of a register that the linker has checked to be narrow.
+    /// The values of a register that the linker has checked to be narrow.
     #[inline(always)]
     pub fn narrow(&mut self, register: Register) -> &[u32; LANES] {
         self.values(u32::index(register).expect("the register is narrow"))

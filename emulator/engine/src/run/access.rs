@@ -75,8 +75,8 @@ impl Context<'_> {
         Ok(())
     }
 
-    /// The same for any number of `addresses`, which take the places of the lanes in turn. Each time,
-    /// `transfer` is told which of them has the place of lane 0.
+    /// Like [`Self::access`], for any number of `addresses`, 32 at a time. Each time, `transfer` is
+    /// told the index of the address that lane 0 has.
     pub fn access_all(
         &mut self,
         touch: &Touch,

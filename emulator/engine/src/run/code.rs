@@ -43,7 +43,7 @@ pub struct GuardedOp {
 }
 
 impl Code {
-    /// That of `kernel`, which is made at its first launch.
+    /// The code of `kernel`, which is made at its first launch.
     pub fn of(kernel: &Kernel) -> &Self {
         let code = kernel.code.get_or_init(|| Box::new(Self::new(&kernel.program)));
         code.downcast_ref().expect("nothing else gives a kernel its code")

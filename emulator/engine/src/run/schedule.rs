@@ -12,6 +12,7 @@ use crate::state::{Flow, Group, Warp};
 /// A rehearsal ends after this many basic blocks, or this many that synchronise.
 const MAX_WORK: u64 = 1 << 21;
 const MAX_MEETINGS: u64 = 1 << 16;
+/// Moving 16 bytes of a matrix or of a bulk copy counts as this many basic blocks.
 const PIECE_WORK: u64 = 2;
 
 pub struct Schedule {

@@ -69,7 +69,7 @@ impl Context<'_> {
 /// one that they asked for is out of bounds.
 pub type Route = ([u32; LANES], Mask);
 
-/// Those of the usual shuffles, by their direction and by what all lanes ask for.
+/// The routes of the usual shuffles, by their direction and by what all lanes ask for.
 static WHOLE_WARP_ROUTES: LazyLock<[[Route; LANES]; 4]> = LazyLock::new(|| {
     [Direction::Up, Direction::Down, Direction::Butterfly, Direction::Index].map(|direction| {
         array::from_fn(|asked| {

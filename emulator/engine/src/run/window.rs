@@ -169,7 +169,7 @@ impl Grid<'_> {
 }
 
 impl Context<'_> {
-    /// That of the shared variable that `address` claims to be in.
+    /// The window of the shared variable that `address` claims to be in.
     #[inline(always)]
     pub fn shared_window(&mut self, address: u64) -> Option<Window> {
         let SharedAddress { rank, variable, offset } = SharedAddress::decode(address as u32);

@@ -9,7 +9,7 @@ use crate::ptx::Type::{self, *};
 /// The new value, from the `old` one and the operands. Its bits beyond its type mean nothing.
 pub type Update = fn(old: u64, b: u64, c: u64, is_global: bool) -> u64;
 
-/// That of an atomic of up to 64 bits.
+/// The update that an atomic of up to 64 bits makes.
 #[inline(always)]
 pub fn update(operator: AtomicOp, ty: Type) -> Update {
     match (operator, ty.element()) {

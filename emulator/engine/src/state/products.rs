@@ -45,13 +45,13 @@ pub enum Source {
 
 /// Where all of a matrix is in memory.
 pub struct Pieces {
-    /// That of one piece.
+    /// The access to one piece.
     pub touch: Touch,
     pub fragment: Fragment,
     /// Whether a piece is a part of a row, and not of a column.
     pub are_rows: bool,
     pub addresses: Vec<u64>,
-    /// How far it is among those to the next row or column, and to the next piece of the same.
+    /// The step in `addresses` to the next row or column, and to the next piece of the same one.
     pub strides: [usize; 2],
 }
 

@@ -66,7 +66,7 @@ impl Frame {
 
 #[derive(Clone)]
 pub struct Stack {
-    /// Those above `depth` are kept for their memory.
+    /// The frames above `depth` are not in use. They are kept so that a call need not allocate.
     frames: Vec<Frame>,
     depth: usize,
 }
@@ -167,7 +167,7 @@ impl Warp {
         stack.map_or(site, |stack| stack.call_site(program, 1))
     }
 
-    /// The same for the innermost function that is not the toolkit's.
+    /// Where `lanes` are in the innermost function that is not the toolkit's.
     #[inline]
     pub fn own_site(&self, program: &Program, lanes: Mask, site: Site) -> Site {
         let Some(stack) = self.stacks.get(first_lane(lanes)) else { return site };

@@ -207,7 +207,7 @@ impl Undefined {
         }
     }
 
-    /// The same, wherever they have been moved to.
+    /// Defines those sums in all registers and in local memory, since they may have been moved.
     pub fn land_all(&mut self, is_complete: impl Fn(u32) -> bool) {
         for index in 0..self.registers.len().div_ceil(3) as u32 {
             self.land(Register::Narrow(index), &is_complete);

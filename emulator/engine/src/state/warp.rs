@@ -62,7 +62,7 @@ pub struct Warp {
     pub copies: Copies,
     pub bulk_stores: BulkStores,
     pub products: Products,
-    /// Only if its last test of an mbarrier has failed.
+    /// The mbarrier that it tested last, if that test failed.
     pub awaited: Option<Awaited>,
     /// The lanes that have slept since such a test.
     pub dozing: Mask,

@@ -25,7 +25,7 @@ pub enum PartialBarrier {
 /// Marks the block of an epoch that is no thread's own, but that of the copies which it has started.
 /// A barrier for the block does not wait for those.
 pub const COPIER: u64 = 1 << 40;
-/// The same for the last reads of its products.
+/// Marks in the same way the last reads of a thread's `wgmma` products.
 pub const PRODUCTS: u64 = 1 << 41;
 
 /// Who made an access, and when.

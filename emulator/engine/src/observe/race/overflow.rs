@@ -22,7 +22,7 @@ pub struct Overflow {
 
 #[derive(Default)]
 struct Pile {
-    /// Each with the bytes of the line for which it counts, and then all those bytes.
+    /// Each record has the bytes of the line for which it counts. `bytes` is the union of those.
     records: Vec<(u128, Record)>,
     bytes: u128,
 }

@@ -20,7 +20,7 @@ pub enum EarlyExit {
 }
 
 impl EarlyExit {
-    /// That of a thread whose last decision was at `branch`.
+    /// How a thread left, if its last decision was at `branch`.
     pub fn at(grid: &Grid, branch: Site) -> Self {
         let source = |site| {
             let Place::Source { line, .. } = grid.place(site) else { return None };

@@ -108,7 +108,7 @@ fn first_running<'a>(
 }
 
 impl LaneGroup<'_> {
-    /// Those for whom it waits.
+    /// Names the threads for which it waits.
     fn awaited(self) -> String {
         let value = |register| self.warp.registers.get(register, first_lane(self.group.lanes));
         match &self.block().end {

@@ -32,7 +32,7 @@ pub struct Watch {
 /// What decides the branches.
 #[derive(Clone, Default, PartialEq)]
 struct Causes {
-    /// Each with how many of its bits are read.
+    /// Each register, and how many of its bits are read.
     registers: HashSet<(Register, u32)>,
     memory: HashSet<(Buffer, Range<usize>)>,
     has_stack: bool,

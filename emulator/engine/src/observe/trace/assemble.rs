@@ -127,7 +127,7 @@ fn plain(phrase: &str) -> &str {
     phrase.split('`').nth(1).unwrap_or(phrase.trim_start_matches("the "))
 }
 
-/// Those of `all` buffers that `blocks` use, which then count only these.
+/// The buffers among `all` that `blocks` use. The steps are renumbered to refer to these.
 fn used_buffers(all: &[Buffer], logs: &[BlockLog], blocks: &mut [Block]) -> Vec<Buffer> {
     let mut sizes = BTreeMap::new();
     for (_, entry) in logs.iter().flat_map(|log| &log.warps).flat_map(|warp| &warp.lasting) {

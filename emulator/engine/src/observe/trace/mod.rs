@@ -34,13 +34,13 @@ pub struct Recorder {
     launch: Launch,
     /// The blocks that go into the trace in any case.
     chosen: Vec<u64>,
-    /// Those of them that have not started.
+    /// The chosen blocks that have not started.
     awaited: Vec<u64>,
     /// Counts entries, and so orders them.
     clock: u64,
     /// The log of the block in each slot.
     running: Vec<BlockLog>,
-    /// Those of finished blocks: the ones that are wanted, and the latest of the others.
+    /// The logs of finished blocks: the ones that are wanted, and the latest of the others.
     kept: Vec<BlockLog>,
     spare: VecDeque<BlockLog>,
     spare_entries: usize,

@@ -55,7 +55,7 @@ const INTRODUCED: &[(&str, u32, u32)] = &[
     ("atom b128", 90, 83),
 ];
 
-/// The same for tensor cores and tensor copies.
+/// Such rows for tensor cores and tensor copies.
 const UNITS_INTRODUCED: &[(&str, u32, u32)] = &[
     ("wmma", 70, 60),
     ("wmma s8|u8|s32", 72, 63),

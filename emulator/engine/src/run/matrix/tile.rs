@@ -145,7 +145,8 @@ impl Context<'_> {
         Ok(())
     }
 
-    /// Shows the pieces to `take`, with the number of that of lane 0. The matrix has only its taints.
+    /// Shows each request to `take`, with the number of its first piece. The matrix that it returns
+    /// has only taints, and no values.
     pub(super) fn read_pieces(
         &mut self,
         pieces: &Pieces,

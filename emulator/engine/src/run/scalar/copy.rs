@@ -63,7 +63,7 @@ impl Context<'_> {
         self.land_copies(mask, spared, Action::Deliver)
     }
 
-    /// The same, for whom `action` says.
+    /// Lands those copies. `action` says whether for their own threads or for an mbarrier.
     pub(super) fn land_copies(&mut self, mask: Mask, spared: Option<u32>, action: Action) -> Flow {
         let mut pending = std::mem::take(&mut self.warp.copies.pending);
         let groups = self.warp.copies.groups;

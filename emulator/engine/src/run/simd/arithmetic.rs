@@ -138,7 +138,7 @@ fn float(operator: FloatOp, ty: Type, x: Operands) -> Option<Op> {
     }
 }
 
-/// Those with `.ftz.f32`.
+/// The instructions with `.ftz.f32`.
 fn flushed(operator: FloatOp, x: Operands) -> Option<Op> {
     use FloatOp::*;
     match operator {

@@ -12,7 +12,7 @@ const TINY: f64 = 1e-120;
 /// The binary places that each term of a sum keeps, and those that it keeps in a `wgmma` on bytes.
 const PLACES: u32 = 25;
 const BYTE_PLACES: u32 = 13;
-/// That of an `f32`.
+/// The least exponent of a normal `f32`.
 const LEAST_EXPONENT: i32 = -126;
 
 /// Turns C into A × B + C.
