@@ -2,6 +2,10 @@
 
 use crate::ptx::Type::{self, *};
 
+/// Bulk copies and `wgmma` move aligned pieces of this many bytes.
+pub const PIECE: usize = 16;
+/// The NaN that a tensor copy puts in each 16 bits beyond a tensor's edge.
+pub const OUT_OF_BOUNDS: u16 = 0x7FF7;
 /// The most dimensions that a tensor can have.
 const MAX_RANK: usize = 5;
 /// The first word of every encoded map.
@@ -11,7 +15,7 @@ const TYPES: [Type; 11] = [U8, U16, U32, S32, U64, S64, F16, Bf16, Tf32, F32, F6
 /// A tensor in global memory, and the *box* of it that one copy moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TensorMap {
-    /// That of the first element.
+    /// The address of the first element.
     pub address: u64,
     /// The type of an element.
     pub element: Type,

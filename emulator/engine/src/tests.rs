@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use report::settings::{Checks, Settings};
 
-use super::{Fault, Launch, Module, Outcome, Quiet};
+use super::{Cause, Fault, Launch, Module, Outcome, Quiet};
 use crate::memory::{Kind, Memory, from_heap};
 
 /// SplitMix64: seeded, so that a failure can be repeated.
@@ -112,6 +112,27 @@ fn what_cannot_run_is_refused_by_name_and_line() {
     ];
     for (body, why) in cases {
         assert_eq!(refusal(&kernel(body)), format!("PTX line 5: {why}"));
+    }
+}
+
+#[test]
+fn a_name_before_coordinates_refuses_only_its_kernel() {
+    let cases = [
+        (
+            ".global .texref far;",
+            "tex.1d.v4.u32.s32 {%r1, %r2, %r3, %r4}, [far, {%t}];",
+            Cause::Lacking,
+        ),
+        (
+            ".extern .global .align 64 .b8 far[128];",
+            "cp.async.bulk.tensor.1d.global.shared::cta.bulk_group [far, {%t}], [%t];",
+            Cause::Unresolved,
+        ),
+    ];
+    for (declaration, body, cause) in cases {
+        let memory = Arc::new(Memory::new(false, from_heap));
+        let module = Module::load(&(kernel(body) + declaration), &memory, 0).unwrap();
+        assert_eq!(module.refused()[0].1.cause, cause);
     }
 }
 
@@ -230,6 +251,39 @@ fn a_jump_past_its_table_faults() {
     let body = "table: .branchtargets a, b; brx.idx %t, table; a: ret; b: ret;";
     assert_eq!(run(body, 2, Checks::NONE, &mut [0]).fault, None);
     assert_eq!(run(body, 3, Checks::NONE, &mut [0]).fault, Some(Fault::InvalidPc));
+}
+
+#[test]
+fn local_arrays_are_told_apart_however_their_move_is_spelt() {
+    for ty in ["u64", "b64", "s64"] {
+        // Each thread writes one word of the first of two arrays, which has room for two.
+        let body = format!(
+            ".local .align 4 .b8 __local_depot0[16]; .reg .b64 %SPL; mov.{ty} %SPL, __local_depot0;
+            add.u64 %d1, %SPL, 0; add.u64 %d2, %SPL, 8;
+            mul.wide.u32 %d3, %t, 4; add.s64 %d4, %d1, %d3; st.local.u32 [%d4], %t;"
+        );
+        assert_eq!(run(&body, 2, Checks::ALL, &mut [0]).fault, None, "{ty}");
+        assert_eq!(run(&body, 3, Checks::ALL, &mut [0]).fault, Some(Fault::IllegalAddress), "{ty}");
+    }
+}
+
+#[test]
+fn a_race_gets_the_same_cure_however_its_index_is_spelt() {
+    let cure = |index: &str| {
+        let body = format!(
+            "mov.u32 %r1, %ctaid.x; mad.lo.u32 %r2, %r1, 32, %t; {index};
+            mad.wide.u32 %d1, %r4, 4, %data; st.global.u32 [%d1], %t;"
+        );
+        run(&body, 32, Checks::ALL, &mut [0; 16]).findings.remove(0).help
+    };
+    assert_eq!(cure("bfe.u32 %r4, %r2, 3, 2"), cure("shr.u32 %r3, %r2, 3; and.b32 %r4, %r3, 3"));
+}
+
+#[test]
+fn too_large_an_alloca_is_named_as_a_stack_overflow() {
+    let outcome = run("alloca.u64 %d1, 1 << 20;", 1, Checks::ALL, &mut [0]);
+    assert_eq!(outcome.fault, Some(Fault::StackOverflow));
+    assert_eq!(outcome.findings[0].title, "a stack overflow");
 }
 
 /// A quick cousin of the fuzz target.

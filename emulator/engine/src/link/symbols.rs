@@ -17,6 +17,8 @@ const MAX_INSTRUCTIONS: usize = 4 << 20;
 const MAX_QUOTE: usize = 200;
 /// A function that wraps some assembly has instructions from at most this many lines.
 const WRAPPER_LINES: usize = 4;
+/// What stands between the folders of a path, which may be from Windows.
+const SEPARATORS: [char; 2] = ['/', '\\'];
 
 /// A file's number, and a line in it.
 type Line = (u32, u32);
@@ -36,11 +38,7 @@ pub struct Symbols<'a> {
 }
 
 impl<'a> Symbols<'a> {
-    pub fn new(
-        lines: Vec<&'a str>,
-        module: &'a isa::Module<'a>,
-        variables: &'a Variables,
-    ) -> ptx::Result<Self> {
+    pub fn new(lines: Vec<&'a str>, module: &'a isa::Module<'a>, variables: &'a Variables) -> Self {
         let functions = module.functions.iter().map(|function| function.name).zip(0..).collect();
         let files =
             module.files.iter().map(|(&number, path)| (number, path.as_str().into())).collect();
@@ -65,7 +63,7 @@ impl<'a> Symbols<'a> {
         let loaded = code.filter(|instruction| instruction.opcode != Opcode::Call).flat_map(names);
         symbols.pointed_to =
             stored.chain(loaded).filter_map(|name| symbols.device_function(name)).collect();
-        Ok(symbols)
+        symbols
     }
 
     /// The index in the module of the function called `name`.
@@ -177,7 +175,7 @@ impl<'a> Symbols<'a> {
     /// Whether `instruction` is part of cooperative groups, and not of a lambda that they call.
     pub fn is_for_groups(&self, instruction: &Instruction) -> bool {
         let mut inner = self.lines_of(&instruction.origin).take_while(|(file, _)| is_toolkit(file));
-        inner.any(|(file, _)| file.contains("cooperative_groups/"))
+        inner.any(|(file, _)| is_in_folder(file, "cooperative_groups"))
     }
 
     fn own_line(&self, origin: &[Line]) -> Option<(&Arc<str>, u32)> {
@@ -196,10 +194,14 @@ pub fn is_thrust_or_cub(symbol: &str) -> bool {
     symbol.starts_with("_ZN6thrust") || symbol.starts_with("_ZN3cub")
 }
 
+/// Whether a source file is NVIDIA's, or some other header that findings pass over.
 pub fn is_toolkit(path: &str) -> bool {
-    path.starts_with("nvidia/")
-        || path.contains("include/")
-        || path.rsplit('/').next().is_some_and(|name| name.starts_with("__nv"))
+    let name = path.rsplit(SEPARATORS).next().unwrap_or_default();
+    path.starts_with("nvidia/") || is_in_folder(path, "include") || name.starts_with("__nv")
+}
+
+fn is_in_folder(path: &str, folder: &str) -> bool {
+    path.rsplit(SEPARATORS).skip(1).any(|part| part == folder)
 }
 
 /// An instruction counts once, and a jump table once for each entry.
@@ -213,10 +215,21 @@ fn weight(instruction: &Instruction) -> usize {
 
 /// The names from outside its function that an instruction uses.
 pub fn names<'a>(instruction: &'a Instruction<'a>) -> impl Iterator<Item = &'a str> {
-    let operands = instruction
-        .operands
-        .iter()
-        .flat_map(|operand| [operand].into_iter().chain(operand.parts()));
-    operands
-        .filter_map(|operand| if let Operand::Name(name, _) = operand { Some(*name) } else { None })
+    // The deepest are those in a list in square brackets, as in `[image, {x, y}]`.
+    let parts = instruction.operands.iter().flat_map(Operand::parts);
+    let all =
+        instruction.operands.iter().chain(parts.clone()).chain(parts.flat_map(Operand::parts));
+    all.filter_map(|operand| if let Operand::Name(name, _) = operand { Some(*name) } else { None })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_toolkit;
+
+    #[test]
+    fn the_toolkits_files_are_known_by_their_folder() {
+        assert!(is_toolkit("/usr/local/cuda/include/crt/mma.hpp"));
+        assert!(is_toolkit(r"C:\CUDA\v12.4\include\sm_30_intrinsics.hpp"));
+        assert!(!is_toolkit("what_to_include/sum.cu"));
+    }
 }

@@ -23,7 +23,7 @@ pub struct Touch {
     pub agent: Agent,
     /// For a bulk copy, the lane that started it. It takes a warp's worth of pieces at a time.
     pub owner: Option<u8>,
-    /// That of a tensor map or of a descriptor.
+    /// The swizzle of the tensor map or the descriptor that it goes by.
     pub swizzle: Option<Swizzle>,
     /// For an atomic or volatile access: the threads with which it may overlap.
     pub scope: Option<Scope>,
@@ -126,20 +126,6 @@ pub enum Action {
     Post,
 }
 
-/// What makes an access.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Agent {
-    Thread,
-    /// A bulk copy or a `wgmma` that the thread has started.
-    Unit,
-    /// One of those that may go on reading until the thread waits for it.
-    Borrower,
-    /// The same, at that wait.
-    Returner,
-    /// A `wgmma` that reads what the first warp of its warpgroup borrows for all four.
-    Follower,
-}
-
 impl Action {
     pub fn writes(self) -> bool {
         self != Self::Load
@@ -169,10 +155,28 @@ impl Action {
     }
 }
 
+/// What makes an access.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Agent {
+    Thread,
+    /// A bulk copy that the thread has started. It reaches memory by a path of its own.
+    AsyncProxy,
+    /// A bulk copy or a `wgmma` starts a read, which may go on until the thread waits for it.
+    AsyncReadStart,
+    /// The thread waits, and so that read ends.
+    AsyncReadEnd,
+    /// A warp's `wgmma` reads the factor that its warpgroup shares. The first warp starts and ends
+    /// that read for all four.
+    AsyncReadJoin,
+}
+
 /// An operation on integers that is commutative and associative.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reduction {
-    Add(Type),
+    /// Signed and unsigned sums have the same bits.
+    Add {
+        bits: u32,
+    },
     Min(Type),
     Max(Type),
     And,

@@ -62,7 +62,7 @@ pub struct Warp {
     pub copies: Copies,
     pub bulk_stores: BulkStores,
     pub products: Products,
-    /// Only if its last test of an mbarrier has failed.
+    /// The mbarrier that it tested last, if that test failed.
     pub awaited: Option<Awaited>,
     /// The lanes that have slept since such a test.
     pub dozing: Mask,
@@ -119,7 +119,7 @@ impl Warp {
         self.ready.push(Group { lanes: self.threads, pc: 0, depth: 0 });
         (self.cluster_arrived, self.cluster_cleared) = (0, 0);
         self.asleep = 0;
-        self.copies.clear();
+        self.copies.pending.clear();
         self.bulk_stores.pending.clear();
         self.products = Products::default();
         (self.awaited, self.dozing) = (None, 0);

@@ -32,7 +32,7 @@ pub struct Watch {
 /// What decides the branches.
 #[derive(Clone, Default, PartialEq)]
 struct Causes {
-    /// Each with how many of its bits are read.
+    /// Each register, and how many of its bits are read.
     registers: HashSet<(Register, u32)>,
     memory: HashSet<(Buffer, Range<usize>)>,
     has_stack: bool,
@@ -59,7 +59,7 @@ pub struct Spin {
 
 impl Watch {
     #[cold]
-    pub fn block_starts(&mut self, warp: &Warp, group: Group) {
+    pub fn basic_block_starts(&mut self, warp: &Warp, group: Group) {
         let is_new = self.loop_blocks.insert(group.pc);
         let Some(causes) = &self.causes else { return };
         self.has_moved_on |= is_new;

@@ -1,6 +1,6 @@
 //! `cp.async.bulk.tensor`: a bulk copy of one box of a tensor, which a tensor map describes.
 
-use super::bulk::{MAX_PIECES, PIECE};
+use super::bulk::MAX_PIECES;
 use crate::kernel::Fault;
 use crate::layout::space_of;
 use crate::program::{Action, Agent, Site, TensorCopy, Touch};
@@ -8,10 +8,10 @@ use crate::ptx::{Space, Type};
 use crate::run::Context;
 use crate::semantics::Format;
 use crate::state::{Flow, Route, Stop};
-use crate::tensor_map::{Piece, TensorMap};
+use crate::tensor_map::{OUT_OF_BOUNDS, PIECE, Piece, TensorMap};
 
 /// What an H100 fills a piece with, whatever the type of its elements.
-const NAN: u128 = 0x7FF7 * (u128::MAX / 0xFFFF);
+const NAN: u128 = OUT_OF_BOUNDS as u128 * (u128::MAX / 0xFFFF);
 
 impl Context<'_> {
     pub(super) fn copy_tensor(&mut self, site: Site, copy: &TensorCopy, lane: usize) -> Flow {
@@ -84,7 +84,7 @@ impl Context<'_> {
             _ if !address.is_multiple_of(64) => "its address is no multiple of 64",
             _ => {
                 let plain = Touch::plain(site, None, 8, Action::Load);
-                let touch = Touch { agent: Agent::Unit, owner: Some(lane as u8), ..plain };
+                let touch = Touch { agent: Agent::AsyncProxy, owner: Some(lane as u8), ..plain };
                 let addresses = Vec::from_iter((address..).step_by(8).take(words.len()));
                 let bits = self.read_in_bulk(&touch, &addresses)?;
                 words = std::array::from_fn(|at| bits[at] as u64);
