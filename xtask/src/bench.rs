@@ -126,7 +126,8 @@ fn result(case: &str, device: &str, record: &Value) -> Value {
     let (status, reason) = (&record["status"], &record["reason"]);
     let mut result = json!({ "case": case, "device": device, "status": status, "reason": reason });
     let metrics = if status == "passed" { &record["metrics"] } else { &Value::Null };
-    for name in ["ours_ms", "peer", "peer_ms", "peer_missing", "book_ms", "copy_fraction"] {
+    let figures = ["ours_ms", "peer_ms", "book_ms", "copy_fraction"];
+    for name in figures.into_iter().chain(["peer", "peer_missing", "left_out"]) {
         result[name] = metrics[name].clone();
     }
     result
@@ -164,6 +165,9 @@ fn summary(results: &[Value]) -> String {
         } else if peer.is_none() {
             gaps += &format!("\nThe peer of {} is missing: {}", text("case"), text("peer_missing"));
         }
+        for step in result["left_out"].as_array().into_iter().flatten().flat_map(Value::as_str) {
+            gaps += &format!("\n{} ran without {step}, which needs a newer GPU", text("case"));
+        }
     }
     format!("{table}{gaps}")
 }
@@ -192,6 +196,13 @@ mod tests {
             summary_of(json!({ "status": "passed", "metrics": metrics })),
             "case  ours ms  peer\nsum    0.5000  CUB\nThe peer of sum is missing: no nvcc"
         );
+    }
+
+    #[test]
+    fn a_step_that_was_left_out_is_named() {
+        let metrics = json!({ "ours_ms": 0.5, "peer_ms": 1.0, "left_out": ["sum_tuned"] });
+        let summary = summary_of(json!({ "status": "passed", "metrics": metrics }));
+        assert!(summary.ends_with("\nsum ran without sum_tuned, which needs a newer GPU"));
     }
 
     #[test]

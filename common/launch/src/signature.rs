@@ -168,7 +168,12 @@ fn keep(arguments: &[Passed]) -> String {
 fn why_missing(wanted: &str, names: &[&str]) -> String {
     let heading = format!("`extern \"C\" __global__ void {wanted}(...)`");
     let mangled = format!("{}{wanted}", wanted.len());
-    match names.iter().find(|name| name.starts_with("_Z") && name.contains(&mangled)) {
+    // Each part of a mangled name follows its length, so `15scale_and_shift` is no `5scale`.
+    let is_renamed = |name: &str| {
+        let (before, _) = name.split_once(&mangled).unwrap_or_default();
+        before.starts_with("_Z") && !before.ends_with(|it: char| it.is_ascii_digit())
+    };
+    match names.iter().find(|name| is_renamed(name)) {
         Some(name) => format!(", because C++ has renamed it to {name}; declare it as {heading}"),
         None if names.is_empty() => format!(", nor any other; a kernel is declared as {heading}"),
         None => format!(", only {}; the names must be the same", names.join(", ")),
@@ -291,5 +296,6 @@ mod tests {
             verdict("scal", &[]).starts_with("scale.cu has no kernel `scal`, only scale, copy")
         );
         assert!(verdict("fill", &[]).contains("renamed it to _Z4fillPi; declare it as `extern"));
+        assert!(why_missing("scale", &["_Z15scale_and_shiftPf"]).starts_with(", only"));
     }
 }

@@ -351,3 +351,15 @@ KERNEL __cluster_dims__(2) exit_before_an_arrival_fixed(int *out) { share_a_tile
 KERNEL __cluster_dims__(2) exit_before_a_multicast(int *out) { share_a_tile(out, SKIPS_THE_COPY); }
 // <<<2, 1>>>
 KERNEL __cluster_dims__(2) exit_before_a_multicast_fixed(int *out) { share_a_tile(out, AWAITS_ARRIVAL); }
+
+__device__ void store_in_bulk(int *out, int count) {
+    __shared__ alignas(16) int row[8];
+    for (int i = 0; i < 8; i++) row[i] = i;
+    RUN("fence.proxy.async;");
+    RUN("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;", "l"(out), SHARED(row), "r"(4 * count));
+    RUN("cp.async.bulk.commit_group; cp.async.bulk.wait_group 0;");
+}
+// <<<1, 1>>>
+KERNEL bulk_copy_of_an_odd_size(int *out) { store_in_bulk(out, 4 + blockDim.x); }
+// <<<1, 1>>>
+KERNEL bulk_copy_of_an_odd_size_fixed(int *out) { store_in_bulk(out, 8); }

@@ -25,10 +25,7 @@ impl<'a> Code<'a> {
 
     /// The names of the `count` parameters of the function whose symbol is `symbol`.
     pub fn parameters(&self, symbol: &str, count: usize) -> Vec<Option<&'a str>> {
-        let is_named = |name: &str| {
-            name == symbol
-                || symbol.starts_with("_Z") && symbol.contains(&format!("{}{name}", name.len()))
-        };
+        let is_named = |name: &str| report::is_symbol_of(symbol, name);
         let starts =
             (1..self.0.len()).filter(|&at| self.0[at].1 == "(" && is_named(self.0[at - 1].1));
         let definition = |open: usize| {

@@ -4,6 +4,7 @@
 //! lands when a thread sees that its phase is complete, and a store is made when its thread waits.
 
 use crate::isa::{AtomicOp, Scope};
+use crate::kernel::Fault;
 use crate::layout::SharedAddress;
 use crate::program::{Action, Agent, Arrival, BulkCopy, Site, Touch};
 use crate::ptx::{Space, Type};
@@ -49,6 +50,13 @@ impl Context<'_> {
     pub(super) fn copy_in_bulk(&mut self, site: Site, copy: &BulkCopy, lane: usize) -> Flow {
         let route = Route::new(site, lane, [copy.from.1, copy.to.1], copy.reduction);
         let bytes = self.warp.registers.get(copy.size, lane) as u32 as usize;
+        // An H100 drops the odd bytes without a word.
+        if !bytes.is_multiple_of(PIECE) {
+            let title = "a bulk copy of an invalid size";
+            let note = format!("{bytes} bytes are no multiple of {PIECE}");
+            let cure = "pad both buffers to a multiple of 16 bytes, or let threads copy the rest";
+            return Err(self.refuse_copy(site, lane, Fault::MisalignedAddress, title, &note, cure));
+        }
         let [from, to] = [copy.from, copy.to].map(|(address, space)| {
             let start = self.addresses(address, Some(space))[lane];
             let offsets = (0..bytes as u64).step_by(PIECE).take(MAX_PIECES);

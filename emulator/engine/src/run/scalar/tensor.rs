@@ -98,7 +98,7 @@ impl Context<'_> {
     }
 
     #[cold]
-    fn refuse_copy(
+    pub(super) fn refuse_copy(
         &self,
         site: Site,
         lane: usize,
