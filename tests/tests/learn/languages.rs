@@ -96,7 +96,7 @@ fn a_rust_kernel_is_checked_traced_and_graded() {
     let done = |name| learner.learn(&format!("list {name} --json")).json()[0]["done"] == true;
     assert_eq!(["triple.rs", "triple"].map(done), [true, false]);
 
-    let page = learner.0.path().join(".trace.html");
+    let page = learner.0.path().join("trace.html");
     tests::run(learner.command("check triple.rs").arg("--trace").arg(&page))
         .assert(0, "triple passes");
     assert!(fs::read_to_string(page).unwrap().contains("input[i] * 3"));

@@ -62,6 +62,7 @@ fn other_files_are_listed_and_never_judged() {
     for file in ["attempts/1-fill_device.rs", ".git/fill_device.rs", "__MACOSX/fill_device.rs"] {
         learner.hand_in(file, &solution(NAME));
     }
+    learner.hand_in("trace.html", "");
     let misnamed = learner.hand_in("fill_device (1).rs", &solution(NAME));
     let graded = learner.graded();
     assert_eq!(graded["status"], "unattempted");

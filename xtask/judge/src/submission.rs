@@ -11,8 +11,9 @@ use crate::exercise::Exercise;
 use crate::verdict::Kind;
 use crate::{Answer, Grade, Judge, Trust, Verdict, essence};
 
-/// What `learn` itself keeps there, and what archivers and desktops add. Names are in lower case.
-const OUR_OWN: [&str; 2] = ["attempts", "progress.json"];
+/// What `learn` itself keeps in a folder of answers.
+const OUR_OWN: [&str; 3] = ["attempts", "progress.json", "trace.html"];
+/// What archivers and desktops add, in lower case.
 const CLUTTER: [&str; 3] = ["__macosx", "desktop.ini", "thumbs.db"];
 
 /// What came of one exercise.
