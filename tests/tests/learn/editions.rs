@@ -16,7 +16,7 @@ const EXAM: &str = "tests/tests/learn/exam";
 /// A copy of it outside the repository.
 fn exam() -> (TempDir, PathBuf) {
     let home = folder();
-    let exam = home.path().join("week 3");
+    let exam = home.path().join("week 3.1");
     assert_eq!(run(plain("cp").arg("-r").arg(xtask::root().join(EXAM)).arg(&exam)).status, Some(0));
     (home, exam)
 }
@@ -51,7 +51,15 @@ fn private_exercises_are_graded_and_stay_private() {
 #[ignore = "needs NVRTC"]
 fn private_exercises_are_verified_like_the_courses() {
     let (_home, exam) = exam();
-    learn(&exam, "verify", "week 3".as_ref()).assert(0, "2 of 2 exercises are sound");
+    learn(&exam, "verify", "week 3.1".as_ref()).assert(0, "2 of 2 exercises are sound");
+}
+
+#[test]
+fn a_set_is_named_by_its_folder_whatever_dots_that_has() {
+    let (home, exam) = exam();
+    let mut list = binary("xtask");
+    list.args(["learn", "list", "week 3.1", "--json", "--exercises"]).arg(exam);
+    assert_eq!(run(list.arg("--answers").arg(home.path().join("answers"))).json().len(), 2);
 }
 
 /// Every file under `folder`, as text.
@@ -76,7 +84,7 @@ fn an_edition_has_every_starter_and_gives_no_answer_away() {
 
     for exercise in exercises::with_private(&[&exam]).unwrap().iter().flat_map(Exercise::versions) {
         let set = match exercise.is_private() {
-            true => edition.join("exercises/week 3"),
+            true => edition.join("exercises/week 3.1"),
             false => edition.join("chapters").join(&exercise.package).join("exercises"),
         };
         assert_eq!(
@@ -102,6 +110,18 @@ fn an_export_overwrites_nothing() {
     for place in [home.path(), &file] {
         learn(&exam, "export", place).assert(2, "name a new or empty folder");
     }
-    assert_eq!(file_names(home.path()).unwrap(), ["README.md", "week 3"]);
+    assert_eq!(file_names(home.path()).unwrap(), ["README.md", "week 3.1"]);
     assert_eq!(fs::read_to_string(file).unwrap(), "mine");
+}
+
+#[test]
+fn two_sets_of_one_name_are_not_exported_into_one_folder() {
+    let ((home, first), (_other_home, second)) = (exam(), exam());
+    let manifest = fs::read_to_string(second.join("exercises.toml")).unwrap();
+    fs::write(second.join("exercises.toml"), manifest.replace("file = \"", "file = \"other_"))
+        .unwrap();
+    let (mut export, edition) = (binary("xtask"), home.path().join("for students"));
+    export.args(["learn", "export", "--exercises"]).arg(first).arg("--exercises").arg(second);
+    run(export.arg(&edition)).assert(2, "would become one folder; rename one");
+    assert!(!edition.exists());
 }

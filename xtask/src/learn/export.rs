@@ -36,6 +36,11 @@ pub fn run(exercises: &[Exercise], options: &ArgMatches) -> Result<u8> {
         return refuse(format_args!("{} is in use; name a new or empty folder", folder.display()));
     }
 
+    if let Some([first, second]) = sets_of_one_name(exercises) {
+        let (first, second) = (first.display(), second.display());
+        return refuse(format_args!("{first} and {second} would become one folder; rename one"));
+    }
+
     // All is read before anything is written, so that a fault in the checkout leaves no half.
     let mut edition = Vec::new();
     for (name, source) in files(exercises)? {
@@ -54,6 +59,15 @@ pub fn run(exercises: &[Exercise], options: &ArgMatches) -> Result<u8> {
     }
     eprintln!("Wrote {}, with {} exercises and no solutions.", folder.display(), exercises.len());
     Ok(0)
+}
+
+/// The folders of two private sets that have the same name, if there are such.
+fn sets_of_one_name(exercises: &[Exercise]) -> Option<[&Path; 2]> {
+    let mut folders = BTreeMap::new();
+    exercises.iter().filter(|exercise| exercise.is_private()).find_map(|exercise| {
+        let first = *folders.entry(&exercise.package).or_insert(&exercise.folder);
+        (*first != exercise.folder).then_some([first.as_path(), &exercise.folder])
+    })
 }
 
 /// Each file of the edition, and the file that it is made from.

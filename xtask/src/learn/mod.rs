@@ -10,6 +10,7 @@ mod points;
 mod progress;
 mod watch;
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use answers::Answers;
@@ -116,8 +117,10 @@ fn dispatch(options: &ArgMatches) -> Result<u8> {
 }
 
 /// `list` shows files and a shell completes paths, so `answers/ch01-increment/triple.cu` is `triple`.
+/// Any other dot stays, since a teacher's set may be called `week3.2`.
 fn bare(name: &str) -> String {
-    Path::new(name).file_stem().map_or(name.into(), |stem| stem.to_string_lossy().into())
+    let last = Path::new(name).file_name().and_then(OsStr::to_str).unwrap_or(name);
+    last.strip_suffix(".cu").or(last.strip_suffix(".rs")).unwrap_or(last).into()
 }
 
 /// What every command works on.
