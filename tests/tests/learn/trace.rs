@@ -24,13 +24,22 @@ fn assert_shows_the_case(page: &Page) {
 }
 
 #[test]
+fn a_trace_is_of_one_exercise() {
+    let learner = Learner::new();
+    for several in ["--all", "triple add_arrays"] {
+        let mut check = learner.command(&format!("check {several}"));
+        run(check.arg("--trace").arg(learner.0.path().join("page.html")))
+            .assert(2, "--trace is for one exercise");
+    }
+}
+
+#[test]
 #[ignore = "needs NVRTC"]
 fn check_traces_the_case_that_fails() {
     let learner = Learner::new();
     let file = learner.0.path().join("page.html");
     let check =
         |what: &str| run(learner.command(&format!("check {what}")).arg("--trace").arg(&file));
-    check("--all").assert(2, "--trace is for one exercise");
     fs::write(learner.file("triple"), "not C++").unwrap();
     check("triple").assert(1, "nothing to trace until the answer compiles");
 

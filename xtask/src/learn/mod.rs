@@ -99,20 +99,23 @@ fn dispatch(options: &ArgMatches) -> Result<u8> {
     }
     match command {
         "list" => commands::list(&course, &course.select(&names)?),
-        "check" => match Tracing::asked_by(options).or_else(refuse)? {
-            Some(_) if options.get_flag("all") => refuse("--trace is for one exercise; name it"),
-            Some(tracing) => commands::trace(&course, course.one(&names)?, tracing),
-            None if names.is_empty() && !options.get_flag("all") => {
-                commands::check(&course, &[course.one(&names)?])
-            }
-            None => commands::check(&course, &course.select(&names)?),
-        },
+        "check" => check(&course, &names, options),
         "hint" => commands::hint(&course, course.one(&names)?),
         "solution" => commands::solution(&course, course.one(&names)?),
         "reset" => commands::reset(&course, course.one(&names)?),
         "grade" => grade::run(&course, &course.select(&names)?, options),
         "verify" => commands::verify(&course, &course.select(&names)?),
         _ => watch::run(&course, &names),
+    }
+}
+
+fn check(course: &Course, names: &[String], options: &ArgMatches) -> Result<u8> {
+    let all = options.get_flag("all");
+    match Tracing::asked_by(options).or_else(refuse)? {
+        Some(_) if all || names.len() > 1 => refuse("--trace is for one exercise; name it"),
+        Some(tracing) => commands::trace(course, course.one(names)?, tracing),
+        None if names.is_empty() && !all => commands::check(course, &[course.one(names)?]),
+        None => commands::check(course, &course.select(names)?),
     }
 }
 
