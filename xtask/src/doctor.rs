@@ -9,6 +9,7 @@ use clap::{ArgMatches, Command};
 use common::device::{Backend, Driver, Gpu, Unusable, find_library};
 use common::platform::{LOADER_PATH, free_memory};
 use common::unable;
+use cuda_emulate::toolkit::{GET_PIP, PYTHON};
 use emulator::install::{self, STANDS_IN_FOR};
 use emulator::settings::Settings;
 
@@ -109,7 +110,7 @@ fn build_tools(compiler: Choice) {
     } else {
         row(compiler.name(), "not fetched yet; pip will do that when a kernel must be compiled");
     }
-    tool("pip", "python3 -m pip --version", cuda_emulate::toolkit::GET_PIP);
+    tool("pip", &format!("{PYTHON} -m pip --version"), GET_PIP);
     tool("mdBook", "mdbook --version", book::GET_MDBOOK);
 }
 
