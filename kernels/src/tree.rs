@@ -98,12 +98,16 @@ pub fn read(path: &Path) -> io::Result<String> {
 pub fn options(source: &str) -> Vec<&str> {
     let directives = source.lines().filter_map(|line| line.strip_prefix(DIRECTIVE));
     let mut options: Vec<_> = directives.flat_map(str::split_whitespace).collect();
-    let sets_target =
-        |option: &&str| option.starts_with("-arch") || option.starts_with("--gpu-arch");
-    if !options.iter().any(sets_target) {
+    let sets = |options: &[&str], names: [&str; 2]| {
+        options.iter().any(|option| names.iter().any(|name| option.starts_with(name)))
+    };
+    if !sets(&options, ["-arch", "--gpu-arch"]) {
         options.push("-arch=compute_75");
     }
-    options.extend(["-std=c++17", "-lineinfo"]);
+    if !sets(&options, ["-std", "--std"]) {
+        options.push("-std=c++17");
+    }
+    options.push("-lineinfo");
     options
 }
 
@@ -176,6 +180,14 @@ mod tests {
         assert_eq!(
             stamp("#include \"outer.cuh\"\n", "int a;\n"),
             stamp("\u{feff}#include \"outer.cuh\"\r\n", "\u{feff}int a;\r")
+        );
+    }
+
+    #[test]
+    fn a_file_may_choose_its_standard() {
+        assert_eq!(
+            options("// nvrtc: -std=c++20"),
+            ["-std=c++20", "-arch=compute_75", "-lineinfo"]
         );
     }
 

@@ -100,10 +100,10 @@ fn confine(command: &mut Command, reads: &[&Path], writes: &Path) -> io::Result<
 
 /// Whether CUDA C++ can make its compiler open nothing but headers. In doubt it says no.
 fn names_only_headers(source: &str) -> bool {
-    let is_an_architecture = |option: &&str| option.starts_with("-arch=");
-    let options = kernels::tree::options(source);
-    let has_options = options.iter().filter(|it| !is_an_architecture(it)).count()
-        > kernels::tree::options("").iter().filter(|it| !is_an_architecture(it)).count();
+    let options = |source| {
+        kernels::tree::options(source).into_iter().filter(|option| !option.starts_with("-arch="))
+    };
+    let has_options = options(source).ne(options(""));
 
     // A directive may be spread over lines, have a comment in it, or begin with `%:`.
     let code = source.replace(|c: char| c.is_whitespace() || c == '\\', "");
@@ -136,6 +136,7 @@ mod tests {
             "#import \"/a.cu\"",
             "#embed \"/a.cu\"",
             "// nvrtc: -I/home\n#include <a.cu>",
+            "// nvrtc: -std=c++20",
         ] {
             assert!(!names_only_headers(source), "{source}");
         }
