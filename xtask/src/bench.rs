@@ -179,9 +179,8 @@ mod tests {
     #[test]
     fn each_case_names_a_program_of_its_lesson() {
         for (_, lesson, program) in CASES {
-            let main = xtask::root().join("chapters").join(lesson).join("src/main.rs");
-            let main = std::fs::read_to_string(main).unwrap();
-            assert!(main.contains(&format!("\"{program}\"")), "{lesson} has no {program}");
+            let programs = xtask::lessons::declared_programs(lesson).unwrap();
+            assert!(programs.iter().any(|name| name == program), "{lesson} has no {program}");
         }
     }
 

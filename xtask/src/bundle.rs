@@ -30,7 +30,7 @@ pub fn run(options: &ArgMatches) -> Result<u8> {
         return Err(common::unable("a bundle is for a node with Linux; make it on Linux"));
     }
     let wanted: Vec<String> = options.get_many("LESSON").unwrap_or_default().cloned().collect();
-    let mut packages = lessons::names_in(&root().join("chapters"), &wanted)?;
+    let mut packages = lessons::names(&wanted)?;
     packages.push("xtask".into());
     let binaries = lessons::build_binaries(&packages, Profile::Release)?;
 

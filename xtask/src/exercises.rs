@@ -26,7 +26,7 @@ struct Manifest {
 /// Every exercise of the course, in its order.
 pub fn all() -> Result<Vec<Exercise>> {
     let mut manifests = Vec::new();
-    for package in lessons::names_in(&root().join("chapters"), &[])? {
+    for package in lessons::names(&[])? {
         if folder(&package).join(MANIFEST).exists() {
             let manifest = read(&folder(&package), &package)?;
             ensure!(manifest.position.is_some(), "the {MANIFEST} of {package} has no `position`");

@@ -99,7 +99,17 @@ pub fn chapter(lesson: &str) -> Option<usize> {
     lesson.strip_prefix("ch")?.split_once('-')?.0.parse().ok()
 }
 
-/// The lessons among the entries of `folder`: all of them, or only those that are `wanted`.
+/// Where a lesson's sources and its page are.
+pub fn folder(lesson: &str) -> PathBuf {
+    root().join("chapters").join(lesson)
+}
+
+/// The workspace's lessons: all of them, or only those that are `wanted`.
+pub fn names(wanted: &[String]) -> Result<Vec<String>> {
+    names_in(&root().join("chapters"), wanted)
+}
+
+/// The same among the entries of any `folder`, such as a bundle's.
 pub fn names_in(folder: &Path, wanted: &[String]) -> Result<Vec<String>> {
     let mut names = file_names(folder)?;
     names.retain(|name| chapter(name).is_some() && !name.contains('.'));
@@ -114,7 +124,7 @@ pub fn names_in(folder: &Path, wanted: &[String]) -> Result<Vec<String>> {
 
 /// Builds the `wanted` lessons, or all of them if none is named.
 pub fn build(wanted: &[String], profile: Profile) -> Result<Vec<Lesson>> {
-    let names = names_in(&root().join("chapters"), wanted)?;
+    let names = names(wanted)?;
     let executables = build_binaries(&names, profile)?;
     let lessons = names.into_iter().zip(executables);
     Ok(lessons.map(|(name, executable)| Lesson { name, executable }).collect())
@@ -163,7 +173,7 @@ pub fn build_packages(packages: &[String], profile: Profile) -> Result<Vec<Artif
 /// are the calls, other than of methods, that begin with two strings: `new("name", "about", ..`.
 /// The tests hold this to what `--list` says.
 pub fn declared_programs(lesson: &str) -> Result<Vec<String>> {
-    let code = essence(&tree::read(&root().join("chapters").join(lesson).join("src/main.rs"))?);
+    let code = essence(&tree::read(&folder(lesson).join("src/main.rs"))?);
     let names = code.match_indices("(\"").filter_map(|(at, opening)| {
         let before_callee = code[..at].trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
         let (name, rest) = code[at + opening.len()..].split_once('"')?;

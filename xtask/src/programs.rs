@@ -37,8 +37,8 @@ pub fn command() -> Command {
 
 pub fn run(options: &ArgMatches) -> Result<u8> {
     let mut entries = Vec::new();
-    for lesson in lessons::names_in(&root().join("chapters"), &[])? {
-        let file = root().join("chapters").join(&lesson).join("originals.toml");
+    for lesson in lessons::names(&[])? {
+        let file = lessons::folder(&lesson).join("originals.toml");
         let originals = if file.exists() { tree::read(&file)? } else { String::new() };
         let programs = lessons::declared_programs(&lesson)?;
         let entry = Entry::new(lesson, programs, &originals);

@@ -27,6 +27,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 use tests::{Ended, binary, run};
 use xtask::exercises::{self, Exercise, Kind};
+use xtask::lessons;
 
 /// Someone with a folder of answers.
 struct Learner(TempDir);
@@ -83,9 +84,9 @@ fn line_of(name: &str, text: &str) -> usize {
 
 #[test]
 fn every_lesson_has_exercises_that_its_readme_lists() {
-    let (all, chapters) = (exercises::all().unwrap(), xtask::root().join("chapters"));
-    for lesson in xtask::lessons::names_in(&chapters, &[]).unwrap() {
-        let readme = fs::read_to_string(chapters.join(&lesson).join("README.md")).unwrap();
+    let all = exercises::all().unwrap();
+    for lesson in lessons::names(&[]).unwrap() {
+        let readme = fs::read_to_string(lessons::folder(&lesson).join("README.md")).unwrap();
         let (body, ending) = readme.rsplit_once("\n## ").unwrap();
         let own: Vec<_> = all.iter().filter(|exercise| exercise.package == lesson).collect();
         assert!(own.len() >= 2, "{lesson} has too few exercises");

@@ -44,7 +44,7 @@ pub fn parts(exercises: &[Exercise], links: &[PathBuf]) -> Result<Vec<Part>> {
     let place = |lesson: &String| exercises.iter().position(|first| first.package == *lesson);
     let readme = |lesson: &String| PathBuf::from(format!("chapters/{lesson}/README.md"));
     let listed = |page: &PathBuf| links.iter().rposition(|link| link == page).unwrap_or(usize::MAX);
-    let mut lessons = lessons::names_in(&root().join("chapters"), &[])?;
+    let mut lessons = lessons::names(&[])?;
     lessons.sort_by_key(|lesson| {
         (chapter(lesson), place(lesson).unwrap_or(usize::MAX), listed(&readme(lesson)))
     });
