@@ -1,6 +1,8 @@
 //! `cargo xtask ptx`: brings the committed PTX up to date with the kernels' sources.
 
+use std::collections::BTreeSet;
 use std::fs;
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::{ArgMatches, Command, arg};
@@ -10,8 +12,8 @@ use xtask::{root, write_file};
 
 use crate::cuda::Choice;
 
-/// The lessons' kernels and the tests'.
-const FOLDERS: [&str; 2] = ["kernels", "tests/kernels"];
+/// The lessons' kernels in CUDA C++, and the tests'.
+const CUDA_FOLDERS: [&str; 2] = ["kernels", "tests/kernels"];
 
 /// Where to look for kernels in Rust.
 const RUST_FOLDERS: [&str; 4] = ["chapters", "common", "kernels", "tests"];
@@ -26,47 +28,71 @@ pub fn command() -> Command {
 }
 
 pub fn run(options: &ArgMatches) -> Result<u8> {
-    let (mut units, mut orphans) = (Vec::new(), Vec::new());
-    for folder in FOLDERS.map(|folder| root().join(folder)) {
-        units.extend(tree::units(&root().join("kernels"), &folder)?);
-        orphans.extend(tree::files(&folder.join("ptx"), "ptx").unwrap_or_default());
-    }
-    let mut in_rust = Vec::new();
-    for (top, folder) in
-        RUST_FOLDERS.map(|folder| ("", folder)).into_iter().chain([(STARTER, "src")])
-    {
-        let (units, ptx) = compiler::units(&root().join(top), &root().join(top).join(folder))?;
-        in_rust.extend(units);
-        orphans.extend(ptx);
-    }
-    let mut stale: Vec<_> = units.iter().filter(|unit| !unit.is_fresh()).collect();
-    let by_clang: Vec<_> = units.iter().filter(|unit| unit.is_by_clang()).collect();
-    let stale_rust: Vec<_> = in_rust.iter().filter(|unit| !unit.is_fresh()).collect();
-    orphans.retain(|ptx| units.iter().all(|unit| unit.ptx != *ptx));
-    orphans.retain(|ptx| in_rust.iter().all(|unit| unit.ptx != *ptx));
-
-    if options.get_flag("check") {
-        stale.iter().for_each(|unit| eprintln!("{} has changed", unit.cuda.display()));
-        stale_rust.iter().for_each(|unit| eprintln!("{} has changed", unit.path));
-        orphans.iter().for_each(|ptx| eprintln!("{} has no source", ptx.display()));
-        let is_current = stale.is_empty() && stale_rust.is_empty() && orphans.is_empty();
-        ensure!(is_current, "the PTX is stale; run `cargo xtask ptx`");
-        by_clang.iter().for_each(|unit| eprintln!("{} was made by clang", unit.ptx.display()));
-        ensure!(by_clang.is_empty(), "committed PTX is NVRTC's; run `cargo xtask ptx` with that");
-    } else {
-        let choice = Choice::from_env()?;
-        if choice == Choice::Nvrtc {
-            stale.extend(by_clang);
-        }
-        orphans.iter().try_for_each(fs::remove_file)?;
-        compile_rust(&stale_rust).and(compile(&stale, choice))?;
-    }
-    println!("The PTX of all {} kernel files is current.", units.len() + in_rust.len());
+    let kernels = Kernels::find()?;
+    if options.get_flag("check") { kernels.check() } else { kernels.update() }?;
+    println!("The PTX of all {} kernel files is current.", kernels.cuda.len() + kernels.rust.len());
     Ok(0)
 }
 
+/// Every file of kernels in the workspace.
+struct Kernels {
+    cuda: Vec<tree::Unit>,
+    rust: Vec<compiler::Unit>,
+    /// The PTX files whose source is gone.
+    orphans: BTreeSet<PathBuf>,
+}
+
+impl Kernels {
+    fn find() -> Result<Self> {
+        let (mut cuda, mut rust, mut orphans) = (Vec::new(), Vec::new(), BTreeSet::new());
+        for folder in CUDA_FOLDERS.map(|folder| root().join(folder)) {
+            cuda.extend(tree::units(&root().join("kernels"), &folder)?);
+            orphans.extend(tree::files(&folder.join("ptx"), "ptx").unwrap_or_default());
+        }
+        let starter = root().join(STARTER);
+        let places = RUST_FOLDERS.map(|folder| (root(), folder));
+        for (project, folder) in places.into_iter().chain([(&*starter, "src")]) {
+            let (units, ptx) = compiler::units(project, &project.join(folder))?;
+            rust.extend(units);
+            orphans.extend(ptx);
+        }
+        for ptx in cuda.iter().map(|unit| &unit.ptx).chain(rust.iter().map(|unit| &unit.ptx)) {
+            orphans.remove(ptx);
+        }
+        Ok(Self { cuda, rust, orphans })
+    }
+
+    /// Names each PTX file that is not fit to commit, and fails if there is one.
+    fn check(&self) -> Result<()> {
+        let cuda = self.cuda.iter().filter(|unit| !unit.is_fresh());
+        let rust = self.rust.iter().filter(|unit| !unit.is_fresh());
+        let mut faults =
+            Vec::from_iter(cuda.map(|it| format!("{} has changed", it.cuda.display())));
+        faults.extend(rust.map(|unit| format!("{} has changed", unit.path)));
+        faults.extend(self.orphans.iter().map(|ptx| format!("{} has no source", ptx.display())));
+        faults.iter().for_each(|fault| eprintln!("{fault}"));
+        ensure!(faults.is_empty(), "the PTX is stale; run `cargo xtask ptx`");
+
+        let by_clang = Vec::from_iter(self.cuda.iter().filter(|unit| unit.is_by_clang()));
+        by_clang.iter().for_each(|unit| eprintln!("{} was made by clang", unit.ptx.display()));
+        ensure!(by_clang.is_empty(), "committed PTX is NVRTC's; run `cargo xtask ptx` with that");
+        Ok(())
+    }
+
+    /// Deletes the orphans, and compiles what has changed. NVRTC also replaces what clang has made.
+    fn update(&self) -> Result<()> {
+        let choice = Choice::from_env()?;
+        let is_due =
+            |unit: &&tree::Unit| !unit.is_fresh() || choice == Choice::Nvrtc && unit.is_by_clang();
+        let cuda = Vec::from_iter(self.cuda.iter().filter(is_due));
+        let rust = Vec::from_iter(self.rust.iter().filter(|unit| !unit.is_fresh()));
+        self.orphans.iter().try_for_each(fs::remove_file)?;
+        compile_rust(&rust).and(compile_cuda(&cuda, choice))
+    }
+}
+
 /// Compiles every unit that it can, so that one run shows all errors.
-fn compile(units: &[&tree::Unit], choice: Choice) -> Result<()> {
+fn compile_cuda(units: &[&tree::Unit], choice: Choice) -> Result<()> {
     if units.is_empty() {
         return Ok(());
     }
