@@ -6,11 +6,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::{ArgMatches, Command, arg};
-use compiler::Compiler;
 use kernels::tree;
 use xtask::{root, write_file};
 
 use crate::cuda::Choice;
+use crate::toolchain;
 
 /// The lessons' kernels in CUDA C++, and the tests'.
 const CUDA_FOLDERS: [&str; 2] = ["kernels", "tests/kernels"];
@@ -116,8 +116,7 @@ fn compile_rust(units: &[&compiler::Unit]) -> Result<()> {
     if units.is_empty() {
         return Ok(());
     }
-    let announce = || println!("Building Rust's core library for the device, which happens once");
-    let compiler = Compiler::new(&root().join("target/rust-kernels"), announce)?;
+    let compiler = toolchain::rust_compiler()?;
     let mut broken = Vec::new();
     for unit in units {
         println!("Compiling {}", unit.path);

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use std::{env, fs};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use compiler::Compiler;
 use judge::{Build, Judge, Toolchain, Trust};
 use xtask::exercises::Exercise;
 use xtask::lessons::{self, Profile};
@@ -36,8 +37,9 @@ struct Tools {
     /// The folder with the checks of private exercises, and their own grader.
     private: Option<(Scratch, PathBuf)>,
     choice: Choice,
-    /// Installed when the first kernel needs it.
+    /// Each compiler for kernels is prepared when the first kernel needs it.
     cuda: OnceLock<Result<CudaCompiler>>,
+    rust: OnceLock<Result<Compiler>>,
 }
 
 /// Builds the grader, and gives a judge that uses it. Of `exercises`, only the private ones matter.
@@ -61,13 +63,27 @@ pub fn judge(profile: Profile, exercises: &[Exercise]) -> Result<Judge> {
         libraries.insert(format!("--extern={name}={rlib}"));
         inputs.insert(rlib.into());
     }
-    let (sysroot, cuda) = (sysroot()?, OnceLock::new());
-    let mut tools = Tools { grader, libraries, inputs, sysroot, private: None, choice, cuda };
+    let mut tools = Tools {
+        grader,
+        libraries,
+        inputs,
+        sysroot: sysroot()?,
+        private: None,
+        choice,
+        cuda: OnceLock::new(),
+        rust: OnceLock::new(),
+    };
     let private = Vec::from_iter(exercises.iter().filter(|exercise| exercise.is_private()));
     if !private.is_empty() {
         tools.add_checks(&private)?;
     }
     Ok(Judge::new(tools))
+}
+
+/// Prepares the compiler for kernels in Rust.
+pub fn rust_compiler() -> Result<Compiler> {
+    let announce = || eprintln!("Building Rust's core library for the device, which happens once");
+    Compiler::new(&root().join("target/rust-kernels"), announce)
 }
 
 /// rustup picks a compiler by the current folder and the user's settings, so ask it once.
@@ -112,6 +128,10 @@ impl Toolchain for Tools {
         cuda.map_err(|why| anyhow!("{why:#}"))?.compile_staged(stage, source, build, trust)
     }
 
+    fn rust_compiler(&self) -> Result<&Compiler> {
+        self.rust.get_or_init(rust_compiler).as_ref().map_err(|why| anyhow!("{why:#}"))
+    }
+
     fn rustc(&self, stage: &Path, main: &str, executable: &Path, trust: Trust) -> Result<Output> {
         // Of a crate that is not named, rustc suggests no imports, or ones through private modules.
         let crates: String = CRATES.map(|(name, _)| format!("use {name} as _; ")).concat();
@@ -137,9 +157,5 @@ impl Toolchain for Tools {
             Some((_, grader)) if is_private => grader,
             _ => &self.grader,
         }
-    }
-
-    fn announce(&self, work: &str) {
-        eprintln!("{work}, which happens once");
     }
 }

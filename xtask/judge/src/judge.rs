@@ -2,13 +2,11 @@
 //!
 //! Whatever is the answer's fault is a [`Verdict`]. An error means that the set-up is broken.
 
-use std::fs;
 use std::process::Output;
-use std::sync::OnceLock;
 use std::{io, slice};
 
-use anyhow::{Result, anyhow, ensure};
-use compiler::{Compiled, Compiler, Runner};
+use anyhow::{Result, ensure};
+use compiler::{Compiled, Runner};
 use rayon::prelude::*;
 
 use crate::advice::{FOR_RUST_KERNELS, FOR_THE_REST, worded_for_rust};
@@ -17,7 +15,7 @@ use crate::exercise::{Exercise, Language};
 use crate::stage::{Answer, Stage};
 use crate::unset::never_set;
 use crate::verdict::{Kind, Verdict};
-use crate::{Build, Toolchain, Trust, root};
+use crate::{Build, Toolchain, Trust};
 
 /// The program on the stage that has all host code. Each answer is named by its index.
 const HOST: &str = if cfg!(windows) { "host.exe" } else { "host" };
@@ -26,14 +24,12 @@ const HOST: &str = if cfg!(windows) { "host.exe" } else { "host" };
 pub struct Judge {
     pub(crate) toolchain: Box<dyn Toolchain>,
     pub(crate) trust: Trust,
-    /// Prepared when the first kernel in Rust needs it.
-    compiler: OnceLock<Result<Compiler>>,
 }
 
 impl Judge {
     /// A judge that compiles with `toolchain`.
     pub fn new(toolchain: impl Toolchain + 'static) -> Self {
-        Self { toolchain: Box::new(toolchain), trust: Trust::Full, compiler: OnceLock::new() }
+        Self { toolchain: Box::new(toolchain), trust: Trust::Full }
     }
 
     /// The same judge, for answers that get only this much `trust`.
@@ -101,8 +97,7 @@ impl Judge {
             return Ok(verdict);
         }
         let verdict = verdict.with_unoptimised(judge(Build::Unoptimised)?);
-        let source = fs::read_to_string(stage.path().join(stage.file(index)))?;
-        let Some(name) = never_set(&source, &stage.file(index), &verdict.output) else {
+        let Some(name) = never_set(stage.text(index), &stage.file(index), &verdict.output) else {
             return Ok(verdict);
         };
         let reason =
@@ -161,10 +156,7 @@ impl Judge {
 
     /// The same for a kernel in Rust.
     pub(crate) fn compile_rust_kernel(&self, stage: &Stage, index: usize) -> Result<Compiled> {
-        let cache = root().join("target/rust-kernels");
-        let announce = || self.toolchain.announce("Building Rust's core library for the device");
-        let compiler = self.compiler.get_or_init(|| Compiler::new(&cache, announce));
-        let compiler = compiler.as_ref().map_err(|why| anyhow!("{why:#}"))?;
+        let compiler = self.toolchain.rust_compiler()?;
         let run: Runner = &|rustc, folder, reads| self.trust.compile(rustc, folder, reads);
         let compiled = compiler.compile_draft(&stage.file(index), stage.text(index), run)?;
         stage.write(stage.file(index) + ".ptx", compiled.ptx.as_deref().unwrap_or_default())?;

@@ -23,6 +23,7 @@ use std::path::Path;
 use std::process::Output;
 
 use anyhow::Result;
+use compiler::Compiler;
 pub use judge::Judge;
 pub use stage::Answer;
 pub use submission::{Mark, Submission, is_clutter};
@@ -39,14 +40,14 @@ pub trait Toolchain: Sync {
     /// Compiles the CUDA C++ file `source`, named from `stage`. The PTX is the standard output.
     fn cuda(&self, stage: &Path, source: &Path, build: Build, trust: Trust) -> Result<Output>;
 
+    /// The compiler for kernels in Rust.
+    fn rust_compiler(&self) -> Result<&Compiler>;
+
     /// Compiles the text of a `main.rs` on `stage` into `executable`.
     fn rustc(&self, stage: &Path, main: &str, executable: &Path, trust: Trust) -> Result<Output>;
 
     /// The program that has the checks of the course's kernels, or else of the private ones.
     fn grader(&self, is_private: bool) -> &Path;
-
-    /// Tells the learner of slow `work` that is done only once.
-    fn announce(&self, work: &str);
 }
 
 /// How to compile a kernel.
