@@ -14,7 +14,7 @@ use kernels::tree;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{essence, file_names, root};
+use crate::{bare_code, file_names, root};
 
 /// A lesson that has been built.
 #[derive(Clone, Debug)]
@@ -173,7 +173,7 @@ pub fn build_packages(packages: &[String], profile: Profile) -> Result<Vec<Artif
 /// are the calls, other than of methods, that begin with two strings: `new("name", "about", ..`.
 /// The tests hold this to what `--list` says.
 pub fn declared_programs(lesson: &str) -> Result<Vec<String>> {
-    let code = essence(&tree::read(&folder(lesson).join("src/main.rs"))?);
+    let code = bare_code(&tree::read(&folder(lesson).join("src/main.rs"))?);
     let names = code.match_indices("(\"").filter_map(|(at, opening)| {
         let before_callee = code[..at].trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
         let (name, rest) = code[at + opening.len()..].split_once('"')?;

@@ -10,7 +10,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
 use common::platform::{end_with_parent, replace_file};
-pub use judge::{essence, root};
+pub use judge::{bare_code, root};
 pub use scratch::Scratch;
 
 /// Runs a command that must succeed.

@@ -112,8 +112,8 @@ pub fn run(options: &ArgMatches) -> Result<u8> {
     flags.extend(headers.map(|folder| include(toolkit().join(folder))));
     flags.extend(tree::options(&source).into_iter().map(String::from));
     if options.get_flag("unoptimised") {
-        let rivals = ["-G", "--device-debug", "-dopt", "--dopt", "-Xnvvm"];
-        flags.retain(|flag| !rivals.iter().any(|rival| flag.starts_with(rival)));
+        let conflicting = ["-G", "--device-debug", "-dopt", "--dopt", "-Xnvvm"];
+        flags.retain(|flag| !conflicting.iter().any(|start| flag.starts_with(start)));
         // These give the code of -G without its description of variables, on which NVRTC crashes in
         // `cuda::atomic`. Without the second, a variable that only one path sets counts as set.
         flags.extend(["-Xnvvm=-opt=0", "-Xnvvm=-g"].map(String::from));

@@ -71,11 +71,8 @@ pub fn program(
 
 /// A program that checks a kernel's file. Its `body` calls [`kernel_file`].
 pub fn kernel_program(body: fn(&mut Lab) -> Result<()>) -> Program {
-    program("check", "check a kernel", body).option("exercise", "NAME", "The exercise").option(
-        "answer",
-        "FILE",
-        "The source, with its PTX beside it as FILE.ptx",
-    )
+    let check = program("check", "check a kernel", body).option("exercise", "NAME", "The exercise");
+    check.option("answer", "FILE", "The source, with its PTX beside it as FILE.ptx")
 }
 
 /// Runs that one of `checks` which the options name, on the file that they name.
@@ -100,7 +97,8 @@ pub fn kernel(lab: &mut Lab, name: &str, source: Source, check: Check) -> Result
     })
 }
 
-/// Runs the check of an answer with this `code`, and tells the judge the rest through metrics.
+/// Runs the check of an answer with this `code`. What the judge needs besides the verdict goes into
+/// metrics: the costs, and the seal that the judge has handed in for this result.
 pub fn host(lab: &mut Lab, code: &str, check: impl FnOnce(&mut Trial) -> Result<()>) -> Result<()> {
     let seals = if lab.flag("sealed") { io::read_to_string(io::stdin())? } else { String::new() };
     let (passed, over_budget) = seals.split_once(' ').unzip();

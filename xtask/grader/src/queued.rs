@@ -1,4 +1,4 @@
-//! What an answer in Rust has had the device do. Only the emulator tells.
+//! The work that an answer's host code has queued. Only the emulator reports it.
 
 use std::collections::HashMap;
 use std::ffi::c_void;
@@ -115,7 +115,8 @@ fn launches(lab: &Lab) -> Result<Vec<Launch>> {
     Ok(launches?.unwrap_or_default())
 }
 
-/// Frees and host functions are queued too, but are no work for the device.
+/// The most operations that must run one after another. Frees and host functions are queued too, but
+/// are no work for the device, and do not count.
 pub fn longest_chain(queued: &[Operation]) -> usize {
     let mut chains = HashMap::new();
     for Operation { id, after, name, .. } in queued {

@@ -52,11 +52,9 @@ impl Answer {
              parameters that the starter has"
         );
         let mut extents = Extents::default();
-        extents
-            .0
-            .iter_mut()
-            .zip(arguments)
-            .for_each(|(row, argument)| *row = argument.extents().into());
+        for (row, argument) in extents.0.iter_mut().zip(arguments) {
+            *row = argument.extents().into();
+        }
         Ok(extents)
     }
 }

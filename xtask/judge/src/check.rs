@@ -20,8 +20,8 @@ use crate::verdict::{Kind, Verdict};
 use crate::watchdog::{self, Ended, Runaway, beginning};
 use crate::{Build, Trust, root};
 
-/// How many times as long as one block may work, the whole check may.
-const BLOCKS: u64 = 3;
+/// The whole check may take this many times the processor time that one block may.
+const WHOLE_CHECK: u64 = 3;
 
 const RAN_OUT: &str = "the answer ran out of time: it was still working when it was stopped; is \
     there a loop that does not end, or far more work than the task needs?";
@@ -30,7 +30,8 @@ const WAITED: &str = "the answer did not end: it had waited for ten seconds when
 const FROM_HOST: &str = "the results are right, but they do not come from the device: they are the \
     same when all that it stores is dropped";
 const FORGED: &str = "the verdict did not come from the check, which never reached its end";
-const HOARDS: &str = "an answer may use 4 GiB, so is a length wrong, or does a loop allocate?";
+const MEMORY_LIMIT: &str =
+    "an answer may use 4 GiB, so is a length wrong, or does a loop allocate?";
 
 /// The check of one answer, ready to run.
 pub struct Check<'a> {
@@ -85,7 +86,7 @@ impl Check<'_> {
         let journal = NamedTempFile::new_in(self.stage)?;
         let (emulator, kernels) = (install::unpack()?, root().join("kernels"));
         let mut command = self.command(journal.path(), &emulator)?;
-        let limits = watchdog::limit(end_with_parent(&mut command), BLOCKS * self.seconds());
+        let limits = watchdog::limit(end_with_parent(&mut command), WHOLE_CHECK * self.seconds());
         adjust(&mut command);
         self.trust.prepare(&mut command, &[self.stage, &emulator, &kernels], journal.path())?;
 
@@ -177,7 +178,10 @@ impl Attempt {
             (_, Failed(reason, Cause::Memory)) => {
                 // The runner's advice is a smaller --size, which an exercise does not have.
                 let advised = reason.rsplit_once("; ");
-                (Kind::Other, format!("{}; {HOARDS}", advised.map_or(&**reason, |(it, _)| it)))
+                (
+                    Kind::Other,
+                    format!("{}; {MEMORY_LIMIT}", advised.map_or(&**reason, |(it, _)| it)),
+                )
             }
             (_, Failed(reason, _) | Skipped(reason)) => (self.kind_of_failure(), reason.clone()),
         };

@@ -65,7 +65,7 @@ pub fn root() -> &'static Path {
 }
 
 /// Rust or C++ without its line comments and its spaces.
-pub fn essence(code: &str) -> String {
+pub fn bare_code(code: &str) -> String {
     let lines = code.lines().map(|line| line.split("//").next().unwrap_or_default());
     lines.flat_map(str::split_whitespace).collect()
 }

@@ -9,7 +9,7 @@ use kernels::tree;
 
 use crate::exercise::Exercise;
 use crate::verdict::Kind;
-use crate::{Answer, Grade, Judge, Trust, Verdict, essence};
+use crate::{Answer, Grade, Judge, Trust, Verdict, bare_code};
 
 /// What `learn` itself keeps in a folder of answers.
 const OUR_OWN: [&str; 3] = ["attempts", "progress.json", "trace.html"];
@@ -87,17 +87,17 @@ impl Submission {
         };
 
         // Copies of the starter, or of another file, leave no doubt about what was meant.
-        let mut known = vec![essence(&starter)];
+        let mut known = vec![bare_code(&starter)];
         let (mut attempts, mut reworded) = (Vec::<(&Path, io::Result<Answer>)>::new(), None);
         for path in paths {
             match self.read(exercise, path, judge.trust) {
                 Ok(answer) if answer.text == starter => {}
-                Ok(answer) if essence(&answer.text) == known[0] => {
+                Ok(answer) if bare_code(&answer.text) == known[0] => {
                     _ = reworded.get_or_insert(answer)
                 }
-                Ok(answer) if known.contains(&essence(&answer.text)) => {}
+                Ok(answer) if known.contains(&bare_code(&answer.text)) => {}
                 read => {
-                    known.extend(read.iter().map(|answer| essence(&answer.text)));
+                    known.extend(read.iter().map(|answer| bare_code(&answer.text)));
                     attempts.push((path, read));
                 }
             }

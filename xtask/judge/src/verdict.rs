@@ -1,4 +1,4 @@
-//! What came of an answer.
+//! Verdicts and grades, and how the verdicts on a kernel's two builds become one.
 
 use std::collections::BTreeMap;
 
@@ -17,13 +17,14 @@ const EXPLAINED: &str = "The unoptimised build shows a mistake that may be the c
 const ONLY_OPTIMISED: &str =
     "Only the optimised build was judged, since the compiler cannot make the unoptimised one.";
 
-/// What a verdict means for the check of the other build.
+/// Why an answer passed or failed, as far as the other build, the grade or `verify` depends on it.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
+    /// The compiler refused it.
     DoesNotCompile,
     /// The emulator found a mistake.
     Finding,
-    /// The answer ran out of time, or got the right results in the wrong way.
+    /// It ran out of time, or got the right results in the wrong way. No other build is tried.
     Final,
     /// Its results are right in every case, and it exceeds a budget.
     OverBudget,

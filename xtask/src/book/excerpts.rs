@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use kernels::tree;
-use xtask::{essence, root};
+use xtask::{bare_code, root};
 
 /// The languages of the blocks that are excerpts.
 pub const LANGUAGES: [&str; 2] = ["cuda", "rust"];
 
-/// Every source file, by its path from the root, as [`essence`] gives it.
+/// Every source file, by its path from the root, as [`bare_code`] gives it.
 pub struct Sources(Vec<(PathBuf, String)>);
 
 impl Sources {
@@ -27,7 +27,7 @@ impl Sources {
                     let is_ours = !name.starts_with('.') && name != "target" && name != "answers";
                     folders.extend(is_ours.then(|| folder.join(name)));
                 } else if [".rs", ".cu", ".cuh"].iter().any(|ending| name.ends_with(ending)) {
-                    sources.push((folder.join(name), essence(&tree::read(&entry.path())?)));
+                    sources.push((folder.join(name), bare_code(&tree::read(&entry.path())?)));
                 }
             }
         }
@@ -53,7 +53,7 @@ impl Sources {
 
 /// How many of `lines` are in `source`, one after another.
 fn lines_found(lines: &[&str], mut source: &str) -> usize {
-    let mut find = |line: &str| source.split_once(&essence(line)).map(|(_, rest)| source = rest);
+    let mut find = |line: &str| source.split_once(&bare_code(line)).map(|(_, rest)| source = rest);
     lines.iter().take_while(|line| find(line).is_some()).count()
 }
 
@@ -67,7 +67,7 @@ mod tests {
             ("chapters/ch01-b/src/b.rs", "let d = 4;"),
             ("kernels/ch01/a.cu", "int e = 5;\n// int f = 6;"),
         ];
-        let sources = Sources(files.map(|(path, code)| (path.into(), essence(code))).into());
+        let sources = Sources(files.map(|(path, code)| (path.into(), bare_code(code))).into());
         sources.first_stray_line("chapters/ch01-a/README.md".as_ref(), excerpt)
     }
 

@@ -18,6 +18,7 @@ use super::progress::{Progress, Record};
 pub struct Answers {
     /// Relative to the current folder if it is inside it, so that messages stay short.
     pub folder: PathBuf,
+    /// Whether it is the workspace's own `answers`, which no option or variable has named.
     pub is_default: bool,
 }
 
@@ -39,11 +40,11 @@ impl Answers {
 
     /// Copies in the starter of each exercise that has no file yet.
     pub fn hand_out(&self, exercises: &[Exercise]) -> Result<()> {
-        let turn = Turn::wait(&self.folder)?;
+        let writer = Writer::lock(&self.folder)?;
         for exercise in exercises {
             let path = self.path(exercise);
             if !path.exists() {
-                turn.create(&path, &fs::read(exercise.starter())?)?;
+                writer.create(&path, &fs::read(exercise.starter())?)?;
             }
         }
         Ok(())
@@ -57,7 +58,7 @@ impl Answers {
         let copy = is_changed.then(|| self.keep_attempt(exercise)).transpose()?;
         self.update(exercise, |record| *record = Record::default())?;
         if is_changed {
-            Turn::wait(&self.folder)?.replace(&path, &fs::read(starter)?)?;
+            Writer::lock(&self.folder)?.replace(&path, &fs::read(starter)?)?;
         }
         Ok(copy)
     }
@@ -66,8 +67,8 @@ impl Answers {
     fn keep_attempt(&self, exercise: &Exercise) -> Result<PathBuf> {
         let attempt = fs::read(self.path(exercise))?;
         let copy = |number| self.folder.join(format!("attempts/{number}-{}", exercise.file));
-        let (turn, mut number) = (Turn::wait(&self.folder)?, 1);
-        while !turn.create(&copy(number), &attempt)? {
+        let (writer, mut number) = (Writer::lock(&self.folder)?, 1);
+        while !writer.create(&copy(number), &attempt)? {
             number += 1;
         }
         Ok(copy(number))
@@ -79,10 +80,10 @@ impl Answers {
 
     /// Changes the record of one exercise, and gives it as it then is.
     pub fn update(&self, exercise: &Exercise, change: impl FnOnce(&mut Record)) -> Result<Record> {
-        let turn = Turn::wait(&self.folder)?;
+        let writer = Writer::lock(&self.folder)?;
         let (mut progress, path) = (self.progress()?, self.progress_file());
         change(progress.of_mut(exercise));
-        turn.replace(&path, progress.to_json()?.as_bytes())?;
+        writer.replace(&path, progress.to_json()?.as_bytes())?;
         Ok(progress.of(exercise))
     }
 
@@ -91,15 +92,15 @@ impl Answers {
     }
 }
 
-/// The right to write to the folder. A hint may be asked for in one terminal while another watches.
-struct Turn {
+/// Holds the folder's lock, since a hint may be asked for in one terminal while another watches.
+struct Writer {
     /// Where a file is written before it gets its name.
     draft: PathBuf,
     _lock: File,
 }
 
-impl Turn {
-    fn wait(folder: &Path) -> Result<Self> {
+impl Writer {
+    fn lock(folder: &Path) -> Result<Self> {
         let lock = fs::create_dir_all(folder).and_then(|()| folder_lock(folder));
         let lock = lock.with_context(|| format!("cannot write {}", folder.display()))?;
         lock.lock()?;

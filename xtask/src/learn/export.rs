@@ -17,7 +17,7 @@ use xtask::root;
 /// These quote the solutions, or cannot pass without them.
 const LEFT_OUT: [&str; 3] = [".ci", ".github", "tests/tests/learn"];
 /// The parts of a manifest's entry that describe answers.
-const SECRETS: [&str; 3] = ["fails_with", "wrong", "right"];
+const ANSWER_KEYS: [&str; 3] = ["fails_with", "wrong", "right"];
 
 pub fn command() -> Command {
     Command::new("export").about("Copy the workbook for students, without the solutions").args([
@@ -111,17 +111,17 @@ fn content(source: &Path, hints: usize) -> Result<(Vec<u8>, fs::Permissions)> {
     // Comments describe answers too, and are lost on the way through a table.
     let mut manifest: Table = tree::read(source)?.parse()?;
     let entries = manifest.get_mut("exercise").and_then(Value::as_array_mut).into_iter().flatten();
-    entries.for_each(|entry| censor(entry, hints));
+    entries.for_each(|entry| remove_answers(entry, hints));
     Ok((toml::to_string(&manifest)?.into(), permissions))
 }
 
 /// Takes the answers out of an entry and its twin's. The last hint is most of the solution.
-fn censor(entry: &mut Value, hints: usize) {
+fn remove_answers(entry: &mut Value, hints: usize) {
     let Value::Table(entry) = entry else { return };
-    entry.retain(|key, _| !SECRETS.contains(&key));
+    entry.retain(|key, _| !ANSWER_KEYS.contains(&key));
     if let Some(Value::Array(all)) = entry.get_mut("hints") {
         all.pop();
         all.truncate(hints);
     }
-    entry.get_mut("rust").into_iter().for_each(|twin| censor(twin, hints));
+    entry.get_mut("rust").into_iter().for_each(|twin| remove_answers(twin, hints));
 }

@@ -92,7 +92,7 @@ fn dispatch(options: &ArgMatches) -> Result<u8> {
         answers: Answers::at(options.get_one("answers"))?,
         json: options.get_flag("json"),
     };
-    let names: Vec<String> = names.iter().map(|name| bare(name)).collect();
+    let names: Vec<String> = names.iter().map(|name| without_path(name)).collect();
     // Grading must leave a student's folder as it came, and verifying has no use for one.
     if !["grade", "verify"].contains(&command) {
         course.answers.hand_out(&course.exercises)?;
@@ -121,7 +121,7 @@ fn check(course: &Course, names: &[String], options: &ArgMatches) -> Result<u8> 
 
 /// `list` shows files and a shell completes paths, so `answers/ch01-increment/triple.cu` is `triple`.
 /// Any other dot stays, since a teacher's set may be called `week3.2`.
-fn bare(name: &str) -> String {
+fn without_path(name: &str) -> String {
     let last = Path::new(name).file_name().and_then(OsStr::to_str).unwrap_or(name);
     last.strip_suffix(".cu").or(last.strip_suffix(".rs")).unwrap_or(last).into()
 }

@@ -7,7 +7,7 @@ use clap::{Arg, ArgAction, ArgMatches, arg};
 use judge::{Grade, Mark};
 use xtask::exercises::Exercise;
 
-use super::{Course, bare};
+use super::{Course, without_path};
 
 pub struct Points {
     /// By the exercise's name. Any other is worth 1.
@@ -29,7 +29,7 @@ impl Points {
     pub fn asked_by(options: &ArgMatches, course: &Course) -> Result<Self> {
         let mut worth = HashMap::new();
         for (name, points) in options.get_many::<(String, f64)>("points").unwrap_or_default() {
-            let exercises = course.select(&[bare(name)])?;
+            let exercises = course.select(&[without_path(name)])?;
             worth.extend(exercises.iter().map(|exercise| (exercise.name().into(), *points)));
         }
         Ok(Self { worth, over_budget: *options.get_one("over-budget").expect("it has a default") })
