@@ -46,11 +46,8 @@ pub fn draw(scene: &Scene) -> Result<String> {
             }
             _ => (Some(first), None),
         };
-        drawing.canvas.code(
-            (MARGIN, y + 10.0),
-            WIDTH - 40.0,
-            scene.source(first.moment.steps[0].1),
-        );
+        let source = scene.source(first.moment.steps[0].1);
+        drawing.canvas.code((MARGIN, y + 10.0), WIDTH - 40.0, source);
         y = drawing.statement(y + 22.0, read, write) + 18.0;
         rest = &rest[read.iter().chain(&write).count()..];
     }
@@ -189,7 +186,7 @@ impl Drawing<'_> {
         }
         if self.shows_sectors(buffer) {
             let unit = per_sector(buffer);
-            for sector in BTreeSet::from_iter(access.touches.iter().map(|it| it.element / unit)) {
+            for sector in sectors(access) {
                 let cells = places.range(sector * unit..(sector + 1) * unit);
                 let width = pitch * cells.count() as f32;
                 let left = places[&(sector * unit)] - pitch / 2.0;
@@ -202,10 +199,8 @@ impl Drawing<'_> {
         let (pitch, places) = self.cell_places(access.buffer);
         let middle = (cells_y + threads_y) / 2.0;
         if self.shows_sectors(access.buffer) {
-            let unit = per_sector(access.buffer);
-            let sectors = BTreeSet::from_iter(access.touches.iter().map(|it| it.element / unit));
             self.canvas.text("end small dim", (LEFT - 10.0, middle - 2.0), verb(access.kind));
-            let sectors = count(sectors.len() as u64, "sector");
+            let sectors = count(sectors(access).len() as u64, "sector");
             self.canvas.text("end small title", (LEFT - 10.0, middle + 12.0), sectors);
         } else {
             self.canvas.text("end small dim", (LEFT - 10.0, middle + 4.0), verb(access.kind));
@@ -222,4 +217,9 @@ impl Drawing<'_> {
             }
         }
     }
+}
+
+/// The sectors that an access touches, counted from the start of its buffer.
+fn sectors(access: &Access) -> BTreeSet<u64> {
+    access.touches.iter().map(|touch| touch.element / per_sector(access.buffer)).collect()
 }

@@ -20,8 +20,8 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    pub fn rect(&mut self, class: &str, (x, y): Point, (width, height): Point) {
-        self.rounded(class, (x, y), (width, height), 0.0);
+    pub fn rect(&mut self, class: &str, corner: Point, size: Point) {
+        self.rounded(class, corner, size, 0.0);
     }
 
     pub fn rounded(&mut self, class: &str, (x, y): Point, (width, height): Point, radius: f32) {
@@ -74,6 +74,12 @@ impl Canvas {
     pub fn code(&mut self, at: Point, width: f32, line: &str) {
         let code = line.split("//").next().unwrap_or_default().trim();
         self.text("code small", at, shortened(code, (width / (11.0 * CHARACTER)) as usize));
+    }
+
+    /// A title from `y` downwards, and under it the `line` of the kernel that is meant.
+    pub fn heading(&mut self, y: f32, title: impl Display, line: &str) {
+        self.text("title", (MARGIN, y + 10.0), title);
+        self.code((MARGIN, y + 28.0), WIDTH - 2.0 * MARGIN, line);
     }
 
     /// The whole file. `bottom` is where its contents end.

@@ -27,14 +27,13 @@ struct Panel<'a> {
 }
 
 pub fn draw(scene: &Scene) -> Result<String> {
-    let moments = scene.moments(|it| matches!(it, Action::Matrix { .. }).then_some((0, 0)))?;
+    let moments = scene.moments(|it| matches!(it, Action::Matrix { .. }).then_some(()))?;
     ensure!(moments.len() <= MOST_STEPS, "too many steps; choose some with `lines` and `rounds`");
     let (mut canvas, mut y) = (Canvas::default(), MARGIN);
     for moment in &moments {
         let step = moment.steps[0].1;
         let (instruction, panels) = (matrices(step).0, panels(scene, moment));
-        canvas.text("title", (MARGIN, y + 10.0), heading(instruction));
-        canvas.code((MARGIN, y + 28.0), WIDTH - 2.0 * MARGIN, scene.source(step));
+        canvas.heading(y, heading(instruction), scene.source(step));
         y += 42.0;
 
         // All in one row if they fit, and else in as many as it takes.

@@ -27,6 +27,15 @@ struct Panel<'a> {
     cost: u32,
 }
 
+/// The part of a matrix that is shown, and where it is on the canvas.
+struct Grid {
+    corner: Point,
+    columns: Range<u64>,
+    rows: Range<u64>,
+    /// The side of a cell.
+    pitch: f32,
+}
+
 pub fn draw(scene: &Scene) -> Result<String> {
     let accesses = scene.accesses(None)?;
     let panels = panels(scene, &accesses);
@@ -53,10 +62,20 @@ pub fn draw(scene: &Scene) -> Result<String> {
     let height = CAPTION + 16.0 + pitch(across) * most(1) as f32 + 14.0;
 
     let mut canvas = Canvas::default();
-    for (number, (panel, window)) in panels.iter().zip(windows.clone()).enumerate() {
+    for (number, (panel, [columns, rows])) in panels.iter().zip(windows.clone()).enumerate() {
         let (column, row) = ((number % across) as f32, (number / across) as f32);
-        let corner = (MARGIN + column * share(across), MARGIN + row * height);
-        panel.draw(&mut canvas, scene, corner, window, pitch(across));
+        let (left, top) = (MARGIN + column * share(across) + GAP - 4.0, MARGIN + row * height);
+        let title = format!("{}: {}", panel.buffer.name, verb(panel.kind));
+        canvas.text("title", (left, top + 10.0), title);
+        canvas.text("small dim", (left, top + 26.0), panel.note(scene));
+
+        let grid =
+            Grid { corner: (left, top + CAPTION + 12.0), columns, rows, pitch: pitch(across) };
+        grid.draw(&mut canvas);
+        panel.fill_cells(&mut canvas, scene, &grid);
+        if scene.picture.sectors && panel.buffer.space == Space::Global {
+            panel.outline_sectors(&mut canvas, &grid);
+        }
     }
     let rows = panels.len().div_ceil(across) as f32;
     Ok(canvas.finish(&scene.title("The accesses"), MARGIN + rows * height - 14.0))
@@ -78,6 +97,38 @@ fn panels<'a>(scene: &Scene, accesses: &'a [Access]) -> Vec<Panel<'a>> {
         }
     }
     panels
+}
+
+impl Grid {
+    /// The empty cells, and the numbers of their columns and rows.
+    fn draw(&self, canvas: &mut Canvas) {
+        let ((left, top), pitch) = (self.corner, self.pitch);
+        let [width, height] =
+            [&self.columns, &self.rows].map(|it| pitch * (it.end - it.start) as f32);
+        canvas.rect("box", self.corner, (width, height));
+        let every = if pitch >= 16.0 { 1 } else { 8 };
+        for (step, column) in self.columns.clone().enumerate() {
+            let x = left + pitch * step as f32;
+            canvas.line("faint", &[(x, top), (x, top + height)]);
+            if column % every == 0 {
+                canvas.text("mid small dim", (x + pitch / 2.0, top - 4.0), column);
+            }
+        }
+        for (step, row) in self.rows.clone().enumerate() {
+            let y = top + pitch * step as f32;
+            canvas.line("faint", &[(left, y), (left + width, y)]);
+            if row % every == 0 {
+                canvas.text("end small dim", (left - 3.0, y + pitch / 2.0 + 4.0), row);
+            }
+        }
+    }
+
+    /// The corner of an element's cell, in a matrix with rows of this `width`.
+    fn place(&self, element: u64, width: u64) -> Point {
+        let [x, y] = [(element % width, &self.columns), (element / width, &self.rows)]
+            .map(|(index, range)| self.pitch * (index as f32 - range.start as f32));
+        (self.corner.0 + x, self.corner.1 + y)
+    }
 }
 
 impl Panel<'_> {
@@ -104,49 +155,10 @@ impl Panel<'_> {
         })
     }
 
-    fn draw(
-        &self,
-        canvas: &mut Canvas,
-        scene: &Scene,
-        at: Point,
-        window: [Range<u64>; 2],
-        pitch: f32,
-    ) {
-        let ([columns, rows], buffer) = (window, self.buffer);
-        let (left, top) = (at.0 + GAP - 4.0, at.1 + CAPTION + 12.0);
-        let size = |range: &Range<u64>| pitch * (range.end - range.start) as f32;
-        let place = |element: u64| {
-            let [x, y] = [(element % self.width, &columns), (element / self.width, &rows)]
-                .map(|(index, range)| pitch * (index as f32 - range.start as f32));
-            (left + x, top + y)
-        };
-
-        canvas.text(
-            "title",
-            (left, at.1 + 10.0),
-            format_args!("{}: {}", buffer.name, verb(self.kind)),
-        );
-        canvas.text("small dim", (left, at.1 + 26.0), self.note(scene));
-        canvas.rect("box", (left, top), (size(&columns), size(&rows)));
-        let every = if pitch >= 16.0 { 1 } else { 8 };
-        for (step, column) in columns.clone().enumerate() {
-            let x = left + pitch * step as f32;
-            canvas.line("faint", &[(x, top), (x, top + size(&rows))]);
-            if column % every == 0 {
-                canvas.text("mid small dim", (x + pitch / 2.0, top - 4.0), column);
-            }
-        }
-        for (step, row) in rows.clone().enumerate() {
-            let y = top + pitch * step as f32;
-            canvas.line("faint", &[(left, y), (left + size(&columns), y)]);
-            if row % every == 0 {
-                canvas.text("end small dim", (left - 3.0, y + pitch / 2.0 + 4.0), row);
-            }
-        }
-
-        let mut labels = Vec::new();
+    fn fill_cells(&self, canvas: &mut Canvas, scene: &Scene, grid: &Grid) {
+        let (mut labels, pitch) = (Vec::new(), grid.pitch);
         for (&element, touches) in &self.cells {
-            let (x, y) = place(element);
+            let (x, y) = grid.place(element, self.width);
             let label = scene.picture.label.map(|label| (label, text(scene, label, touches)));
             let class = match &label {
                 Some((Label::Warp | Label::Block | Label::Round, text)) => {
@@ -160,18 +172,19 @@ impl Panel<'_> {
                 canvas.fitted("", (x + pitch / 2.0, y + pitch / 2.0), pitch, text);
             }
         }
+    }
 
-        if scene.picture.sectors && buffer.space == Space::Global {
-            let (unit, outline) =
-                (per_sector(buffer), if pitch < 8.0 { "line" } else { "line thick" });
-            for sector in BTreeSet::from_iter(self.cells.keys().map(|element| element / unit)) {
-                // A sector may go on in the next row, or outside the window.
-                let mut elements = Vec::from_iter(sector * unit..(sector + 1) * unit);
-                elements.retain(|it| columns.contains(&(it % self.width)));
-                elements.retain(|it| rows.contains(&(it / self.width)));
-                for run in elements.chunk_by(|a, b| a / self.width == b / self.width) {
-                    canvas.rect(outline, place(run[0]), (pitch * run.len() as f32, pitch));
-                }
+    fn outline_sectors(&self, canvas: &mut Canvas, grid: &Grid) {
+        let (unit, pitch) = (per_sector(self.buffer), grid.pitch);
+        let outline = if pitch < 8.0 { "line" } else { "line thick" };
+        for sector in BTreeSet::from_iter(self.cells.keys().map(|element| element / unit)) {
+            // A sector may go on in the next row, or outside the window.
+            let mut elements = Vec::from_iter(sector * unit..(sector + 1) * unit);
+            elements.retain(|it| grid.columns.contains(&(it % self.width)));
+            elements.retain(|it| grid.rows.contains(&(it / self.width)));
+            for run in elements.chunk_by(|a, b| a / self.width == b / self.width) {
+                let corner = grid.place(run[0], self.width);
+                canvas.rect(outline, corner, (pitch * run.len() as f32, pitch));
             }
         }
     }

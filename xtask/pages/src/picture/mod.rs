@@ -98,7 +98,7 @@ impl Picture {
             let kernel = self.kernel.as_ref().context("the picture needs a `kernel`")?;
             let launch = self.launch.unwrap_or(1);
             let trace = page.traces().find(|it| it.kernel == *kernel && it.launch == launch);
-            anyhow::Ok(Scene::new(self, trace.context("that launch was not traced")?))
+            anyhow::Ok(Scene { picture: self, trace: trace.context("that launch was not traced")? })
         };
         match self.draw {
             Some(Drawing::Accesses) => accesses::draw(&scene()?),

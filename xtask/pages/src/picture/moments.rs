@@ -1,6 +1,7 @@
 //! Chooses a picture's steps from a trace, and gathers those that are the same step of different warps.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 
 use anyhow::{Result, ensure};
 use emulator::trace::{Action, Buffer, Kind, Space, Step, Trace};
@@ -8,7 +9,7 @@ use emulator::trace::{Action, Buffer, Kind, Space, Step, Trace};
 use super::Picture;
 
 pub const WARP: u32 = 32;
-pub const SECTOR: u64 = 32;
+const SECTOR: u64 = 32;
 
 /// A picture, and the launch that it shows.
 pub struct Scene<'a> {
@@ -48,10 +49,6 @@ pub struct Access<'a> {
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(picture: &'a Picture, trace: &'a Trace) -> Self {
-        Self { picture, trace }
-    }
-
     pub fn title(&self, subject: &str) -> String {
         format!("{subject} of the kernel {}", self.trace.kernel)
     }
@@ -91,7 +88,10 @@ impl<'a> Scene<'a> {
 
     /// The chosen steps for which `key` gives something, in the kernel's order. Steps of one line with
     /// the same key are rounds of one step.
-    pub fn moments(&self, key: impl Fn(&Action) -> Option<(usize, u8)>) -> Result<Vec<Moment<'a>>> {
+    pub fn moments<K: Copy + Eq + Hash>(
+        &self,
+        key: impl Fn(&Action) -> Option<K>,
+    ) -> Result<Vec<Moment<'a>>> {
         let (mut moments, mut places) = (Vec::<Moment>::new(), HashMap::new());
         for (block, steps) in self.trace.blocks.iter().map(|block| &block.steps).enumerate() {
             let (mut phases, mut rounds) = (HashMap::new(), HashMap::new());

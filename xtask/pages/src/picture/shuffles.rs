@@ -1,5 +1,7 @@
 //! The values that a warp's lanes offer in each shuffle or vote, and what they get.
 
+use std::mem::discriminant;
+
 use anyhow::{Result, bail, ensure};
 use emulator::trace::{Action, Step};
 
@@ -19,10 +21,8 @@ struct Columns {
 }
 
 pub fn draw(scene: &Scene) -> Result<String> {
-    let moments = scene.moments(|action| match action {
-        Action::Shuffle { .. } => Some((0, 0)),
-        Action::Vote { .. } => Some((1, 0)),
-        _ => None,
+    let moments = scene.moments(|action| {
+        matches!(action, Action::Shuffle { .. } | Action::Vote { .. }).then(|| discriminant(action))
     })?;
     ensure!(moments.len() <= MOST_STEPS, "too many shuffles; choose some with `rounds`");
     let lanes = WARP.min(scene.threads().len() as u32);
@@ -36,46 +36,13 @@ pub fn draw(scene: &Scene) -> Result<String> {
         if line.replace(step.line) != Some(step.line) {
             canvas.code((MARGIN, y + 10.0), WIDTH - 2.0 * MARGIN, scene.source(step));
             canvas.text("end small dim", (LEFT - 8.0, y + 32.0), "lane");
-            (0..lanes)
-                .for_each(|lane| canvas.text("mid small dim", (columns.x(lane), y + 32.0), lane));
+            for lane in 0..lanes {
+                canvas.text("mid small dim", (columns.x(lane), y + 32.0), lane);
+            }
             y += 38.0;
         }
-        let (top, bottom) = (y + ROW, y + ROW + PATHS);
-        match &step.action {
-            Action::Shuffle { sources, values, offered, element } => {
-                let texts =
-                    |list: &[u128]| Vec::from_iter(list.iter().map(|&it| brief(element.text(it))));
-                columns.row(&mut canvas, step, y, ("offers", "blue"), &texts(offered));
-                for (lane, &source) in step.active().zip(sources).filter(|&(lane, _)| lane < lanes)
-                {
-                    let from = columns.x(u32::from(source)).min(WIDTH - MARGIN);
-                    canvas.arrow((from, top), (columns.x(lane), bottom));
-                }
-                columns.row(&mut canvas, step, bottom, ("gets", "orange"), &texts(values));
-            }
-            Action::Vote { offered, values } => {
-                let texts = |list: &[u128]| Vec::from_iter(list.iter().map(u128::to_string));
-                columns.row(&mut canvas, step, y, ("offers", "blue"), &texts(offered));
-                let width = columns.pitch * lanes as f32;
-                for lane in step.active().filter(|&lane| lane < lanes) {
-                    canvas.arrow((columns.x(lane), top), (columns.x(lane), bottom));
-                }
-                if values.iter().all(|value| *value == values[0]) {
-                    canvas.text("end dim", (LEFT - 8.0, bottom + 15.0), "all get");
-                    canvas.rect("orange", (LEFT, bottom), (width, ROW));
-                    canvas.fitted(
-                        "code",
-                        (LEFT + width / 2.0, bottom + ROW / 2.0),
-                        width,
-                        result(values[0]),
-                    );
-                } else {
-                    columns.row(&mut canvas, step, bottom, ("gets", "orange"), &texts(values));
-                }
-            }
-            _ => {}
-        }
-        y = bottom + ROW + 14.0;
+        columns.exchange(&mut canvas, step, y);
+        y += ROW + PATHS + ROW + 14.0;
     }
     Ok(canvas.finish(&scene.title("The shuffles"), y - 14.0))
 }
@@ -88,6 +55,40 @@ fn result(value: u128) -> String {
 impl Columns {
     fn x(&self, lane: u32) -> f32 {
         LEFT + (lane as f32 + 0.5) * self.pitch
+    }
+
+    /// Draws from `y` downwards what the lanes offer, the paths of those values, and what they get.
+    fn exchange(&self, canvas: &mut Canvas, step: &Step, y: f32) {
+        let (top, bottom) = (y + ROW, y + ROW + PATHS);
+        match &step.action {
+            Action::Shuffle { sources, values, offered, element } => {
+                let texts =
+                    |list: &[u128]| Vec::from_iter(list.iter().map(|&it| brief(element.text(it))));
+                self.row(canvas, step, y, ("offers", "blue"), &texts(offered));
+                for (lane, &source) in step.active().zip(sources).filter(|it| it.0 < self.lanes) {
+                    let from = self.x(u32::from(source)).min(WIDTH - MARGIN);
+                    canvas.arrow((from, top), (self.x(lane), bottom));
+                }
+                self.row(canvas, step, bottom, ("gets", "orange"), &texts(values));
+            }
+            Action::Vote { offered, values } => {
+                let texts = |list: &[u128]| Vec::from_iter(list.iter().map(u128::to_string));
+                self.row(canvas, step, y, ("offers", "blue"), &texts(offered));
+                for lane in step.active().filter(|&lane| lane < self.lanes) {
+                    canvas.arrow((self.x(lane), top), (self.x(lane), bottom));
+                }
+                if values.iter().all(|value| *value == values[0]) {
+                    let width = self.pitch * self.lanes as f32;
+                    let middle = (LEFT + width / 2.0, bottom + ROW / 2.0);
+                    canvas.text("end dim", (LEFT - 8.0, bottom + 15.0), "all get");
+                    canvas.rect("orange", (LEFT, bottom), (width, ROW));
+                    canvas.fitted("code", middle, width, result(values[0]));
+                } else {
+                    self.row(canvas, step, bottom, ("gets", "orange"), &texts(values));
+                }
+            }
+            _ => {}
+        }
     }
 
     /// A cell for each lane, with one of `texts` in that of each active lane.

@@ -12,6 +12,9 @@ const MOST_COLUMNS: usize = 16;
 const ROW: f32 = 50.0;
 const BOX: f32 = 28.0;
 
+/// For each operation, all those that have to end before it starts.
+type Predecessors = BTreeMap<u64, BTreeSet<u64>>;
+
 pub fn draw(picture: &Picture, page: &Page) -> Result<String> {
     let run = page.runs.iter().find(|run| !run.operations.is_empty());
     let mut all = Vec::from_iter(&run.context("the run queued no work")?.operations);
@@ -55,21 +58,11 @@ pub fn draw(picture: &Picture, page: &Page) -> Result<String> {
     for operation in chosen {
         let ((x, y), (name, class)) = (corner(operation), name_of(operation));
         canvas.rounded(class, (x, y), (pitch - gap, BOX), 4.0);
-        let room = ((pitch - gap - 2.0) / 5.5) as usize;
-        canvas.fitted(
-            "",
-            (x + (pitch - gap) / 2.0, y + BOX / 2.0),
-            pitch - gap,
-            shortened(name, room),
-        );
+        let name = shortened(name, ((pitch - gap - 2.0) / 5.5) as usize);
+        canvas.fitted("", (x + (pitch - gap) / 2.0, y + BOX / 2.0), pitch - gap, name);
     }
     for operation in chosen {
-        // A wait that follows from other waits needs no arrow.
-        let before =
-            Vec::from_iter(chosen.iter().filter(|it| earlier[&operation.id].contains(&it.id)));
-        let is_direct =
-            |it: &Operation| !before.iter().any(|other| earlier[&other.id].contains(&it.id));
-        for other in before.iter().filter(|it| it.stream != operation.stream && is_direct(it)) {
+        for other in direct_waits(operation, chosen, &earlier) {
             let (from, to) = (corner(other), corner(operation));
             canvas.arrow((from.0 + pitch - gap, from.1 + BOX / 2.0), (to.0, to.1 + BOX / 2.0));
         }
@@ -80,9 +73,21 @@ pub fn draw(picture: &Picture, page: &Page) -> Result<String> {
     Ok(canvas.finish("The work of each stream", y))
 }
 
-/// All the operations that have to end before each one starts.
-fn predecessors(operations: &[&Operation]) -> BTreeMap<u64, BTreeSet<u64>> {
-    let (mut all, mut latest) = (BTreeMap::<u64, BTreeSet<u64>>::new(), HashMap::new());
+/// Those of the `chosen` operations on other streams that `operation` waits for. A wait that follows
+/// from other waits is left out.
+fn direct_waits<'a>(
+    operation: &Operation,
+    chosen: &[&'a Operation],
+    earlier: &Predecessors,
+) -> Vec<&'a Operation> {
+    let follows = |later: &Operation, other: &Operation| earlier[&later.id].contains(&other.id);
+    let before = || chosen.iter().copied().filter(|other| follows(operation, other));
+    let is_direct = |it: &Operation| !before().any(|between| follows(between, it));
+    before().filter(|it| it.stream != operation.stream && is_direct(it)).collect()
+}
+
+fn predecessors(operations: &[&Operation]) -> Predecessors {
+    let (mut all, mut latest) = (Predecessors::new(), HashMap::new());
     for operation in operations {
         let direct =
             operation.after.iter().copied().chain(latest.insert(operation.stream, operation.id));
