@@ -4,6 +4,7 @@
 //! exactly that text, and must have a twin whose name ends in `_fixed`. All others must draw nothing.
 //! After a change of wording, `WORKBOOK_BLESS=1` rewrites the files.
 
+mod child;
 mod tensor_map;
 mod trace;
 
@@ -13,8 +14,8 @@ use std::sync::LazyLock;
 use std::{env, fs};
 
 use anyhow::Result;
-use cudarc::driver::{CudaContext, DevicePtr, LaunchConfig, PushKernelArg};
-use cudarc::nvrtc::Ptx;
+use child::{BUFFER, KERNEL, PRINTS, WITHOUT_LINES};
+use cudarc::driver::LaunchConfig;
 use emulator::{install, settings};
 use kernels::Source;
 use libtest_mimic::{Arguments, Failed, Trial};
@@ -31,15 +32,6 @@ const SOURCES: [&str; 10] = [
     "no_mistakes",
     "traffic",
 ];
-/// Tells a child process which kernel to launch.
-const KERNEL: &str = "WORKBOOK_TEST_KERNEL";
-/// Tells it to take the line information out of the PTX.
-const WITHOUT_LINES: &str = "WORKBOOK_TEST_WITHOUT_LINES";
-/// Tells it how to make the first buffer instead: `large`, `managed`, or `full` of 100,000.
-const BUFFER: &str = "WORKBOOK_TEST_BUFFER";
-/// Tells it to print the first buffer at the end.
-const PRINTS: &str = "WORKBOOK_TEST_PRINTS";
-const N: usize = 1000;
 
 #[derive(Clone, Copy)]
 struct Case {
@@ -52,6 +44,22 @@ struct Case {
 impl Case {
     fn is_traffic(self) -> bool {
         self.source.path().ends_with("/traffic.cu")
+    }
+
+    /// The blocks, the threads and any bytes of shared memory.
+    fn config(self) -> LaunchConfig {
+        let words = self.launch.split(|letter: char| !letter.is_ascii_digit());
+        let numbers: Vec<u32> = words.filter_map(|word| word.parse().ok()).collect();
+        LaunchConfig {
+            grid_dim: (numbers[0], 1, 1),
+            block_dim: (numbers[1], 1, 1),
+            shared_mem_bytes: numbers.get(2).copied().unwrap_or(0),
+        }
+    }
+
+    /// The emulator's time limit, in seconds.
+    fn time_limit(self) -> &'static str {
+        if self.launch.ends_with("in a hurry") { "0.5" } else { "60" }
     }
 }
 
@@ -68,83 +76,30 @@ fn cases() -> impl Iterator<Item = Case> {
 
 fn main() -> Result<()> {
     if let Ok(name) = env::var(KERNEL) {
-        return launch(cases().find(|case| case.name == name).expect("the parent names a kernel"));
+        return child::launch(
+            cases().find(|case| case.name == name).expect("the parent names a kernel"),
+        );
     }
     let mut trials: Vec<_> =
         cases().map(|case| Trial::test(case.name, move || judge(case))).collect();
-    trials.push(Trial::test("without_line_information", without_line_information));
-    trials.push(Trial::test("any_buffer_is_rehearsed", any_buffer_is_rehearsed));
-    trials.push(Trial::test("the_oldest_output_is_lost", the_oldest_output_is_lost));
-    trials.push(Trial::test("the_manual_quotes_real_findings", the_manual_quotes_real_findings));
-    trials.push(Trial::test("counters_are_those_of_an_h100", counters_are_those_of_an_h100));
-    trials.push(Trial::test("matrix_work_is_counted", matrix_work_is_counted));
-    trials.push(Trial::test(
-        "a_forgotten_wait_spoils_the_result",
-        a_forgotten_wait_spoils_the_result,
-    ));
+    macro_rules! named {
+        ($($test:ident),*) => { [$(Trial::test(stringify!($test), $test)),*] };
+    }
+    trials.extend(named![
+        without_line_information,
+        any_buffer_is_rehearsed,
+        the_oldest_output_is_lost,
+        the_manual_quotes_real_findings,
+        counters_are_those_of_an_h100,
+        matrix_work_is_counted,
+        a_forgotten_wait_spoils_the_result
+    ]);
     let traced = cases().filter(|case| expected_file(case.name).exists() || case.is_traffic());
     trials.extend(
         traced
             .map(|case| Trial::test(format!("traced_{}", case.name), move || trace::agrees(case))),
     );
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
-}
-
-fn launch(case: Case) -> Result<()> {
-    let context = CudaContext::new(0)?;
-    let stream = context.default_stream();
-    let keeps = |line: &&str| {
-        env::var_os(WITHOUT_LINES).is_none() || !line.trim_start().starts_with(".loc\t")
-    };
-    let ptx: Vec<_> = case.source.ptx()?.lines().filter(keeps).collect();
-    let module = context.load_module(Ptx::from_src(ptx.join("\n")))?;
-    let kernel = module.load_function(case.name)?;
-
-    let kind = env::var(BUFFER).unwrap_or_default();
-    let zeros = match &kind[..] {
-        "full" => stream.clone_htod(&[100_000; N])?,
-        "large" => stream.alloc_zeros::<i32>(1 << 25)?,
-        _ => stream.alloc_zeros::<i32>(N)?,
-    };
-    // SAFETY: it is filled before anything reads it.
-    let mut managed = unsafe { context.alloc_unified::<i32>(N, true) }?;
-    managed.as_mut_slice()?.fill(0);
-    let counting = stream.clone_htod(&Vec::from_iter(0..N as i32))?;
-    if case.source.path().ends_with("/matrix_mistakes.cu") {
-        tensor_map::set(&module, &stream, counting.device_ptr(&stream).0)?;
-    }
-    // SAFETY: only the emulator reads these buffers, and it checks every access.
-    let (fresh, freed) = unsafe { (stream.alloc::<i32>(N)?, stream.alloc::<i32>(N)?) };
-    let dangling = freed.device_ptr(&stream).0;
-    drop(freed);
-
-    let words = case.launch.split(|letter: char| !letter.is_ascii_digit());
-    let numbers: Vec<u32> = words.filter_map(|word| word.parse().ok()).collect();
-    let shared_mem_bytes = numbers.get(2).copied().unwrap_or(0);
-    let config = LaunchConfig {
-        grid_dim: (numbers[0], 1, 1),
-        block_dim: (numbers[1], 1, 1),
-        shared_mem_bytes,
-    };
-    let mut launch = stream.launch_builder(&kernel);
-    if kind == "managed" { launch.arg(&managed) } else { launch.arg(&zeros) }
-        .arg(&counting)
-        .arg(&fresh)
-        .arg(&dangling);
-    // SAFETY: as above.
-    unsafe {
-        if case.launch.ends_with("cooperative") {
-            launch.launch_cooperative(config)
-        } else {
-            launch.launch(config)
-        }
-    }?;
-    if let Err(fault) = stream.synchronize() {
-        eprintln!("{:?}", fault.0);
-    } else if env::var_os(PRINTS).is_some() {
-        eprintln!("{:?}", stream.clone_dtoh(&zeros)?);
-    }
-    Ok(())
 }
 
 /// What the emulator says of a kernel, followed by the driver's status if that is an error.
@@ -168,8 +123,7 @@ fn expected_file(name: &str) -> PathBuf {
 }
 
 fn judge(case: Case) -> Result<(), Failed> {
-    let limit = if case.launch.ends_with("in a hurry") { "0.5" } else { "60" };
-    let said = said_of(case.name, |command| command.env(settings::TIME_LIMIT, limit))?;
+    let said = said_of(case.name, |command| command.env(settings::TIME_LIMIT, case.time_limit()))?;
     let file = expected_file(case.name);
     let is_faulty = cases().any(|other| other.name.strip_suffix("_fixed") == Some(case.name));
     if is_faulty && env::var_os("WORKBOOK_BLESS").is_some() {
@@ -187,11 +141,8 @@ fn without_line_information() -> Result<(), Failed> {
     let said = said_of("past_the_end", |command| command.env(WITHOUT_LINES, "1"))?;
     let (_, rest) = said.split_once("--> PTX:").ok_or(&said)?;
     let number: usize = rest.lines().next().unwrap_or_default().parse()?;
-    let mut lines = tests::source("memory_mistakes")
-        .ptx()?
-        .lines()
-        .filter(|line| !line.trim_start().starts_with(".loc\t"));
-    let line = lines.nth(number - 1).ok_or(&said)?.trim().replace('\t', " ");
+    let ptx = child::without_lines(tests::source("memory_mistakes").ptx()?);
+    let line = ptx.lines().nth(number - 1).ok_or(&said)?.trim().replace('\t', " ");
     if line.starts_with("st.global") && said.contains(&format!("{number} | {line}")) {
         Ok(())
     } else {
@@ -283,11 +234,16 @@ fn a_forgotten_wait_spoils_the_result() -> Result<(), Failed> {
     Ok(())
 }
 
-/// The report's record of a kernel's launch.
+/// Launches a kernel, and gives its counters.
 fn counters_of(name: &str) -> Result<serde_json::Value, Failed> {
     let report = tempfile::NamedTempFile::new()?;
     said_of(name, |command| command.env(settings::REPORT, report.path()))?;
-    let records = fs::read_to_string(&report)?;
+    launch_record(report.path())
+}
+
+/// The record of the first launch in a `report`.
+fn launch_record(report: &Path) -> Result<serde_json::Value, Failed> {
+    let records = fs::read_to_string(report)?;
     let launch = records.lines().find(|record| record.contains(r#""type":"launch""#));
     Ok(serde_json::from_str(launch.ok_or("no launch was reported")?)?)
 }

@@ -7,17 +7,16 @@ use emulator::trace::{Action, Choice, Kind, Page, Space, Trace, Tracing};
 use libtest_mimic::Failed;
 use serde_json::Value;
 
-use super::{Case, expected_file, said_of};
+use super::{Case, expected_file, launch_record, said_of};
 
 pub fn agrees(case: Case) -> Result<(), Failed> {
     let expected = fs::read_to_string(expected_file(case.name)).ok();
     let folder = tests::folder();
     let (file, report) = (folder.path().join("trace.html"), folder.path().join("report"));
     let tracing = Tracing::new(&file, Choice::default())?;
-    let limit = if case.launch.ends_with("in a hurry") { "0.5" } else { "60" };
     let said = said_of(case.name, |command| {
         tracing.attach(command);
-        command.env(settings::TIME_LIMIT, limit).env(settings::REPORT, &report)
+        command.env(settings::TIME_LIMIT, case.time_limit()).env(settings::REPORT, &report)
     })?;
     assert_eq!(said, expected.unwrap_or_default(), "tracing changes {}", case.name);
     tracing.finish(case.name)?;
@@ -26,9 +25,7 @@ pub fn agrees(case: Case) -> Result<(), Failed> {
     let trace = page.traces().next().ok_or("the page has no trace")?;
     sides_are_steps(trace, &said);
     if case.is_traffic() {
-        let records = fs::read_to_string(report)?;
-        let launch = records.lines().find(|record| record.contains(r#""type":"launch""#));
-        costs_are_the_counters(trace, &serde_json::from_str(launch.ok_or("no launch")?)?);
+        costs_are_the_counters(trace, &launch_record(&report)?);
     }
     Ok(())
 }
