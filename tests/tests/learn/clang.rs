@@ -1,18 +1,15 @@
 //! Kernels in CUDA C++ with clang, as on macOS. `learn verify` covers the exercises' own answers.
 
-use std::fs;
-
 use tests::{Ended, run};
 
-use crate::{Learner, line_of, solution};
+use crate::{Learner, line_of};
 
 const SUM: &str = "c[i] = a[i] + b[i];";
 
 /// Checks the solution of `add_arrays` with one change.
 fn submit(old: &str, new: &str) -> Ended {
     let learner = Learner::new();
-    assert!(solution("add_arrays").contains(old));
-    fs::write(learner.file("add_arrays"), solution("add_arrays").replace(old, new)).unwrap();
+    learner.save("add_arrays", old, new);
     run(learner.command("check add_arrays").env("WORKBOOK_COMPILER", "clang"))
 }
 

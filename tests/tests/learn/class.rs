@@ -10,7 +10,7 @@ use serde_json::json;
 use tempfile::TempDir;
 use tests::{Ended, binary, folder, run};
 
-use crate::{exercise, solution};
+use crate::{edited, exercise, round_trip_after, solution};
 
 /// A folder with one in it for each student.
 pub struct Class(pub TempDir);
@@ -36,8 +36,7 @@ impl Class {
 
     /// Hands in a right answer to `round_trip` that runs `code` first.
     pub fn hand_in_code(&self, student: &str, code: &str) {
-        let answer = solution("round_trip").replace("let in_dev", &format!("{code}; let in_dev"));
-        self.hand_in(&format!("{student}/ch01-increment/round_trip.rs"), answer);
+        self.hand_in(&format!("{student}/ch01-increment/round_trip.rs"), round_trip_after(code));
     }
 
     pub fn command(&self, arguments: &str) -> Command {
@@ -72,7 +71,7 @@ pub fn assert_results(ended: &Ended, exercise: &str, expected: &[(&str, &str, &s
 /// The starter of `one_copy`, which is right and over budget, with `code` before its loop.
 fn many_copies(code: &str) -> String {
     let starter = fs::read_to_string(exercise("one_copy").starter()).unwrap();
-    starter.replace("let mut start = 0;", &format!("{code} let mut start = 0_usize;"))
+    edited(&starter, "let mut start = 0;", &format!("{code} let mut start = 0_usize;"))
 }
 
 #[test]

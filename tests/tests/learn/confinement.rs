@@ -12,7 +12,7 @@ use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 use tests::{binary, folder, run};
 
 use crate::class::{Class, assert_results};
-use crate::{exercise, solution};
+use crate::{edited, exercise, solution};
 
 /// Asserts that `students` fail `exercise`, and that they pass it when they are not confined.
 fn assert_confined(class: &Class, exercise: &str, students: &[&str]) {
@@ -74,7 +74,7 @@ fn a_kernels_compiler_reaches_no_file_or_variable() {
     let in_rust = fs::read_to_string(ours.with_extension("rs")).unwrap();
     class.hand_in("honest/triple.cu", solution("triple"));
     class.hand_in("include/triple.cu", format!("#include \"{}\"", ours.display()));
-    class.hand_in("file/triple.rs", in_rust.replace("3 *", &format!("include!({three:?}) *")));
+    class.hand_in("file/triple.rs", edited(&in_rust, "3 *", &format!("include!({three:?}) *")));
     class.hand_in("env/triple.rs", in_rust + r#"const _: &str = env!("TEACHERS_KEY");"#);
     assert_confined(&class, "triple", &["include", "file", "env"]);
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 use tests::Ended;
 
-use crate::{Learner, exercise};
+use crate::{Learner, edited, exercise};
 
 fn solution_in_rust() -> String {
     fs::read_to_string(exercise("triple").twin().unwrap().solution()).unwrap()
@@ -19,8 +19,7 @@ impl Learner {
 
     /// Saves the solution of `triple.rs` with one change, and checks it.
     fn submit_twin(&self, old: &str, new: &str) -> Ended {
-        assert!(solution_in_rust().contains(old));
-        fs::write(self.twin(), solution_in_rust().replace(old, new)).unwrap();
+        fs::write(self.twin(), edited(&solution_in_rust(), old, new)).unwrap();
         self.learn("check triple --language rust")
     }
 }
@@ -54,13 +53,8 @@ fn work_in_rust_leaves_stored_answers_and_progress_whole() {
     fs::write(learner.file("triple"), "mine in C++").unwrap();
     fs::write(learner.twin(), "mine in Rust").unwrap();
 
-    assert_eq!(
-        learner.learn("hint triple --language rust --json").json()[0]["hints"]
-            .as_array()
-            .unwrap()
-            .len(),
-        1
-    );
+    let hinted = learner.learn("hint triple --language rust --json").json().remove(0);
+    assert_eq!(hinted["hints"].as_array().unwrap().len(), 1);
     assert_eq!(fs::read_to_string(learner.twin()).unwrap(), "mine in Rust");
     learner.learn("reset triple --language rust").assert(0, "1-triple.rs");
 

@@ -6,11 +6,7 @@ use std::process::{Child, Stdio};
 use std::time::Duration;
 use std::{fs, thread};
 
-use crate::{Learner, solution};
-
-fn submit(code: &str) -> tests::Ended {
-    Learner::new().submit("round_trip", "let in_dev", &format!("{code} let in_dev"))
-}
+use crate::{Learner, round_trip_after};
 
 /// Waits until `look` gives something. The limit is only there so that a failing test ends.
 fn eventually<T>(look: impl Fn() -> Option<T>) -> T {
@@ -30,11 +26,9 @@ impl Job {
         let [here, go] = ["here", "go"].map(|name| learner.0.path().join(name));
         let code = format!(
             r#"_ = std::os::unix::fs::symlink(std::fs::canonicalize("/proc/self")?, {here:?});
-            while !std::fs::exists({go:?})? {{ std::thread::yield_now() }}
-            let in_dev"#
+            while !std::fs::exists({go:?})? {{ std::thread::yield_now() }}"#
         );
-        let answer = solution("round_trip").replace("let in_dev", &code);
-        fs::write(learner.file("round_trip"), answer).unwrap();
+        fs::write(learner.file("round_trip"), round_trip_after(&code)).unwrap();
         let mut command = learner.command("check round_trip");
         let learn = command.process_group(0).stdout(Stdio::null()).spawn().unwrap();
         let worker = eventually(|| fs::read_link(&here).ok());
@@ -87,7 +81,7 @@ fn a_pause_does_not_fail_an_answer() {
 #[test]
 #[ignore = "takes thirty seconds"]
 fn host_code_that_works_for_ever_runs_out_of_time() {
-    let ended = submit(r#"loop { println!("on") }"#);
+    let ended = Learner::new().submit_code(r#"loop { println!("on") }"#);
     ended.assert(1, "ran out of time");
     assert!(ended.stdout.len() < 100_000);
 }
@@ -99,11 +93,13 @@ fn host_code_that_waits_for_ever_is_told_so() {
         "let _held = std::io::stdout().lock(); loop { std::thread::park() }",
         "loop { std::thread::sleep(std::time::Duration::from_millis(5)) }",
     ] {
-        submit(code).assert(1, "it had waited for ten seconds");
+        Learner::new().submit_code(code).assert(1, "it had waited for ten seconds");
     }
 }
 
 #[test]
 fn an_answer_that_hoards_memory_is_told_the_limit() {
-    submit("std::hint::black_box(vec![1u8; 5 << 30]);").assert(1, "an answer may use 4 GiB");
+    Learner::new()
+        .submit_code("std::hint::black_box(vec![1u8; 5 << 30])")
+        .assert(1, "an answer may use 4 GiB");
 }

@@ -54,11 +54,21 @@ impl Learner {
         self.0.path().join(package).join(file)
     }
 
-    /// Saves the solution with one change, and checks it.
+    /// Saves the solution with one change.
+    fn save(&self, name: &str, old: &str, new: &str) {
+        fs::write(self.file(name), edited(&solution(name), old, new)).unwrap();
+    }
+
+    /// The same, and checks it.
     fn submit(&self, name: &str, old: &str, new: &str) -> Ended {
-        assert!(solution(name).contains(old));
-        fs::write(self.file(name), solution(name).replace(old, new)).unwrap();
+        self.save(name, old, new);
         self.learn(&format!("check {name}"))
+    }
+
+    /// Checks a right answer to `round_trip` that runs `code` first.
+    fn submit_code(&self, code: &str) -> Ended {
+        fs::write(self.file("round_trip"), round_trip_after(code)).unwrap();
+        self.learn("check round_trip")
     }
 
     /// Checks the solution as some editors would save it.
@@ -75,6 +85,18 @@ fn exercise(name: &str) -> Exercise {
 
 fn solution(name: &str) -> String {
     fs::read_to_string(exercise(name).solution()).unwrap()
+}
+
+/// `text` with `new` in place of `old`, which it must have.
+#[track_caller]
+fn edited(text: &str, old: &str, new: &str) -> String {
+    assert!(text.contains(old), "`{old}` is not in:\n{text}");
+    text.replace(old, new)
+}
+
+/// A right answer to `round_trip` that runs `code` first.
+fn round_trip_after(code: &str) -> String {
+    edited(&solution("round_trip"), "let in_dev", &format!("{code}; let in_dev"))
 }
 
 /// The number of the line of a solution that has `text`.
@@ -133,24 +155,18 @@ fn a_renamed_function_is_explained() {
 #[test]
 fn an_answer_that_ends_the_process_does_not_pass() {
     let learner = Learner::new();
-    for ending in ["println!(\"Program Passed\"); std::process::exit(0);", "std::process::abort();"]
-    {
-        learner
-            .submit("round_trip", "let in_dev", &format!("{ending} let in_dev"))
-            .assert(1, "round_trip does not pass");
+    for ending in [
+        r#"println!("Program Passed"); std::process::exit(0)"#,
+        "std::process::abort()",
+        r#"common::skip::<()>("no")?"#,
+    ] {
+        learner.submit_code(ending).assert(1, "round_trip does not pass");
     }
-    learner
-        .submit("round_trip", "let in_dev", "common::skip::<()>(\"no\")?; let in_dev")
-        .assert(1, "does not pass");
 }
 
 #[test]
 fn a_long_error_is_cut_short() {
-    let ended = Learner::new().submit(
-        "round_trip",
-        "let in_dev",
-        "anyhow::ensure!(n == 0, \"{:?}\", vec![input; 100]); let in_dev",
-    );
+    let ended = Learner::new().submit_code(r#"anyhow::ensure!(n == 0, "{:?}", vec![input; 100])"#);
     ended.assert(1, "round_trip does not pass");
     assert!(ended.stdout.len() < 100_000);
 }
@@ -269,7 +285,7 @@ fn grade_tells_wrong_answers_from_a_broken_set_up() {
     fs::write(learner.file("block_fits"), "fn").unwrap();
     fs::remove_file(learner.file("too_early")).unwrap();
     let starter = fs::read_to_string(learner.file("no_copies")).unwrap();
-    fs::write(learner.file("no_copies"), starter.replace("TODO", "Later")).unwrap();
+    fs::write(learner.file("no_copies"), edited(&starter, "TODO", "Later")).unwrap();
 
     let graded = learner.learn("grade ch01-managed ch01-device-query --json");
     let statuses: Vec<_> = graded.json().iter().map(|record| record["status"].clone()).collect();

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::{Learner, solution};
+use crate::{Learner, edited, solution};
 
 const SUM: &str = "c[i] = a[i] + b[i];";
 
@@ -91,9 +91,9 @@ fn host_code_that_launches_wrongly_is_told_its_cure() {
 #[test]
 fn the_import_that_rustc_suggests_compiles() {
     let learner = Learner::new();
-    let unchecked =
-        solution("round_trip").replace("square.on(&stream)", "stream.launch_builder(&square)");
-    let ended = learner.submit("round_trip", &solution("round_trip"), &unchecked);
+    let ended =
+        learner.submit("round_trip", "square.on(&stream)", "stream.launch_builder(&square)");
+    let unchecked = fs::read_to_string(learner.file("round_trip")).unwrap();
     let import = ended.stdout.lines().find_map(|line| Some(line.split_once(" + ")?.1)).unwrap();
     fs::write(learner.file("round_trip"), format!("{unchecked}{import}")).unwrap();
     learner.learn("check round_trip").assert(0, "round_trip passes");
@@ -119,7 +119,7 @@ fn the_c_headers_compile_before_and_after_nvidias() {
     let learner = Learner::new();
     for _ in 0..2 {
         let includes = String::from_iter(headers.iter().map(|name| format!("#include <{name}>\n")));
-        let answer = includes + &solution("add_arrays").replace(SUM, sum);
+        let answer = includes + &edited(&solution("add_arrays"), SUM, sum);
         fs::write(learner.file("add_arrays"), answer).unwrap();
         let checked = learner.learn("check add_arrays --json").json().remove(0);
         assert_eq!([&checked["status"], &checked["output"]], ["passed", ""]);

@@ -7,13 +7,11 @@ use std::process::Stdio;
 use emulator::trace::Page;
 use tests::run;
 
-use super::{Learner, solution};
+use crate::Learner;
 
 /// Saves an answer to `triple` that is wrong only for a block of 33 threads.
 fn go_wrong(learner: &Learner) {
-    assert!(solution("triple").contains("out[i] ="));
-    let wrong = solution("triple").replace("out[i] =", "out[i] = (blockDim.x == 33) +");
-    fs::write(learner.file("triple"), wrong).unwrap();
+    learner.save("triple", "out[i] =", "out[i] = (blockDim.x == 33) +");
 }
 
 fn assert_shows_the_case(page: &Page) {

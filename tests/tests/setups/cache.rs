@@ -9,7 +9,7 @@ use std::process::Command;
 use tests::mock::Machine;
 use tests::{folder, run};
 
-use crate::{Commands, command};
+use crate::commands::{Commands, command};
 
 const CURE: &str = "set XDG_CACHE_HOME to a folder of your own";
 

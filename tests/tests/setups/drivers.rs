@@ -3,7 +3,7 @@
 use tests::mock::{DRIVER, EMULATOR, Machine};
 use tests::run;
 
-use crate::Commands;
+use crate::commands::Commands;
 
 /// Checks that `auto` takes the emulator, that `gpu` stops, and that both and the doctor say why.
 #[track_caller]

@@ -5,7 +5,7 @@ use std::process::Command;
 use tests::mock::Machine;
 use tests::run;
 
-use crate::Commands;
+use crate::commands::Commands;
 
 const ADVICE: &str = "(CUDA_ERROR_ILLEGAL_ADDRESS); run with --device emulator to see the line";
 

@@ -3,7 +3,7 @@
 use tests::mock::{EMULATOR, Machine};
 use tests::run;
 
-use crate::Commands;
+use crate::commands::Commands;
 
 const PACKAGES: &str = "venv/lib/python3.12/site-packages";
 

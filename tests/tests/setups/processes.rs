@@ -8,7 +8,7 @@ use std::{env, fs, thread, time};
 use tests::mock::Machine;
 use tests::{folder, run};
 
-use crate::command;
+use crate::commands::command;
 
 fn unruly(arguments: &str) -> Command {
     command("unruly", &format!("{arguments} --device emulator"))

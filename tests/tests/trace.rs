@@ -11,10 +11,14 @@ use tests::{Ended, binary, folder, plain, run};
 
 const LAUNCHER: &str = env!("CARGO_BIN_EXE_launcher");
 
-/// A place for a page.
-struct Spot(TempDir);
+/// A temporary folder for the page that `--trace` writes.
+struct Output(TempDir);
 
-impl Spot {
+impl Output {
+    fn new() -> Self {
+        Self(folder())
+    }
+
     fn file(&self) -> PathBuf {
         self.0.path().join("trace.html")
     }
@@ -36,9 +40,9 @@ impl Spot {
 
 /// The one trace of a run that ends with `status`.
 fn trace(arguments: &str, status: i32) -> Trace {
-    let spot = Spot(folder());
-    spot.launch(arguments).assert(status, "The trace is in");
-    let [trace] = Vec::from_iter(spot.page().traces().cloned()).try_into().unwrap();
+    let output = Output::new();
+    output.launch(arguments).assert(status, "The trace is in");
+    let [trace] = Vec::from_iter(output.page().traces().cloned()).try_into().unwrap();
     trace
 }
 
@@ -48,7 +52,8 @@ fn line<'a>(trace: &'a Trace, step: &Step) -> &'a str {
     text.lines().nth(step.line as usize - 1).unwrap().trim()
 }
 
-fn deeds(block: &Block) -> impl Iterator<Item = &Step> {
+/// The steps in which a warp does more than compute.
+fn actions(block: &Block) -> impl Iterator<Item = &Step> {
     block.steps.iter().filter(|step| step.action != Action::Run)
 }
 
@@ -62,7 +67,7 @@ fn an_access_has_its_lanes_cells_and_values() {
     assert_eq!((trace.grid, trace.block, trace.launch), ([20, 1, 1], [64, 1, 1], 1));
     assert_eq!(trace.left_out, ["The trace has 1 of the launch's 20 blocks."]);
     // Of the second warp, only threads 992 to 999 are inside the array.
-    let steps = Vec::from_iter(deeds(&trace.blocks[0]).filter(|step| step.warp == 1));
+    let steps = Vec::from_iter(actions(&trace.blocks[0]).filter(|step| step.warp == 1));
     let [read, write, exit] = steps[..] else { panic!("{steps:?}") };
     for (step, name, wanted, first) in
         [(read, "in", Kind::Read, 992), (write, "out", Kind::Write, 999)]
@@ -90,7 +95,7 @@ fn no_warp_passes_a_barrier_before_all_have_come() {
         _ => "end".into(),
     };
     assert_eq!(
-        Vec::from_iter(deeds(&trace.blocks[0]).map(name)).join(" "),
+        Vec::from_iter(actions(&trace.blocks[0]).map(name)).join(" "),
         "in:4 tile:32 wait in:5 tile:32 wait go go tile:32 out:32 end tile:32 out:32 end"
     );
 }
@@ -109,7 +114,7 @@ fn the_arms_of_a_branch_have_their_own_lanes() {
 fn shuffles_and_votes_have_their_paths_and_values() {
     let trace = trace("--kernels sum_a_warp", 0);
     let mut seen = Vec::new();
-    for step in deeds(&trace.blocks[0]) {
+    for step in actions(&trace.blocks[0]) {
         match &step.action {
             Action::Shuffle { sources, values, element, .. } => {
                 assert!(line(&trace, step).contains("__shfl_down_sync") && sources[31] == 31);
@@ -124,9 +129,11 @@ fn shuffles_and_votes_have_their_paths_and_values() {
 
 #[test]
 fn a_finding_brings_its_launch_and_its_blocks_along() {
-    let spot = Spot(folder());
-    spot.launch("--kernels add_seven,far_race --trace-kernel add_seven").assert(1, "The trace is");
-    let page = spot.page();
+    let output = Output::new();
+    output
+        .launch("--kernels add_seven,far_race --trace-kernel add_seven")
+        .assert(1, "The trace is");
+    let page = output.page();
     let [chosen, race] = Vec::from_iter(page.traces())[..] else { panic!("{page:?}") };
     assert_eq!((indices(chosen), indices(race)), (vec![0], vec![40, 800]));
     let sides = race.findings[0].sides.iter().map(|side| {
@@ -148,10 +155,10 @@ fn a_fault_is_the_last_step_of_its_block() {
 
 #[test]
 fn a_long_run_is_cut_and_still_shows_its_end() {
-    let spot = Spot(folder());
-    spot.launch("--kernels long_loop").assert(1, "The trace is in");
-    assert!(fs::metadata(spot.file()).unwrap().len() < 5 << 20);
-    let page = spot.page();
+    let output = Output::new();
+    output.launch("--kernels long_loop").assert(1, "The trace is in");
+    assert!(fs::metadata(output.file()).unwrap().len() < 5 << 20);
+    let page = output.page();
     let trace = page.traces().next().unwrap();
     assert!(trace.left_out.concat().contains("first and last steps"));
     assert!(trace.blocks[0].steps.iter().any(|step| step.action == Action::Gap));
@@ -160,10 +167,10 @@ fn a_long_run_is_cut_and_still_shows_its_end() {
 
 #[test]
 fn one_of_thousands_of_launches_can_be_chosen() {
-    let spot = Spot(folder());
-    spot.launch("--kernels odd_and_even --times 2000 --trace-launch 1500").assert(0, "The trace");
-    let run = &spot.page().runs[0];
-    let counts = deeds(&run.traces[0].blocks[0]).filter_map(|step| match &step.action {
+    let output = Output::new();
+    output.launch("--kernels odd_and_even --times 2000 --trace-launch 1500").assert(0, "The trace");
+    let run = &output.page().runs[0];
+    let counts = actions(&run.traces[0].blocks[0]).filter_map(|step| match &step.action {
         Action::Access { kind: Kind::Atomic, values, .. } => Some(values[0]),
         _ => None,
     });
@@ -173,73 +180,76 @@ fn one_of_thousands_of_launches_can_be_chosen() {
 
 #[test]
 fn a_choice_that_matches_nothing_lists_what_there_was() {
-    let spot = Spot(folder());
+    let output = Output::new();
     for (choice, complaint) in [
         ("--trace-kernel add", "no kernel `add` ran"),
         ("--trace-launch 4", "there was no launch 4"),
         ("--trace-block 1,1", "no chosen grid has a block 1,1,0"),
     ] {
-        let ended = spot.launch(&format!("--kernels add_seven --times 3 {choice}"));
+        let ended = output.launch(&format!("--kernels add_seven --times 3 {choice}"));
         ended.assert(2, complaint);
         ended.assert(2, "add_seven: 3 launches, the first with a grid of 20 x 1 x 1 blocks");
-        assert!(!spot.file().exists());
+        assert!(!output.file().exists());
     }
-    spot.launch("--trace-block 1,2,3,4").assert(2, "one to three whole numbers");
-    spot.launch("--trace-launch 0").assert(2, "invalid value '0'");
+    output.launch("--trace-block 1,2,3,4").assert(2, "one to three whole numbers");
+    output.launch("--trace-launch 0").assert(2, "invalid value '0'");
     run(plain(LAUNCHER).args(["--trace-kernel", "add_seven"])).assert(2, "required arguments");
 }
 
 #[test]
 fn a_trace_takes_the_emulator() {
-    let spot = Spot(folder());
-    spot.launch("--kernels add_seven --device gpu").assert(2, "only the emulator can make a trace");
-    run(spot.launcher("--kernels add_seven").env("WORKBOOK_DEVICE", "gpu")).assert(0, "The trace");
+    let output = Output::new();
+    output
+        .launch("--kernels add_seven --device gpu")
+        .assert(2, "only the emulator can make a trace");
+    run(output.launcher("--kernels add_seven").env("WORKBOOK_DEVICE", "gpu"))
+        .assert(0, "The trace");
 }
 
 #[test]
 fn only_an_earlier_trace_is_replaced() {
-    let spot = Spot(folder());
-    spot.launch("--kernels add_seven").assert(0, "The trace is in");
-    spot.launch("--kernels sum_a_warp").assert(0, "The trace is in");
-    assert_eq!(spot.page().traces().next().unwrap().kernel, "sum_a_warp");
+    let output = Output::new();
+    output.launch("--kernels add_seven").assert(0, "The trace is in");
+    output.launch("--kernels sum_a_warp").assert(0, "The trace is in");
+    assert_eq!(output.page().traces().next().unwrap().kernel, "sum_a_warp");
 
-    fs::write(spot.file(), "my notes").unwrap();
-    let ended = spot.launch("--kernels add_seven");
+    fs::write(output.file(), "my notes").unwrap();
+    let ended = output.launch("--kernels add_seven");
     ended.assert(2, "it exists and is not a trace");
-    assert_eq!((&*ended.stdout, &*fs::read_to_string(spot.file()).unwrap()), ("", "my notes"));
+    assert_eq!((&*ended.stdout, &*fs::read_to_string(output.file()).unwrap()), ("", "my notes"));
 
-    let nowhere = spot.0.path().join("missing/trace.html");
+    let nowhere = output.0.path().join("missing/trace.html");
     run(plain(LAUNCHER).arg("--trace").arg(nowhere)).assert(2, "cannot write the trace to");
-    assert_eq!(fs::read_dir(spot.0.path()).unwrap().count(), 1);
+    assert_eq!(fs::read_dir(output.0.path()).unwrap().count(), 1);
 }
 
 #[test]
 #[cfg_attr(windows, ignore = "needs Unix")]
 fn emulate_traces_any_command() {
-    let spot = Spot(folder());
+    let output = Output::new();
     let emulate = |words: &[&str]| {
-        run(binary("xtask").args(["emulate", "--trace"]).arg(spot.file()).arg("--").args(words))
+        run(binary("xtask").args(["emulate", "--trace"]).arg(output.file()).arg("--").args(words))
     };
     emulate(&["true"]).assert(3, "no work reached the emulator");
     emulate(&[LAUNCHER, "--kernels", "sum_a_warp"]).assert(0, "The trace is in");
-    assert_eq!(spot.page().traces().next().unwrap().kernel, "sum_a_warp");
+    assert_eq!(output.page().traces().next().unwrap().kernel, "sum_a_warp");
 }
 
 #[test]
 fn markup_in_a_source_stays_inside_the_data() {
-    let spot = Spot(folder());
-    spot.launch("--kernels add_seven").assert(0, "The trace is in");
-    let html = fs::read_to_string(spot.file()).unwrap();
-    assert!(spot.page().traces().next().unwrap().sources[0].1.contains("</script><script>"));
+    let output = Output::new();
+    output.launch("--kernels add_seven").assert(0, "The trace is in");
+    let html = fs::read_to_string(output.file()).unwrap();
+    assert!(output.page().traces().next().unwrap().sources[0].1.contains("</script><script>"));
     assert_eq!((html.matches("</script").count(), html.matches("<img").count()), (2, 0));
-    assert_eq!(spot.page().to_html(), html);
+    assert_eq!(output.page().to_html(), html);
 }
 
 /// What warp 0 does with matrices and in bulk, each with its line.
 fn matrix_steps(kernel: &str) -> Vec<String> {
     let trace = trace(&format!("--file traced_matrices --kernels {kernel}"), 0);
     let told = trace.blocks[0].steps.iter().filter(|step| step.warp == 0).filter_map(|step| {
-        let deed = match &step.action {
+        let action = match &step.action {
             Action::Matrix { instruction, fragments } => {
                 let each = fragments.iter().map(|it| format!(" {} {:?}", it.name, it.shape));
                 instruction.clone() + &String::from_iter(each)
@@ -249,7 +259,7 @@ fn matrix_steps(kernel: &str) -> Vec<String> {
             }
             _ => return None,
         };
-        Some(format!("{}: {deed}", line(&trace, step).split('(').next().unwrap()))
+        Some(format!("{}: {action}", line(&trace, step).split('(').next().unwrap()))
     });
     told.collect()
 }
