@@ -92,24 +92,33 @@ fn check_layers(folder: &str, main: &[&str]) {
 fn only_the_platform_module_calls_the_operating_system() {
     const CRATES: &[&str] = &[
         "common",
+        "common/algorithms",
+        "common/figures",
+        "common/launch",
+        "common/regions",
+        "common/tensors",
         "emulator/carrier",
         "emulator/cli",
         "emulator/driver",
         "emulator/report",
         "emulator/runtime",
+        "emulator/testing",
+        "kernels",
+        "kernels/compiler",
+        "kernels/gpu",
         "xtask",
         "xtask/grader",
         "xtask/judge",
+        "xtask/pages",
     ];
-    for (file, code) in CRATES.iter().flat_map(|name| sources(&format!("{name}/src"))) {
-        let call = ["libc::", "os::unix", "os::fd", "\"/proc", "os::windows", "windows_sys"]
-            .into_iter()
-            .find(|it| code.contains(it));
-        assert!(
-            file.with_extension("").starts_with("platform") || call.is_none(),
-            "{} uses {call:?}",
-            file.display()
-        );
+    const CALLS: [&str; 6] =
+        ["libc::", "os::unix", "os::fd", "\"/proc", "os::windows", "windows_sys"];
+    for folder in CRATES.iter().map(|name| format!("{name}/src")) {
+        for (file, code) in sources(&folder) {
+            let call = CALLS.iter().find(|call| code.contains(*call));
+            let is_platform = file.with_extension("").starts_with("platform");
+            assert!(is_platform || call.is_none(), "{folder}/{} uses {call:?}", file.display());
+        }
     }
 }
 
