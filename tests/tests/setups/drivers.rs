@@ -4,7 +4,7 @@ use serde_json::json;
 use tests::mock::{DRIVER, EMULATOR, Machine};
 use tests::{Ended, run};
 
-use crate::Commands;
+use crate::commands::Commands;
 
 /// Checks that `auto` takes the emulator, that `gpu` stops, and that both and the doctor say why.
 #[track_caller]

@@ -17,7 +17,7 @@ use xtask::root;
 /// These quote the solutions, or cannot pass without them.
 const LEFT_OUT: [&str; 3] = [".ci", ".github", "tests/tests/learn"];
 /// The parts of a manifest's entry that describe answers.
-const SECRETS: [&str; 3] = ["fails_with", "wrong", "right"];
+const ANSWER_KEYS: [&str; 3] = ["fails_with", "wrong", "right"];
 
 pub fn command() -> Command {
     Command::new("export").about("Copy the workbook for students, without the solutions").args([
@@ -34,6 +34,11 @@ pub fn run(exercises: &[Exercise], options: &ArgMatches) -> Result<u8> {
     let is_empty = fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
     if !is_empty && fs::symlink_metadata(folder).is_ok() {
         return refuse(format_args!("{} is in use; name a new or empty folder", folder.display()));
+    }
+
+    if let Some([first, second]) = sets_of_one_name(exercises) {
+        let (first, second) = (first.display(), second.display());
+        return refuse(format_args!("{first} and {second} would become one folder; rename one"));
     }
 
     // All is read before anything is written, so that a fault in the checkout leaves no half.
@@ -54,6 +59,15 @@ pub fn run(exercises: &[Exercise], options: &ArgMatches) -> Result<u8> {
     }
     eprintln!("Wrote {}, with {} exercises and no solutions.", folder.display(), exercises.len());
     Ok(0)
+}
+
+/// The folders of two private sets that have the same name, if there are such.
+fn sets_of_one_name(exercises: &[Exercise]) -> Option<[&Path; 2]> {
+    let mut folders = BTreeMap::new();
+    exercises.iter().filter(|exercise| exercise.is_private()).find_map(|exercise| {
+        let first = *folders.entry(&exercise.package).or_insert(&exercise.folder);
+        (*first != exercise.folder).then_some([first.as_path(), &exercise.folder])
+    })
 }
 
 /// Each file of the edition, and the file that it is made from.
@@ -97,17 +111,17 @@ fn content(source: &Path, hints: usize) -> Result<(Vec<u8>, fs::Permissions)> {
     // Comments describe answers too, and are lost on the way through a table.
     let mut manifest: Table = tree::read(source)?.parse()?;
     let entries = manifest.get_mut("exercise").and_then(Value::as_array_mut).into_iter().flatten();
-    entries.for_each(|entry| censor(entry, hints));
+    entries.for_each(|entry| remove_answers(entry, hints));
     Ok((toml::to_string(&manifest)?.into(), permissions))
 }
 
 /// Takes the answers out of an entry and its twin's. The last hint is most of the solution.
-fn censor(entry: &mut Value, hints: usize) {
+fn remove_answers(entry: &mut Value, hints: usize) {
     let Value::Table(entry) = entry else { return };
-    entry.retain(|key, _| !SECRETS.contains(&key));
+    entry.retain(|key, _| !ANSWER_KEYS.contains(&key));
     if let Some(Value::Array(all)) = entry.get_mut("hints") {
         all.pop();
         all.truncate(hints);
     }
-    entry.get_mut("rust").into_iter().for_each(|twin| censor(twin, hints));
+    entry.get_mut("rust").into_iter().for_each(|twin| remove_answers(twin, hints));
 }

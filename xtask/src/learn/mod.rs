@@ -10,6 +10,7 @@ mod points;
 mod progress;
 mod watch;
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use answers::Answers;
@@ -91,21 +92,14 @@ fn dispatch(options: &ArgMatches) -> Result<u8> {
         answers: Answers::at(options.get_one("answers"))?,
         json: options.get_flag("json"),
     };
-    let names: Vec<String> = names.iter().map(|name| bare(name)).collect();
+    let names: Vec<String> = names.iter().map(|name| without_path(name)).collect();
     // Grading must leave a student's folder as it came, and verifying has no use for one.
     if !["grade", "verify"].contains(&command) {
         course.answers.hand_out(&course.exercises)?;
     }
     match command {
         "list" => commands::list(&course, &course.select(&names)?),
-        "check" => match Tracing::asked_by(options).or_else(refuse)? {
-            Some(_) if options.get_flag("all") => refuse("--trace is for one exercise; name it"),
-            Some(tracing) => commands::trace(&course, course.one(&names)?, tracing),
-            None if names.is_empty() && !options.get_flag("all") => {
-                commands::check(&course, &[course.one(&names)?])
-            }
-            None => commands::check(&course, &course.select(&names)?),
-        },
+        "check" => check(&course, &names, options),
         "hint" => commands::hint(&course, course.one(&names)?),
         "solution" => commands::solution(&course, course.one(&names)?),
         "reset" => commands::reset(&course, course.one(&names)?),
@@ -115,9 +109,21 @@ fn dispatch(options: &ArgMatches) -> Result<u8> {
     }
 }
 
+fn check(course: &Course, names: &[String], options: &ArgMatches) -> Result<u8> {
+    let all = options.get_flag("all");
+    match Tracing::asked_by(options).or_else(refuse)? {
+        Some(_) if all || names.len() > 1 => refuse("--trace is for one exercise; name it"),
+        Some(tracing) => commands::trace(course, course.one(names)?, tracing),
+        None if names.is_empty() && !all => commands::check(course, &[course.one(names)?]),
+        None => commands::check(course, &course.select(names)?),
+    }
+}
+
 /// `list` shows files and a shell completes paths, so `answers/ch01-increment/triple.cu` is `triple`.
-fn bare(name: &str) -> String {
-    Path::new(name).file_stem().map_or(name.into(), |stem| stem.to_string_lossy().into())
+/// Any other dot stays, since a teacher's set may be called `week3.2`.
+fn without_path(name: &str) -> String {
+    let last = Path::new(name).file_name().and_then(OsStr::to_str).unwrap_or(name);
+    last.strip_suffix(".cu").or(last.strip_suffix(".rs")).unwrap_or(last).into()
 }
 
 /// What every command works on.
