@@ -42,7 +42,7 @@ const CURAND_WHEEL: &str = "nvidia-curand-cu12==10.3.5.147";
 pub const CURAND_HEADERS: &str = "nvidia/curand/include";
 
 /// What Python is called. On Windows, `python3` only opens the Store.
-const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 /// How to get what [`install`] needs.
 pub const GET_PIP: &str = "install Python 3 with pip, which Debian and Ubuntu call python3-pip";
 

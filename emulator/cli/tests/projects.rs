@@ -206,3 +206,13 @@ fn a_project_in_rust_passes_as_it_is_and_follows_its_kernels() {
     let ran = project.run("cuda-emulate -- cargo test");
     ran.assert(1, "--> src/kernels.rs:").assert_failed(&["sum_matches_a_loop"]);
 }
+
+#[test]
+#[ignore = "needs rust-src"]
+fn a_file_of_kernels_in_rust_may_have_modules() {
+    let project = Project::new("--rust");
+    project.append("src/kernels/sizes.rs", "pub const THREADS: usize = 256;");
+    project.replace("src/kernels.rs", "usize = 256;", "usize = sizes::THREADS;\nmod sizes;");
+    project.replace("src/lib.rs", "embed!(kernels)", "embed!(kernels::{sizes})");
+    project.run("cuda-emulate -- cargo test").assert(0, "3 passed");
+}

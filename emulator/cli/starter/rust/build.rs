@@ -11,7 +11,7 @@ fn main() -> Result<()> {
     let (root, cache) = (env::current_dir()?, PathBuf::from(env::var("OUT_DIR")?));
     let (units, _) = compiler::units(&root, &root.join("src"))?;
     for unit in units.iter().filter(|unit| !unit.is_fresh()) {
-        let compiled = Compiler::new(&cache, || ())?.compile(&unit.path, &unit.source)?;
+        let compiled = Compiler::new(&cache, || ())?.compile_unit(unit)?;
         let ptx = compiled.ptx.context(compiled.messages)?;
         fs::create_dir_all(unit.ptx.with_file_name(""))?;
         fs::write(&unit.ptx, format!("{}\n{ptx}", unit.stamp()))?;
