@@ -42,6 +42,12 @@ pub fn run(options: &ArgMatches) -> Result<u8> {
         return Ok(0);
     }
 
+    // The traces take minutes to build, so look for mdBook first.
+    let found = process::Command::new("mdbook").arg("--version").output();
+    if found.is_err_and(|why| why.kind() == ErrorKind::NotFound) {
+        return Err(unable(format_args!("mdbook was not found; {GET_MDBOOK}")));
+    }
+
     for lesson in pages::open(root(), lessons::build(&[], Profile::Dev)?)? {
         for (picture, trace) in lesson.traces()? {
             site.add_trace(picture.strip_prefix(root())?, trace);
@@ -61,12 +67,8 @@ pub fn run(options: &ArgMatches) -> Result<u8> {
 
     let mut mdbook = process::Command::new("mdbook");
     mdbook.arg("build").arg(&folder).args(options.get_flag("open").then_some("--open"));
-    match end_with_parent(mdbook.env("MDBOOK_LOG", "warn")).status() {
-        Err(why) if why.kind() == ErrorKind::NotFound => {
-            return Err(unable(format_args!("mdbook was not found; {GET_MDBOOK}")));
-        }
-        status => ensure!(status.context("cannot run mdbook")?.success(), "mdbook failed"),
-    }
+    let status = end_with_parent(mdbook.env("MDBOOK_LOG", "warn")).status();
+    ensure!(status.context("cannot run mdbook")?.success(), "mdbook failed");
     println!("Wrote {}", folder.join("html/index.html").display());
     Ok(0)
 }
