@@ -246,6 +246,7 @@ fn cluster_occupancy_follows_the_size_that_the_source_fixes() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs Unix")]
 fn work_that_nothing_waits_for_runs_at_exit() {
     let said = emulated(&[], || {
         open(0);

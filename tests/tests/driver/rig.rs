@@ -87,6 +87,11 @@ pub fn emulated(settings: &[(&str, &str)], test: fn()) -> Said {
 fn in_child(is_emulated: bool, settings: &[(&str, &str)], test: fn()) -> Said {
     if env::var_os(CHILD).is_some() {
         let result = std::panic::catch_unwind(test);
+        if cfg!(windows) {
+            // Elsewhere the emulator runs what is still queued when the process exits.
+            // SAFETY: the call takes no pointer.
+            unsafe { cuCtxSynchronize() };
+        }
         SURPRISES.with_borrow(|all| all.iter().for_each(|surprise| eprintln!("{surprise}")));
         std::process::exit((result.is_err() || !SURPRISES.with_borrow(Vec::is_empty)).into());
     }

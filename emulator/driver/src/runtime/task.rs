@@ -85,9 +85,11 @@ impl Operation {
     /// Carries it out, and returns when it ends on a timeline where each operation starts as soon
     /// as it may. There streams overlap, although here they take turns.
     pub fn run(&self, runtime: &Runtime, footprint: Option<&mut Footprint>) -> Duration {
-        let clock = if matches!(self.task.action, Action::Host(_)) { now } else { processor_time };
+        let is_host_function = matches!(self.task.action, Action::Host(_));
+        // Windows counts processor time in steps of 16 ms, so there most work would take none.
+        let clock = if is_host_function || cfg!(windows) { now } else { processor_time };
         // A host function may let the program end, so it counts as run from its start.
-        if matches!(self.task.action, Action::Host(_)) {
+        if is_host_function {
             runtime.reporter.count(Count::Unrun, -1);
         }
         let before = clock();

@@ -66,11 +66,9 @@ fn moments(
 }
 
 fn contradicts(step: &Step, label: &str) -> bool {
-    match step.action {
-        Action::Access { kind: Kind::Read, .. } => label.contains(" writes "),
-        Action::Access { kind: Kind::Write, .. } => label.contains(" reads "),
-        _ => false,
-    }
+    let Action::Access { kind, .. } = step.action else { return false };
+    let verbs = [(Kind::Read, " reads "), (Kind::Write, " writes "), (Kind::Atomic, " updates ")];
+    verbs.iter().any(|&(meant, verb)| label.contains(verb) && kind != meant)
 }
 
 /// Whether two threads use the same byte, and one of them changes it.
