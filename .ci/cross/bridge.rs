@@ -24,7 +24,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut words = Vec::from(["/bin/sh", "-c", SCRIPT].map(String::from));
     words.extend(paths.into_iter().chain(["env".into()]));
     words.extend(env::var_os("RUSTC_BOOTSTRAP").map(|_| bootstrap));
+    // On Windows, rustc builds for Windows unless it is told otherwise.
+    let lacks_target =
+        program.ends_with("rustc") && !env::args().any(|it| it.starts_with("--target"));
     words.extend([program].into_iter().chain(env::args().skip(1)));
+    words.extend(lacks_target.then(|| "--target=x86_64-pc-windows-gnu".into()));
     let words: Result<Vec<_>, _> = words.into_iter().map(for_linux).map(CString::new).collect();
     let words = words?;
     let pointers = Vec::from_iter(words.iter().map(|word| word.as_ptr()).chain([ptr::null()]));

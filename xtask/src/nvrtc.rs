@@ -166,7 +166,7 @@ mod tests {
         let rewrite = |line: &str| relative_file_directive(line, Path::new("/José \"J\"/.tmp7"));
         let ours = r#".file 1 "/Jos\303\251 \"J\"/.tmp7/kernels/ch04/shfl.cu""#;
         assert_eq!(rewrite(ours).unwrap(), r#".file 1 "kernels/ch04/shfl.cu""#);
-        let theirs = format!(r#".file 2 "/José \"J\"/.tmp7/{}/nvidia/a.h""#, toolkit().display());
+        let theirs = format!(r#".file 2 "/José \"J\"/.tmp7/target/{}/nvidia/a.h""#, toolkit::NAME);
         assert_eq!(rewrite(&theirs).unwrap(), r#".file 2 "nvidia/a.h""#);
         assert_eq!(rewrite(r#".pragma "nounroll";"#), None);
     }

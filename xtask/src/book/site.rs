@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, VecDeque};
 use std::ffi::OsStr;
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::Result;
 use kernels::tree;
@@ -71,8 +71,8 @@ impl Site {
 
     /// Adds the page of the trace that `picture` was drawn from, and a link under the picture.
     pub fn add_trace(&mut self, picture: &Path, trace: String) {
-        let (page, image) = (picture.with_extension("html"), format!("{})", picture.display()));
-        let link = format!("{image}\n\n[Step through this run](../../{})", page.display());
+        let (page, image) = (picture.with_extension("html"), format!("{})", url(picture)));
+        let link = format!("{image}\n\n[Step through this run](../../{})", url(&page));
         for (_, bytes) in self.files.iter_mut().filter(|(file, _)| extension(file) == "md") {
             *bytes = String::from_utf8_lossy(bytes).replace(&image, &link).into();
         }
@@ -107,7 +107,7 @@ impl Site {
             (listing::page(file, &self.exercises)?, name.to_owned())
         };
         let links = self.redirect_links(file, &mut text);
-        let entry = format!("[{title}](<{}>)", address(file).display());
+        let entry = format!("[{title}](<{}>)", url(&address(file)));
         // mdBook's highlighter knows C++, and not CUDA.
         self.files.insert(address(file), text.replace("```cuda\n", "```cpp\n").into());
         Ok(Page { title, entry, links })
@@ -143,7 +143,7 @@ impl Site {
         spans.sort_by_key(|span| Reverse(span.start));
         for span in spans {
             if let Some(target) = resolve(file, &text[span.clone()]) {
-                text.replace_range(span, &format!("{to_the_top}{}", address(&target).display()));
+                text.replace_range(span, &format!("{to_the_top}{}", url(&address(&target))));
                 links.insert(0, target);
             } else {
                 let place = place(file, text, span.start);
@@ -174,6 +174,11 @@ fn address(file: &Path) -> PathBuf {
     }
 }
 
+/// A path as a link has it, with slashes on Windows too.
+fn url(path: &Path) -> String {
+    path.display().to_string().replace(MAIN_SEPARATOR, "/")
+}
+
 /// The file that a link on `page` leads to. As on GitHub, a folder stands for its README.
 fn resolve(page: &Path, link: &str) -> Option<PathBuf> {
     let mut target = page.parent()?.to_owned();
@@ -196,7 +201,7 @@ mod tests {
     fn a_link_leads_to_a_file_in_the_repository_or_nowhere() {
         let from_a_lesson = |link| {
             let target = resolve("chapters/ch04-shfl/README.md".as_ref(), link)?;
-            Some(address(&target).display().to_string())
+            Some(url(&address(&target)))
         };
         assert_eq!(from_a_lesson("../ch01-errors").unwrap(), "chapters/ch01-errors/index.md");
         assert_eq!(from_a_lesson("../../Cargo.toml").unwrap(), "source/Cargo.toml.md");

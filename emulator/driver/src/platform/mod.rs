@@ -3,8 +3,6 @@
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "not_linux.rs")]
 mod layout;
-#[cfg(all(windows, target_env = "gnu"))]
-mod mingw;
 mod pages;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
