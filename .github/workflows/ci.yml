@@ -11,7 +11,7 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
       - name: Install the oldest supported Rust
@@ -19,20 +19,9 @@ jobs:
           version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
           rustup toolchain install "$version" --profile minimal --component clippy,rustfmt
           rustup default "$version"
-      - run: .ci/run
-
-  cross:
-    runs-on: ubuntu-24.04
-    timeout-minutes: 30
-    steps:
-      - uses: actions/checkout@v4
-      - name: Install the oldest supported Rust
-        run: |
-          version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
-          rustup toolchain install "$version" --profile minimal --component rust-src
-          rustup default "$version"
+      - uses: mamba-org/setup-micromamba@v2
       - run: sudo apt-get update && sudo apt-get install -y qemu-user-binfmt
-      - run: .ci/platforms
+      - run: .ci/run
 
   native:
     strategy:
