@@ -252,7 +252,7 @@ programs! {
         ok!(cuMemcpyDtoD_v2(s.data, s.data + 4, 8));
     }
     a_copy_goes_to_unmapped_memory: ["error[memory]: the destination of a copy is not"], |s| {
-        expect!(INVALID_VALUE, cuMemcpyDtoH_v2(0x10000 as _, s.data, BYTES));
+        expect!(INVALID_VALUE, cuMemcpyDtoH_v2(0x8000 as _, s.data, BYTES));
     }
     a_copy_overruns_a_variable: ["error[memory]: the destination of a copy is out of"], |s| {
         expect!(INVALID_VALUE, cuMemcpyDtoD_v2(s.factor(), s.data, 8));

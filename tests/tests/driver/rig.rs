@@ -88,9 +88,7 @@ fn in_child(is_emulated: bool, settings: &[(&str, &str)], test: fn()) -> Said {
     if env::var_os(CHILD).is_some() {
         let result = std::panic::catch_unwind(test);
         if cfg!(windows) {
-            // Elsewhere the emulator runs what is still queued when the process exits.
-            // SAFETY: the call takes no pointer.
-            unsafe { cuCtxSynchronize() };
+            run_queued_work();
         }
         SURPRISES.with_borrow(|all| all.iter().for_each(|surprise| eprintln!("{surprise}")));
         std::process::exit((result.is_err() || !SURPRISES.with_borrow(Vec::is_empty)).into());
@@ -105,6 +103,20 @@ fn in_child(is_emulated: bool, settings: &[(&str, &str)], test: fn()) -> Said {
     let [stdout, stderr] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
     assert!(output.status.success(), "{}\n{stderr}", output.status);
     Said { stdout, stderr }
+}
+
+/// The emulator does this by itself when a process exits, except on Windows. Beginning a watch has
+/// the same effect, and needs no context.
+fn run_queued_work() {
+    // SAFETY: the driver's initialisers are harmless, and this is the function's type.
+    unsafe {
+        let Ok(driver) = libloading::Library::new(emulator::install::file_name("cuda")) else {
+            return;
+        };
+        if let Ok(begin) = driver.get::<extern "C" fn(*const u8) -> u32>(b"emulatorBeginWatch") {
+            begin(ptr::null());
+        }
+    }
 }
 
 /// Makes a device's primary context current.

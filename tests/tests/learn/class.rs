@@ -75,6 +75,7 @@ fn many_copies(code: &str) -> String {
 }
 
 #[test]
+#[ignore = "needs Landlock"]
 fn the_gradebook_has_points_results_and_costs() {
     let class = Class::new();
     let from_windows = format!("\u{feff}{}", solution("one_copy").replace('\n', "\r\n"));
@@ -114,6 +115,7 @@ fn the_gradebook_has_points_results_and_costs() {
 }
 
 #[test]
+#[ignore = "needs Landlock"]
 fn a_broken_submission_stops_no_other() {
     let class = Class::new();
     class.hand_in_code("right", "");
@@ -176,6 +178,7 @@ fn an_answer_that_never_ends_stops_no_other() {
 }
 
 #[test]
+#[ignore = "needs Landlock"]
 fn names_and_messages_stay_text() {
     let class = Class::new();
     class.hand_in_code("=1+1, \"José\"\n", r#"anyhow::ensure!(n == 0, "@SUM(A1)\x1b[2J")"#);

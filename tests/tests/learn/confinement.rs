@@ -25,6 +25,7 @@ fn assert_confined(class: &Class, exercise: &str, students: &[&str]) {
 }
 
 #[test]
+#[ignore = "needs Landlock"]
 fn host_code_reaches_no_file_variable_process_or_socket() {
     let (class, home) = (Class::new(), folder());
     let [marks, new, socket] = ["marks", "new", "socket"].map(|name| home.path().join(name));
@@ -80,6 +81,7 @@ fn a_kernels_compiler_reaches_no_file_or_variable() {
 }
 
 #[test]
+#[ignore = "needs Landlock"]
 fn an_answer_cannot_write_its_own_verdict() {
     let class = Class::new();
     let forgery = r##"

@@ -30,6 +30,7 @@ fn learn(exam: &Path, arguments: &str, last: &Path) -> Ended {
 }
 
 #[test]
+#[ignore = "needs Landlock"]
 fn private_exercises_are_graded_and_stay_private() {
     let ((home, exam), class) = (exam(), Class::new());
     let ours = exam.join("solutions/ones.rs");

@@ -1,5 +1,5 @@
-//! `cargo xtask learn`, as learners and teachers use it. The ignored tests need NVRTC, clang or
-//! rust-src, or are slow.
+//! `cargo xtask learn`, as learners and teachers use it. The ignored tests need NVRTC, clang,
+//! rust-src or Landlock, or are slow. Containers often lack Landlock.
 
 mod clang;
 #[cfg(target_os = "linux")]
@@ -287,7 +287,7 @@ fn grade_tells_wrong_answers_from_a_broken_set_up() {
     let starter = fs::read_to_string(learner.file("no_copies")).unwrap();
     fs::write(learner.file("no_copies"), edited(&starter, "TODO", "Later")).unwrap();
 
-    let graded = learner.learn("grade ch01-managed ch01-device-query --json");
+    let graded = learner.learn("grade ch01-managed ch01-device-query --json --unconfined");
     let statuses: Vec<_> = graded.json().iter().map(|record| record["status"].clone()).collect();
     assert_eq!(statuses, ["unattempted", "unattempted", "passed", "failed"]);
     assert_eq!(graded.status, Some(1));
@@ -295,7 +295,7 @@ fn grade_tells_wrong_answers_from_a_broken_set_up() {
         !learner.file("too_early").exists() && !learner.0.path().join("progress.json").exists()
     );
 
-    learner.learn("grade fill_device").assert(0, "1 of 1 passed");
+    learner.learn("grade fill_device --unconfined").assert(0, "1 of 1 passed");
     run(learner.command("grade fill_device").env("CARGO", "no-such-cargo")).assert(3, "cannot run");
     let mut elsewhere = binary("xtask");
     run(elsewhere.args(["learn", "grade", "--answers", "no-such-folder"]))
@@ -320,7 +320,7 @@ fn the_watch_sees_a_file_renamed_into_place_and_moves_on() {
     save("fn".into());
     wait_for("no_copies does not pass");
     fs::remove_file(learner.file("no_copies")).unwrap();
-    wait_for("No such file");
+    wait_for("(os error 2)");
     save(solution("no_copies"));
     wait_for("no_copies passes");
     wait_for("too_early.rs and save it");

@@ -23,6 +23,7 @@ impl Learner {
 }
 
 #[test]
+#[ignore = "needs Landlock"]
 fn an_answer_is_found_by_its_name() {
     for file in [
         "fill_device.rs",
@@ -41,6 +42,7 @@ fn an_answer_is_found_by_its_name() {
 }
 
 #[test]
+#[ignore = "needs Landlock"]
 fn two_files_that_could_be_meant_are_both_named() {
     let learner = Learner::new();
     let first = learner.hand_in("a/fill_device.rs", &solution(NAME));
@@ -57,6 +59,7 @@ fn two_files_that_could_be_meant_are_both_named() {
 }
 
 #[test]
+#[ignore = "needs Landlock"]
 fn other_files_are_listed_and_never_judged() {
     let learner = Learner::new();
     for file in ["attempts/1-fill_device.rs", ".git/fill_device.rs", "__MACOSX/fill_device.rs"] {
@@ -71,6 +74,7 @@ fn other_files_are_listed_and_never_judged() {
 }
 
 #[test]
+#[ignore = "needs Landlock"]
 fn our_solutions_in_a_whole_checkout_are_no_answers() {
     let learner = Learner::new();
     let ours = exercise(NAME).solution();
