@@ -227,11 +227,12 @@ fn has_failed(ended: &Ended, status: i32) -> bool {
     ended.status == Some(status) && last_line(ended) == "**** Program Failed ****"
 }
 
-/// A skip fails the test. Only a lesson that was built without MPI, or a program that finds no nvcc,
-/// shows as ignored; `.ci/run` runs them again with what they need.
+/// A skip fails the test, unless it is for the lack of MPI, nvcc or another operating system. Those
+/// show as ignored, and `.ci/run` runs them with what they need.
 fn expect(what: &str, ended: &Ended, happened: bool) -> Outcome {
+    let lacks = ["--features mpi", "cannot run nvcc", "nvcc only on Linux", "on Windows, only"];
     match skip_reason(ended) {
-        Some(reason) if reason.contains("--features mpi") || reason.contains("cannot run nvcc") => {
+        Some(reason) if lacks.iter().any(|lack| reason.contains(lack)) => {
             Ok(Completion::ignored_with(reason))
         }
         None if happened => Ok(Completion::Completed),

@@ -99,6 +99,9 @@ extern "C" fn pop() -> c_int {
 
 /// Every range so far, in the order of opening. It is an error unless each was closed once.
 pub fn heard() -> Result<Vec<Span>> {
+    if cfg!(windows) {
+        return skip("on Windows, only a profiler such as nsys can hear NVTX's ranges");
+    }
     if !IS_ATTACHED.load(Ordering::Relaxed) {
         let tool = std::env::var("NVTX_INJECTION64_PATH").ok().context("NVTX was never called")?;
         return skip(format_args!("{tool} has the ranges; run without it to have them checked"));
