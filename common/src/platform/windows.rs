@@ -42,7 +42,7 @@ pub(crate) unsafe fn load(file: &Path) -> Result<PathBuf, NotLoaded> {
         let said = anyhow::Error::new(why).root_cause().to_string();
         if file.exists() { NotLoaded::Refused(said) } else { NotLoaded::Absent }
     })?;
-    let mut path = vec![0; LONGEST_PATH];
+    let mut path = [0; LONGEST_PATH];
     // SAFETY: the library is loaded, and the call writes no more than it is told.
     let len = unsafe {
         GetModuleFileNameW(library.into_raw() as _, path.as_mut_ptr(), path.len() as u32)
