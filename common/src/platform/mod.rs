@@ -1,8 +1,6 @@
 //! Every call of the operating system that `common`, the xtask and the grader make, beyond what
 //! `std` has on all of them.
 
-#[cfg(all(windows, target_env = "gnu"))]
-mod mingw;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 #[cfg_attr(windows, path = "windows.rs")]

@@ -3,6 +3,8 @@
 mod counters;
 mod fields;
 mod finding;
+#[cfg(all(windows, target_env = "gnu"))]
+mod mingw;
 #[doc(hidden)]
 pub mod profile;
 pub mod record;

@@ -11,8 +11,6 @@ mod convert;
 mod float;
 mod integer;
 mod matrix;
-#[cfg(all(windows, target_env = "gnu"))]
-mod mingw;
 mod softfloat;
 #[cfg(test)]
 mod tests;
