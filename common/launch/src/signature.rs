@@ -167,17 +167,22 @@ fn keep(arguments: &[Passed]) -> String {
 /// The end of the sentence "... has no kernel `wanted`", given the `names` that it has.
 fn why_missing(wanted: &str, names: &[&str]) -> String {
     let heading = format!("`extern \"C\" __global__ void {wanted}(...)`");
-    let mangled = format!("{}{wanted}", wanted.len());
-    // Each part of a mangled name follows its length, so `15scale_and_shift` is no `5scale`.
-    let is_renamed = |name: &str| {
-        let (before, _) = name.split_once(&mangled).unwrap_or_default();
-        before.starts_with("_Z") && !before.ends_with(|it: char| it.is_ascii_digit())
-    };
-    match names.iter().find(|name| is_renamed(name)) {
+    match names.iter().find(|name| mangled_parts(name).any(|part| part == wanted)) {
         Some(name) => format!(", because C++ has renamed it to {name}; declare it as {heading}"),
         None if names.is_empty() => format!(", nor any other; a kernel is declared as {heading}"),
         None => format!(", only {}; the names must be the same", names.join(", ")),
     }
+}
+
+/// The namespaces and the name in a C++ symbol such as `_ZN4mine5scaleEPf`. Each follows its length.
+fn mangled_parts(symbol: &str) -> impl Iterator<Item = &str> {
+    let mut rest = symbol.strip_prefix("_Z").unwrap_or_default().trim_start_matches(['N', 'L']);
+    std::iter::from_fn(move || {
+        let (length, after) = rest.split_at(rest.find(|it: char| !it.is_ascii_digit())?);
+        let part;
+        (part, rest) = after.split_at_checked(length.parse().ok()?)?;
+        Some(part)
+    })
 }
 
 /// The name and parameter declarations of each kernel.
@@ -297,5 +302,6 @@ mod tests {
         );
         assert!(verdict("fill", &[]).contains("renamed it to _Z4fillPi; declare it as `extern"));
         assert!(why_missing("scale", &["_Z15scale_and_shiftPf"]).starts_with(", only"));
+        assert!(why_missing("scale", &["_ZN12_GLOBAL__N_15scaleEPf"]).contains("renamed it"));
     }
 }
